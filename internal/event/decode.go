@@ -1,0 +1,210 @@
+package event
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// Head is all that is decoded from a line when it is loaded.
+type Head struct {
+	Line
+	// Hash is that of the event id.
+	Hash uint64
+	// Issue is the issue that the line belongs to; for an edge, its source.
+	Issue   Ref
+	Time    Time
+	Txn     string
+	TxnSize int
+	// Change is set for a mutation or an import, and Link for an edge.
+	Change Change
+	Link   Link
+}
+
+// Link is what an edge line says.
+type Link struct {
+	To      Ref
+	Type    crumb.DepType
+	Removed bool
+	// AnyChild is the "any-children" gate of a waits-for edge.
+	AnyChild bool
+}
+
+// Creates reports whether the line is enough for its issue to exist.
+func (h *Head) Creates() bool {
+	return h.Kind == Import || h.Kind == Mutation && h.Change.Set&FieldTitle != 0
+}
+
+// HashID is the Hash of a line with the given event id.
+func HashID(id string) uint64 { return xxh3.HashString(id) }
+
+// Decoder decodes heads without allocating. It is not for concurrent use.
+type Decoder struct {
+	issue issueWire
+	edge  edgeWire
+	phase phaseWire
+	slots [3]string
+}
+
+// Decode fills h from a line of the given log. h shares memory with raw. An
+// error reads on from "a line that".
+func (d *Decoder) Decode(log Log, raw string, h *Head) error {
+	*h = Head{}
+	h.Raw = raw
+	var (
+		envelope *envelopeWire
+		err      error
+	)
+	switch log {
+	case Deps:
+		envelope, err = &d.edge.envelopeWire, d.decodeEdge(h)
+	case Phases:
+		envelope, err = &d.phase.envelopeWire, d.decodePhase(h)
+	default:
+		envelope, err = &d.issue.envelopeWire, d.decodeIssue(h)
+	}
+	if err != nil {
+		return unlessForeign(h, envelope.EventType, err)
+	}
+	if h.Order, err = parseTime("order", envelope.Order); err != nil {
+		return err
+	}
+	h.Order = cmp.Or(h.Order, h.Time)
+	if h.ID == "" {
+		h.ID = hashID(raw)
+	}
+	h.Hash, h.Txn, h.TxnSize = HashID(h.ID), envelope.Txn, envelope.TxnSize
+	return nil
+}
+
+// unlessForeign forgives a line of an unknown event type any shape it likes.
+func unlessForeign(h *Head, eventType string, err error) error {
+	if _, broken := errors.AsType[*codec.SyntaxError](err); broken || issueKind(eventType) != Unknown ||
+		strings.EqualFold(eventType, Edge.String()) || strings.EqualFold(eventType, Phase.String()) {
+		return err
+	}
+	*h = Head{Line: Line{Raw: h.Raw, ID: hashID(h.Raw)}}
+	return nil
+}
+
+type envelopeWire struct {
+	EventType string `json:"event_type"`
+	Order     string `json:"order"`
+	Txn       string `json:"txn"`
+	TxnSize   int    `json:"txn_size"`
+}
+
+type edgeWire struct {
+	EventID   string    `json:"event_id"`
+	FromID    string    `json:"from_id"`
+	FromUID   string    `json:"from_uid"`
+	ToID      string    `json:"to_id"`
+	ToUID     string    `json:"to_uid"`
+	Type      string    `json:"type"`
+	CreatedAt string    `json:"created_at"`
+	Removed   bool      `json:"removed"`
+	Metadata  codec.Raw `json:"metadata"`
+	envelopeWire
+}
+
+func (d *Decoder) decodeEdge(h *Head) (err error) {
+	w := &d.edge
+	*w = edgeWire{}
+	if err := codec.UnmarshalString(h.Raw, w); err != nil {
+		return err
+	}
+	if w.FromID == "" || w.ToID == "" {
+		return errors.New("lacks from_id or to_id")
+	}
+	if h.Time, err = parseTime("created_at", w.CreatedAt); err != nil {
+		return err
+	}
+	if w.Removed && h.Time == 0 {
+		return errors.New("removes an edge but has no created_at, so it has no place in the order")
+	}
+	h.Kind, h.ID, h.Issue = Edge, w.EventID, Ref{w.FromID, w.FromUID}
+	h.Link = Link{To: Ref{w.ToID, w.ToUID}, Type: crumb.NormalDepType(w.Type), Removed: w.Removed}
+	h.Link.AnyChild = h.Link.Type == crumb.WaitsFor && gateOf(w.Metadata) == "any-children"
+	return nil
+}
+
+// gateOf reads the gate from an edge's metadata: an object or, as beads has it, a string that holds one.
+func gateOf(metadata []byte) string {
+	var quoted string
+	if codec.Unmarshal(metadata, &quoted) == nil {
+		metadata = []byte(quoted)
+	}
+	var fields struct {
+		Gate string `json:"gate"`
+	}
+	_ = codec.Unmarshal(metadata, &fields) // metadata of any other shape names no gate
+	return strings.ToLower(fields.Gate)
+}
+
+type phaseWire struct {
+	ID        string `json:"id"`
+	IssueID   string `json:"issue_id"`
+	IssueUID  string `json:"issue_uid"`
+	Phase     string `json:"phase"`
+	Status    string `json:"status"`
+	Attempt   int32  `json:"attempt"`
+	Timestamp string `json:"timestamp"`
+	Payload   struct {
+		Verdict string `json:"verdict"`
+	} `json:"payload"`
+	envelopeWire
+}
+
+func (d *Decoder) decodePhase(h *Head) (err error) {
+	w := &d.phase
+	*w = phaseWire{}
+	if err := codec.UnmarshalString(h.Raw, w); err != nil {
+		return err
+	}
+	if w.IssueID == "" {
+		return errors.New("lacks issue_id")
+	}
+	if h.Time, err = parseTime("timestamp", w.Timestamp); err != nil {
+		return err
+	}
+	if h.phase, err = choose("phase", strings.ReplaceAll(w.Phase, "_", "-"), crumb.Phases()); err != nil {
+		return err
+	}
+	if h.status, err = choose("status", cmp.Or(w.Status, string(crumb.Completed)), crumb.PhaseStatuses()); err != nil {
+		return err
+	}
+	if w.Payload.Verdict != "" && h.Phase() == crumb.Serve {
+		if h.verdict, err = choose("verdict", w.Payload.Verdict, crumb.Verdicts()); err != nil {
+			return err
+		}
+		h.verdict++
+	}
+	h.Kind, h.ID, h.Issue, h.Attempt = Phase, w.ID, Ref{w.IssueID, w.IssueUID}, max(w.Attempt, 0)
+	return nil
+}
+
+func choose[T ~string](key, value string, choices []T) (uint8, error) {
+	i := slices.Index(choices, T(value))
+	if i < 0 {
+		i = slices.Index(choices, T(strings.ToLower(strings.TrimSpace(value))))
+	}
+	if i < 0 {
+		return 0, fmt.Errorf("has a bad value: %w", crumb.OneOf(key, T(value), slices.Clone(choices)))
+	}
+	return uint8(i), nil
+}
+
+func parseTime(key, value string) (Time, error) {
+	t, err := ParseTime(value)
+	if err != nil {
+		return 0, fmt.Errorf("has a bad %s: %w", key, err)
+	}
+	return t, nil
+}

@@ -1,0 +1,128 @@
+// Package event is the format of a log line: how one is written, read and ordered.
+//
+// A line is read in two steps. Its Head, all that routes it and all that
+// queries filter or sort by, is decoded when it is loaded. Long text stays in
+// the line until someone asks for it. The package knows single lines only; what
+// a set of them means is for index to say.
+package event
+
+import (
+	"cmp"
+	"encoding/binary"
+	"encoding/hex"
+	"math/rand/v2"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// Log is one of a store's three files.
+type Log uint8
+
+// The logs, in the order in which they are written. Edges go first: after a
+// crash an edge from a missing issue is harmless, but an issue without its
+// blockers would be handed out as ready.
+const (
+	Deps Log = iota
+	Issues
+	Phases
+	// LogCount is the number of logs, for arrays and ranges.
+	LogCount
+)
+
+// Name is the log's name without its extension.
+func (l Log) Name() string { return [...]string{"deps", "issues", "phases"}[l] }
+
+// File is the name of the log's file.
+func (l Log) File() string { return l.Name() + ".jsonl" }
+
+// Kind is what a line says.
+type Kind uint8
+
+// The kinds of line. Unknown ones are kept, synced and ignored.
+const (
+	Unknown Kind = iota
+	Mutation
+	Import
+	Comment
+	Gate
+	Edge
+	Phase
+)
+
+func (k Kind) String() string {
+	return [...]string{"unknown", "mutation", "import", "comment", "gate", "dependency", "phase"}[k]
+}
+
+// Log is the log that holds lines of this kind.
+func (k Kind) Log() Log {
+	switch k {
+	case Edge:
+		return Deps
+	case Phase:
+		return Phases
+	default:
+		return Issues
+	}
+}
+
+// Ref names an issue. Other programs may leave out the UID.
+type Ref struct{ ID, UID string }
+
+// Line is the part of an event that stays in memory.
+type Line struct {
+	Raw string
+	ID  string
+	// Order is the line's time, or the order that stands in for it.
+	Order Time
+	// Number is its place in the file, for messages.
+	Number int32
+	// Attempt is that of a phase record, or 0 if it names none.
+	Attempt int32
+	Kind    Kind
+
+	phase, status, verdict uint8
+}
+
+// Compare orders lines by time and then by event id.
+func Compare(a, b *Line) int {
+	if a.Order != b.Order {
+		return cmp.Compare(a.Order, b.Order)
+	}
+	return cmp.Or(strings.Compare(a.ID, b.ID), strings.Compare(a.Raw, b.Raw))
+}
+
+// Phase is the phase of a phase record.
+func (l *Line) Phase() crumb.Phase { return crumb.Phases()[l.phase] }
+
+// PhaseStatus is the status of a phase record.
+func (l *Line) PhaseStatus() crumb.PhaseStatus { return crumb.PhaseStatuses()[l.status] }
+
+// Verdict is the verdict of a serve record, or "".
+func (l *Line) Verdict() crumb.Verdict {
+	if l.verdict == 0 {
+		return ""
+	}
+	return crumb.Verdicts()[l.verdict-1]
+}
+
+// HashUID derives a uid from the parts that identify an issue in its source,
+// so that every clone derives the same one.
+func HashUID(parts ...string) string { return HashEventID(parts...)[:12] }
+
+// HashEventID derives an event id from the parts that identify the event.
+func HashEventID(parts ...string) string { return hashID(strings.Join(parts, "\x00")) }
+
+// RandomID returns a new event id. Its first 12 characters make a uid.
+func RandomID() string {
+	var id [8]byte
+	binary.BigEndian.PutUint64(id[:], rand.Uint64()) // seeded by the system, and cheaper to start than crypto/rand
+	return hex.EncodeToString(id[:])
+}
+
+func hashID(content string) string {
+	sum := xxh3.HashString128(content).Bytes()
+	return hex.EncodeToString(sum[:8])
+}

@@ -1,0 +1,134 @@
+package crumb
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+)
+
+// List is a list of strings. In JSON a lone string stands for a list of one.
+type List []string
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (l *List) UnmarshalJSON(data []byte) error {
+	if data[0] != '"' {
+		var items []string
+		if codec.Unmarshal(data, &items) != nil {
+			return Errorf(Invalid, "%.40s is not a list of strings", data)
+		}
+		*l = items
+		return nil
+	}
+	var one string
+	err := codec.Unmarshal(data, &one)
+	if *l = (List{}); one != "" {
+		*l = List{one}
+	}
+	return err
+}
+
+// ParseTime reads a time from a file: RFC 3339 or a near relative of it.
+// One that names no zone is in loc.
+func ParseTime(s string, loc *time.Location) (time.Time, error) {
+	if t, err := time.ParseInLocation(time.RFC3339, s, loc); err == nil {
+		return t.UTC(), nil
+	}
+	spelt := strings.Replace(strings.ToUpper(strings.TrimSpace(s)), " ", "T", 1)
+	for _, layout := range [...]string{
+		time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07",
+		"2006-01-02T15:04:05 Z07:00", "2006-01-02T15:04:05 Z0700", "2006-01-02T15:04:05 UTC",
+		"2006-01-02T15:04Z07:00", "2006-01-02T15:04", time.DateOnly,
+	} {
+		if t, err := time.ParseInLocation(layout, spelt, loc); err == nil {
+			return t.UTC(), nil
+		}
+	}
+	return time.Time{}, Errorf(Invalid, "%.60q is not a time such as 2027-03-01T09:00:00Z", s)
+}
+
+// Duration is a length of time, spelt as Go does (90s, 1h30m) or in days or weeks (2d, 1w).
+type Duration time.Duration
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (d *Duration) UnmarshalText(text []byte) error {
+	s, scale := string(text), time.Duration(1)
+	if days, ok := strings.CutSuffix(s, "d"); ok {
+		s, scale = days+"h", 24
+	} else if weeks, ok := strings.CutSuffix(s, "w"); ok {
+		s, scale = weeks+"h", 7*24
+	}
+	length, err := time.ParseDuration(s)
+	if err != nil || length < 0 || length*scale/scale != length {
+		return Errorf(Invalid, "%q is not a duration such as 90s, 2h or 3d", text)
+	}
+	*d = Duration(length * scale)
+	return nil
+}
+
+// MarshalText implements encoding.TextMarshaler.
+func (d Duration) MarshalText() ([]byte, error) { return []byte(time.Duration(d).String()), nil }
+
+// Date is a time as a person types it: RFC 3339, a day (its local midnight) or
+// an offset from now such as +2d. The zero Date, typed as "", clears a field.
+type Date struct{ At time.Time }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (d *Date) UnmarshalText(text []byte) (err error) {
+	switch s := string(text); {
+	case s == "":
+		d.At = time.Time{}
+	case s[0] == '+':
+		var offset Duration
+		err = offset.UnmarshalText(text[1:])
+		d.At = time.Now().Add(time.Duration(offset)).UTC().Truncate(time.Microsecond)
+	default:
+		d.At, err = ParseTime(s, time.Local)
+	}
+	if err != nil {
+		return Errorf(Invalid, "%q is not a date such as 2027-03-01, 2027-03-01T09:00:00Z or +2d", text)
+	}
+	return nil
+}
+
+// MarshalText implements encoding.TextMarshaler.
+func (d Date) MarshalText() ([]byte, error) {
+	if d.At.IsZero() {
+		return []byte{}, nil
+	}
+	return d.At.MarshalText()
+}
+
+// Count is a number that is not negative. NoCount, typed as "", clears a field.
+type Count int
+
+// NoCount is the Count that stands for none.
+const NoCount Count = -1
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (c *Count) UnmarshalText(text []byte) error {
+	if len(text) == 0 {
+		*c = NoCount
+		return nil
+	}
+	n, err := strconv.ParseUint(strings.TrimSuffix(string(text), ".0"), 10, 31)
+	if err != nil {
+		return Errorf(Invalid, "%.40q is not a whole number, 0 or more", text)
+	}
+	*c = Count(n)
+	return nil
+}
+
+// UnmarshalJSON accepts a number, or one in quotes.
+func (c *Count) UnmarshalJSON(data []byte) error {
+	return c.UnmarshalText([]byte(strings.Trim(strings.TrimPrefix(string(data), "null"), `"`)))
+}
+
+// MarshalJSON implements json.Marshaler.
+func (c Count) MarshalJSON() ([]byte, error) {
+	if c == NoCount {
+		return []byte(`""`), nil
+	}
+	return strconv.AppendInt(nil, int64(c), 10), nil
+}

@@ -1,0 +1,147 @@
+package crumb
+
+import (
+	"time"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+)
+
+// View is an issue with what follows from the issues around it. Every key is
+// always present in its JSON: lists are empty and the rest is null when unset.
+type View struct {
+	ID          string    `json:"id"`
+	UID         string    `json:"uid"`
+	Title       string    `json:"title"`
+	Description string    `json:"description"`
+	Type        Type      `json:"issue_type"`
+	Status      Status    `json:"status"`
+	Priority    Priority  `json:"priority"`
+	Parent      *string   `json:"parent"`
+	CloseReason *string   `json:"close_reason"`
+	CreatedAt   time.Time `json:"created_at"`
+	UpdatedAt   time.Time `json:"updated_at"`
+
+	UserStory          *string  `json:"user_story"`
+	AcceptanceCriteria []string `json:"acceptance_criteria"`
+	Deliverables       []string `json:"deliverables"`
+	Design             *string  `json:"design"`
+	Notes              *string  `json:"notes"`
+
+	TestSpec        *string `json:"test_spec"`
+	FeatureSpec     *string `json:"feature_spec"`
+	AcceptanceDoc   *string `json:"acceptance_doc"`
+	PlanningContext *string `json:"planning_context"`
+	EpicBranch      *string `json:"epic_branch"`
+
+	Labels           []string   `json:"labels"`
+	Assignee         *string    `json:"assignee"`
+	DeferUntil       *time.Time `json:"defer_until"`
+	DueAt            *time.Time `json:"due_at"`
+	EstimatedMinutes *int       `json:"estimated_minutes"`
+	ExternalRef      *string    `json:"external_ref"`
+
+	Verify      *string `json:"verify"`
+	Attempts    int     `json:"attempts"`
+	MaxAttempts *int    `json:"max_attempts"`
+
+	Depth          int        `json:"depth"`
+	EpicAncestor   *string    `json:"epic_ancestor"`
+	ChildrenTotal  int        `json:"children_total"`
+	ChildrenClosed int        `json:"children_closed"`
+	ProgressPct    int        `json:"progress_pct"`
+	CloseEligible  bool       `json:"close_eligible"`
+	Ready          bool       `json:"ready"`
+	BlockedBy      []string   `json:"blocked_by"`
+	CurrentPhase   *Phase     `json:"current_phase"`
+	Attempt        int        `json:"attempt"`
+	LastVerdict    *Verdict   `json:"last_verdict"`
+	VerdictSummary *string    `json:"verdict_summary"`
+	HasRework      bool       `json:"has_rework"`
+	ClosedAt       *time.Time `json:"closed_at"`
+}
+
+// Detail is what show returns.
+type Detail struct {
+	View
+	// NotReady says in words why an open issue is not ready.
+	NotReady     *string      `json:"not_ready"`
+	LastGate     *GateRun     `json:"last_gate"`
+	Dependencies []Dependency `json:"dependencies"`
+	Dependents   []Dependency `json:"dependents"`
+	Comments     []Comment    `json:"comments"`
+}
+
+// Branch is one row of a tree. Trees are flat lists in drawing order, so that
+// no depth of hierarchy or chain can overflow a JSON reader.
+type Branch struct {
+	View
+	// Level is 0 for a root, and one more than the row that it hangs from.
+	Level int `json:"level"`
+	// Via is the type of the edge that leads here, if an edge does.
+	Via *DepType `json:"via"`
+	// Repeat marks an issue whose own branches are listed at another row.
+	Repeat bool `json:"repeat"`
+}
+
+// Comment is a remark on an issue.
+type Comment struct {
+	Author    string    `json:"author"`
+	Text      string    `json:"text"`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+// GateRun is one try of an issue's verify command.
+type GateRun struct {
+	Command    string `json:"command"`
+	ExitStatus int    `json:"exit_status"`
+	// Output is the tail of what a failing command printed.
+	Output string `json:"output"`
+}
+
+// HistoryEntry is one event of an issue.
+type HistoryEntry struct {
+	EventID string `json:"event_id"`
+	// Type is mutation, import, comment, gate, dependency or phase.
+	Type  string    `json:"event_type"`
+	Actor string    `json:"actor"`
+	At    time.Time `json:"at"`
+	// Applied is false for a change of status that lost to an earlier one.
+	Applied bool `json:"applied"`
+	// Event is the line as it is stored.
+	Event codec.Raw `json:"event"`
+}
+
+// Stats counts the issues of a project, tombstones aside.
+type Stats struct {
+	Total      int `json:"total"`
+	Open       int `json:"open"`
+	InProgress int `json:"in_progress"`
+	Closed     int `json:"closed"`
+	// Ready and Blocked are the lengths of those two lists.
+	Ready    int            `json:"ready"`
+	Blocked  int            `json:"blocked"`
+	ByStatus map[Status]int `json:"by_status"`
+	ByType   map[Type]int   `json:"by_type"`
+}
+
+// Percent is done out of total, rounded half up, and 100 only when all is done.
+func Percent(done, total int) int {
+	if total == 0 {
+		return 0
+	}
+	pct := (200*done + total) / (2 * total)
+	if done < total {
+		return min(pct, 99)
+	}
+	return pct
+}
+
+// Change tells a subscriber which issues to look at again.
+type Change struct {
+	// Cursor resumes the stream after this change.
+	Cursor      string   `json:"cursor"`
+	IDs         []string `json:"ids"`
+	BecameReady []string `json:"became_ready"`
+	// Reset means that changes were missed, so anything may have changed.
+	Reset bool `json:"reset,omitempty"`
+}

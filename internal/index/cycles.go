@@ -1,0 +1,116 @@
+package index
+
+import (
+	"slices"
+)
+
+// Cycles returns one cycle for each knot of waiting, or parent loop, that one of the issues is in.
+func Cycles(issues []*Node) []*Cycle {
+	t := tarjan{visits: make(map[*Node]*[3]visit, len(issues))}
+	for _, n := range issues {
+		t.search(vertex{n, start})
+		t.search(vertex{n, finish})
+	}
+	var cycles []*Cycle
+	told := map[int32]bool{}
+	for _, n := range issues {
+		for _, v := range []vertex{{n, start}, {n, finish}} {
+			knot := t.at(v).knot
+			if told[knot] || !t.knotted[knot] {
+				continue
+			}
+			told[knot] = true
+			// A parent loop is a knot of starts and, mirrored, one of finishes. Once is enough.
+			if cycle := t.cycleThrough(v); slices.ContainsFunc(cycle.path, func(v vertex) bool { return v.moment == start }) {
+				cycles = append(cycles, cycle)
+			}
+		}
+	}
+	return cycles
+}
+
+// tarjan finds strongly connected components without recursion, so that a chain of any length fits.
+type tarjan struct {
+	graph   Proposal
+	visits  map[*Node]*[3]visit
+	count   int32
+	open    []vertex
+	knotted map[int32]bool
+}
+
+// visit numbers a vertex. knot is 0 until its component is complete.
+type visit struct{ order, low, knot int32 }
+
+func (t *tarjan) at(v vertex) *visit {
+	visits := t.visits[v.node]
+	if visits == nil {
+		visits = new([3]visit)
+		t.visits[v.node] = visits
+	}
+	return &visits[v.moment]
+}
+
+func (t *tarjan) search(root vertex) {
+	type frame struct {
+		vertex
+		visit *visit
+		// pending is where the vertex's arcs start in the shared stack.
+		pending int
+		selfArc bool
+	}
+	var (
+		frames []frame
+		arcs   []vertex
+	)
+	enter := func(v vertex, at *visit) {
+		t.count++
+		at.order, at.low = t.count, t.count
+		t.open, frames = append(t.open, v), append(frames, frame{vertex: v, visit: at, pending: len(arcs)})
+		arcs = t.graph.needs(arcs, v)
+	}
+	if at := t.at(root); at.order == 0 {
+		enter(root, at)
+	}
+	for len(frames) > 0 {
+		f := &frames[len(frames)-1]
+		if len(arcs) > f.pending {
+			next := arcs[len(arcs)-1]
+			arcs, f.selfArc = arcs[:len(arcs)-1], f.selfArc || next == f.vertex
+			if at := t.at(next); at.order == 0 {
+				enter(next, at)
+			} else if at.knot == 0 {
+				f.visit.low = min(f.visit.low, at.order)
+			}
+			continue
+		}
+		if frames = frames[:len(frames)-1]; f.visit.low == f.visit.order {
+			t.closeKnot(f.vertex, f.visit.order, f.selfArc)
+		} else {
+			parent := frames[len(frames)-1].visit
+			parent.low = min(parent.low, f.visit.low)
+		}
+	}
+}
+
+func (t *tarjan) closeKnot(root vertex, knot int32, selfArc bool) {
+	if selfArc || t.open[len(t.open)-1] != root {
+		if t.knotted == nil {
+			t.knotted = map[int32]bool{}
+		}
+		t.knotted[knot] = true
+	}
+	for done := false; !done; t.open = t.open[:len(t.open)-1] {
+		v := t.open[len(t.open)-1]
+		t.at(v).knot, done = knot, v == root
+	}
+}
+
+// cycleThrough returns a cycle from v back to it. It leaves by the arc to the
+// lowest id, so that the answer does not depend on the order of the lines.
+func (t *tarjan) cycleThrough(v vertex) *Cycle {
+	knot := t.at(v).knot
+	within := func(v vertex) bool { return t.at(v).knot == knot }
+	exits := slices.DeleteFunc(t.graph.needs(nil, v), func(v vertex) bool { return !within(v) })
+	exit := slices.MinFunc(exits, func(a, b vertex) int { return ByID.compare()(a.node, b.node) })
+	return &Cycle{append([]vertex{v}, t.graph.path(exit, v, within)...)}
+}

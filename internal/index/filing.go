@@ -1,0 +1,92 @@
+package index
+
+import (
+	"container/heap"
+	"maps"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// filing is a node as the listings and the stats last saw it. Listings sort by
+// this copy, so a node that has changed can still be found in its old place.
+type filing struct {
+	id                             string
+	status                         crumb.Status
+	issueType                      crumb.Type
+	created, updated, closed, wake event.Time
+	priority                       int8
+	live, blocked, closeable       bool
+}
+
+// refile brings the listings and stats up to date with the touched nodes.
+func (ix *Index) refile() (delta Delta) {
+	if len(ix.touched) > max(1024, len(ix.nodes)/8) {
+		ix.listings = nil // cheaper to build again than to mend
+	}
+	for _, l := range ix.listings {
+		for _, n := range ix.touched {
+			l.tree.Delete(n)
+		}
+	}
+	for _, n := range ix.touched {
+		was, wasReady := n.filed, n.ready
+		ix.tally(n, -1)
+		n.touched, n.ready = false, n.startable(ix.now) && isWork(n.Type)
+		n.filed = filing{
+			id: n.ID, status: n.Status, issueType: n.Type, priority: int8(n.Priority),
+			created: n.CreatedAt, updated: n.UpdatedAt, closed: n.ClosedAt, wake: n.held.until,
+			live: n.Live(), blocked: n.Blocked(), closeable: n.Closeable(),
+		}
+		ix.tally(n, +1)
+		if wake := n.filed.wake; wake != was.wake && wake > ix.now && wake != event.Never {
+			heap.Push(&ix.deferrals, deferral{wake, n})
+		}
+		if n.dirty && (n.exists || was.live) || n.ready != wasReady {
+			delta.Changed = append(delta.Changed, n)
+		}
+		if n.ready && !wasReady {
+			delta.BecameReady = append(delta.BecameReady, n)
+		}
+		if n.filed.closeable && !was.closeable {
+			delta.BecameCloseable = append(delta.BecameCloseable, n)
+		}
+	}
+	for _, l := range ix.listings {
+		for _, n := range ix.touched {
+			if l.query.holds(n, ix.now) {
+				l.tree.Set(n)
+			}
+		}
+	}
+	return delta
+}
+
+func (ix *Index) tally(n *Node, step int) {
+	if !n.filed.live {
+		return
+	}
+	ix.stats.Total += step
+	ix.stats.ByStatus[n.filed.status] += step
+	ix.stats.ByType[n.filed.issueType] += step
+	if n.ready {
+		ix.stats.Ready += step
+	}
+	if n.filed.blocked {
+		ix.stats.Blocked += step
+	}
+}
+
+// Stats counts the issues.
+func (ix *Index) Stats() crumb.Stats {
+	stats := ix.stats
+	stats.ByStatus, stats.ByType = withoutZeros(stats.ByStatus), withoutZeros(stats.ByType)
+	stats.Open, stats.InProgress, stats.Closed = stats.ByStatus[crumb.Open], stats.ByStatus[crumb.InProgress], stats.ByStatus[crumb.Closed]
+	return stats
+}
+
+func withoutZeros[K comparable](counts map[K]int) map[K]int {
+	counts = maps.Clone(counts)
+	maps.DeleteFunc(counts, func(_ K, count int) bool { return count == 0 })
+	return counts
+}

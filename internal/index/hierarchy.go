@@ -1,0 +1,172 @@
+package index
+
+import (
+	"slices"
+
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// subtrees returns the roots and all below them, each once and marked with the current epoch.
+func (ix *Index) subtrees(roots []*Node) []*Node {
+	ix.epoch += 3 // placeInHierarchy uses the two marks above
+	all := make([]*Node, 0, len(roots))
+	add := func(nodes []*Node) {
+		for _, n := range nodes {
+			if n.mark != ix.epoch {
+				n.mark, all = ix.epoch, append(all, n)
+			}
+		}
+	}
+	add(roots)
+	for i := 0; i < len(all); i++ {
+		add(all[i].children)
+	}
+	return all
+}
+
+// placeInHierarchy sets what each node takes from its first parent, parents
+// first. The members of a parent loop count as roots.
+func (ix *Index) placeInHierarchy(nodes []*Node) {
+	waiting, climbing, placed := ix.epoch, ix.epoch+1, ix.epoch+2
+	var path []*Node
+	for _, n := range nodes {
+		path = path[:0]
+		for ; n != nil && n.mark == waiting; n = n.LiveParent() {
+			n.mark, n.inLoop, path = climbing, false, append(path, n)
+		}
+		if n != nil && n.mark == climbing {
+			for _, member := range path[slices.Index(path, n):] {
+				member.inLoop = true
+			}
+		}
+		for _, n := range slices.Backward(path) {
+			n.mark = placed
+			n.place()
+		}
+	}
+}
+
+func (n *Node) place() {
+	p := n.LiveParent()
+	n.depth, n.epic, n.landmark = 0, nil, p
+	if p == nil || n.inLoop {
+		return
+	}
+	if n.depth, n.epic = p.depth+1, p.epic; n.epic == nil && p.Type == crumb.Epic {
+		n.epic = p
+	}
+	if p.own == (hold{}) && len(p.parents) <= 1 && p.parent != nil {
+		n.landmark = p.landmark
+	}
+}
+
+// ParentNode returns the first parent, which may be missing or deleted, or nil.
+func (n *Node) ParentNode() *Node { return n.parent }
+
+// LiveParent returns the first parent, or nil if it is missing or deleted.
+func (n *Node) LiveParent() *Node {
+	if n.parent != nil && n.parent.Live() {
+		return n.parent
+	}
+	return nil
+}
+
+// Depth is the number of ancestors by first parents.
+func (n *Node) Depth() int { return int(n.depth) }
+
+// InParentLoop reports whether following first parents leads back to the issue.
+func (n *Node) InParentLoop() bool { return n.inLoop }
+
+// Children returns the direct children, through any parent link, in the usual order.
+func (n *Node) Children() []*Node { return liveSorted(n.children) }
+
+// Descendants returns all the issues below, each once, parents before their children.
+func (n *Node) Descendants() []*Node {
+	found, _ := reach(n, func(n *Node) []*Node { return n.children }, -1)
+	return found
+}
+
+// Ancestors returns all the issues above, each once, nearest first.
+func (n *Node) Ancestors() []*Node {
+	found, _ := reach(n, func(n *Node) []*Node { return n.parents }, -1)
+	return found
+}
+
+// reach returns the live issues that steps lead to from start. It gives up,
+// and says so, rather than pass a budget that is not negative.
+func reach(start *Node, step func(*Node) []*Node, budget int) (found []*Node, whole bool) {
+	seen := map[*Node]bool{start: true}
+	found = []*Node{start}
+	for i := 0; i < len(found); i++ {
+		next := step(found[i])
+		if budget >= 0 && len(found)+len(next) > budget {
+			return nil, false
+		}
+		for _, n := range next {
+			if n.Live() && !seen[n] {
+				seen[n], found = true, append(found, n)
+			}
+		}
+	}
+	return found[1:], true
+}
+
+// Row is one line of a tree.
+type Row struct {
+	*Node
+	Level int
+	// Via is the type of the edge that leads here, if an edge does.
+	Via crumb.DepType
+	// Repeat marks an issue whose branches are at another row.
+	Repeat bool
+}
+
+// Tree lists the hierarchy under each root in drawing order.
+func Tree(roots []*Node) []Row {
+	return unfold(roots, func(n *Node) (rows []Row) {
+		for _, child := range n.Children() {
+			row := Row{Node: child}
+			if child.parent != n {
+				row.Via = crumb.ParentChild
+			}
+			rows = append(rows, row)
+		}
+		return rows
+	})
+}
+
+// DependencyTree lists what root depends on, and what those do, in drawing order.
+func DependencyTree(root *Node) []Row {
+	return unfold([]*Node{root}, func(n *Node) (rows []Row) {
+		for _, e := range n.Edges() {
+			if e.To.Live() {
+				rows = append(rows, Row{Node: e.To, Via: e.Type})
+			}
+		}
+		return rows
+	})
+}
+
+// unfold walks depth first without recursion, and opens each issue once.
+func unfold(roots []*Node, branches func(*Node) []Row) []Row {
+	var rows, stack []Row
+	opened := map[*Node]bool{}
+	for _, root := range roots {
+		if !opened[root] {
+			stack = append(stack, Row{Node: root})
+		}
+		for len(stack) > 0 {
+			row := stack[len(stack)-1]
+			stack = stack[:len(stack)-1]
+			if row.Repeat = opened[row.Node]; !row.Repeat {
+				opened[row.Node] = true
+				for _, branch := range slices.Backward(branches(row.Node)) {
+					branch.Level = row.Level + 1
+					stack = append(stack, branch)
+				}
+			}
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}

@@ -1,0 +1,172 @@
+// Package index turns events into answers.
+//
+// Its state is a pure function of the set of lines added and of the clock:
+// neither their order nor duplicates make a difference. Add takes lines in, and
+// Settle then brings up to date just the issues that they touch. Queries may
+// run beside each other, but not beside Add, Drop or Settle. There is no I/O here.
+package index
+
+import (
+	"iter"
+	"sync"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// Index holds the issues of one project.
+type Index struct {
+	nodes []*Node
+	byUID map[string]*Node
+	names map[string]*name
+	// seen holds the hash of every event id, so that a new line is known to be no duplicate.
+	seen    map[uint64]struct{}
+	txns    map[txnKey][]event.Head
+	strays  map[*Node]struct{}
+	decoder event.Decoder
+
+	nodeSlab slab[Node]
+	nameSlab slab[name]
+	lineSlab slab[line]
+	spare    *line
+
+	dirty   []*Node
+	touched []*Node
+	// epoch numbers the walks of Settle, so that a node's mark needs no clearing.
+	epoch     uint32
+	now       event.Time
+	deferrals deferrals
+	stats     crumb.Stats
+
+	// lazy guards what queries build at first use and Settle then keeps current.
+	lazy      sync.Mutex
+	listings  []*listing
+	lastChild map[string]int
+	grams     *gramIndex
+}
+
+// New returns an empty index with room for logs of about the given size in bytes.
+func New(size int64) *Index {
+	const bytesPerLine, bytesPerIssue = 400, 2400
+	size = min(size, 1<<30)
+	return &Index{
+		nodes:  make([]*Node, 0, size/bytesPerIssue),
+		byUID:  make(map[string]*Node, size/bytesPerIssue),
+		names:  make(map[string]*name, size/bytesPerIssue),
+		seen:   make(map[uint64]struct{}, size/bytesPerLine),
+		txns:   map[txnKey][]event.Head{},
+		strays: map[*Node]struct{}{},
+		stats:  crumb.Stats{ByStatus: map[crumb.Status]int{}, ByType: map[crumb.Type]int{}},
+	}
+}
+
+// Add takes in one line. It does not keep h.
+func (ix *Index) Add(h *event.Head) {
+	if h.Txn != "" && h.TxnSize > 1 {
+		ix.addToTxn(h)
+		return
+	}
+	ix.route(h)
+}
+
+func (ix *Index) route(h *event.Head) {
+	if h.Kind == event.Unknown {
+		return
+	}
+	l := ix.newLine(&h.Line)
+	var n *Node
+	if h.Issue.UID == "" {
+		entry := ix.loose(h.Issue.ID)
+		entry.lines = append(entry.lines, l)
+		n = entry.target
+	} else if n = ix.node(h.Issue); h.Creates() {
+		ix.christen(n, l, h.Issue.ID)
+	}
+	l.next, n.lines = n.lines, l
+	ix.markDirty(n)
+
+	known := len(ix.seen)
+	ix.seen[h.Hash] = struct{}{}
+	if n.stale = n.stale || len(ix.seen) == known || !n.follows(h); !n.stale {
+		ix.apply(n, l, h, &h.Change)
+	}
+}
+
+// Drop forgets every line of the issue with the given uid. It is for sources
+// that replace records in place, whose lines all carry uids.
+func (ix *Index) Drop(uid string) {
+	n := ix.byUID[uid]
+	if n == nil {
+		return
+	}
+	ix.disown(n)
+	for n.lines != nil {
+		l := n.lines
+		n.lines = l.next
+		*l, ix.spare = line{next: ix.spare}, l
+	}
+	n.stale = true
+	ix.markDirty(n)
+}
+
+// node returns the node with ref's uid, which need not exist as an issue yet.
+func (ix *Index) node(ref event.Ref) *Node {
+	n := ix.byUID[ref.UID]
+	if n == nil {
+		n = ix.nodeSlab.alloc()
+		n.UID, n.ID, n.name, n.seq = ref.UID, ref.ID, ref.ID, int32(len(ix.nodes))
+		ix.byUID[ref.UID], ix.nodes = n, append(ix.nodes, n)
+		n.reset()
+	}
+	return n
+}
+
+func (ix *Index) newLine(from *event.Line) *line {
+	l := ix.spare
+	if l == nil {
+		l = ix.lineSlab.alloc()
+	} else {
+		ix.spare = l.next
+	}
+	l.Line = *from
+	return l
+}
+
+// ByUID returns the issue with the given uid, tombstone or not, or nil.
+func (ix *Index) ByUID(uid string) *Node {
+	if n := ix.byUID[uid]; n != nil && n.exists {
+		return n
+	}
+	return nil
+}
+
+// All yields every issue, tombstones too, in no useful order.
+func (ix *Index) All() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		for _, n := range ix.nodes {
+			if n.exists && !yield(n) {
+				return
+			}
+		}
+	}
+}
+
+// Size is the number of issues, tombstones aside.
+func (ix *Index) Size() int { return ix.stats.Total }
+
+// slab hands out values from shared arrays, which is far cheaper than one
+// allocation each when a whole log is loaded.
+type slab[T any] struct {
+	free  []T
+	taken int
+}
+
+func (s *slab[T]) alloc() *T {
+	if len(s.free) == 0 {
+		s.free = make([]T, min(max(s.taken, 16), 4096))
+	}
+	item := &s.free[0]
+	s.free = s.free[1:]
+	s.taken++
+	return item
+}

@@ -1,0 +1,265 @@
+package index
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// limbo starts the uid of the node that holds what a contested id would get.
+const limbo = "contested:"
+
+// name is what an id stands for.
+type name struct {
+	// owners are the issues created under this id with a uid. Several contest it.
+	owners []*Node
+	first  [1]*Node
+	// alias is the contested issue that is shown under this id.
+	alias *Node
+	loose *looseUse
+}
+
+// looseUse tracks the lines that give an id and no uid, so that they can
+// follow when the id comes to mean something else.
+type looseUse struct {
+	target *Node
+	lines  []*line
+	// referrers name the id as a parent or as the target of an edge.
+	referrers map[*Node]struct{}
+}
+
+func (ix *Index) name(id string) *name {
+	entry := ix.names[id]
+	if entry == nil {
+		entry = ix.nameSlab.alloc()
+		entry.owners = entry.first[:0]
+		ix.names[id] = entry
+		ix.noteChildNumber(id)
+	}
+	return entry
+}
+
+func (ix *Index) loose(id string) *looseUse {
+	entry := ix.name(id)
+	if entry.loose == nil {
+		entry.loose = &looseUse{target: ix.meaning(id, entry)}
+	}
+	return entry.loose
+}
+
+// meaning is the node that a line without a uid belongs to.
+func (ix *Index) meaning(id string, entry *name) *Node {
+	switch {
+	case len(entry.owners) == 1:
+		return entry.owners[0]
+	case len(entry.owners) > 1:
+		return ix.node(event.Ref{ID: id, UID: limbo + id})
+	case entry.alias != nil:
+		return entry.alias
+	default:
+		return ix.node(event.Ref{ID: id, UID: event.HashUID("id", id)})
+	}
+}
+
+// resolve returns the node that from's reference points at.
+func (ix *Index) resolve(ref event.Ref, from *Node) *Node {
+	if ref.UID != "" {
+		return ix.node(ref)
+	}
+	use := ix.loose(ref.ID)
+	if use.referrers == nil {
+		use.referrers = map[*Node]struct{}{}
+	}
+	use.referrers[from] = struct{}{}
+	return use.target
+}
+
+// christen gives the node the id on the first of its creating lines.
+func (ix *Index) christen(n *Node, l *line, id string) {
+	if n.birth != nil && event.Compare(&n.birth.Line, &l.Line) <= 0 {
+		return
+	}
+	if n.birth == nil || n.name != id {
+		ix.disown(n)
+		n.name, n.ID = id, id
+		entry := ix.name(id)
+		entry.owners = append(entry.owners, n)
+		ix.ownersChanged(id, entry)
+	}
+	n.birth = l
+}
+
+func (ix *Index) disown(n *Node) {
+	if n.birth == nil {
+		return
+	}
+	n.birth = nil
+	entry := ix.names[n.name]
+	entry.owners = remove(entry.owners, n)
+	ix.showAs(n, n.name)
+	ix.ownersChanged(n.name, entry)
+}
+
+func (ix *Index) ownersChanged(id string, entry *name) {
+	for _, n := range entry.owners {
+		ix.showAs(n, qualified(n, entry.owners))
+	}
+	ix.retarget(id, entry)
+}
+
+// qualified is the id of n among the owners of its name: with rivals, it gains
+// as much of the uid as tells them apart, and at least four characters.
+func qualified(n *Node, owners []*Node) string {
+	if len(owners) == 1 {
+		return n.name
+	}
+	size := min(4, len(n.UID))
+	for _, rival := range owners {
+		for rival != n && size < len(n.UID) && strings.HasPrefix(rival.UID, n.UID[:size]) {
+			size++
+		}
+	}
+	return n.name + "-" + n.UID[:size]
+}
+
+func (ix *Index) showAs(n *Node, id string) {
+	old := n.ID
+	if old == id {
+		return
+	}
+	n.ID = id
+	ix.markDirty(n)
+	if entry := ix.names[old]; entry != nil && entry.alias == n {
+		entry.alias = nil
+		ix.retarget(old, entry)
+	}
+	if id != n.name {
+		entry := ix.name(id)
+		entry.alias = n
+		ix.retarget(id, entry)
+	}
+}
+
+// retarget moves an id's loose lines and references to what it means now.
+func (ix *Index) retarget(id string, entry *name) {
+	use := entry.loose
+	if use == nil {
+		return
+	}
+	from, to := use.target, ix.meaning(id, entry)
+	if from == to {
+		return
+	}
+	use.target = to
+	moving := make(map[*line]bool, len(use.lines))
+	for _, l := range use.lines {
+		moving[l] = true
+	}
+	for link := &from.lines; *link != nil; {
+		if l := *link; moving[l] {
+			*link, l.next, to.lines = l.next, to.lines, l
+		} else {
+			link = &l.next
+		}
+	}
+	ix.markStale(from)
+	ix.markStale(to)
+	for n := range use.referrers {
+		ix.markStale(n)
+	}
+}
+
+// Lookup returns the issues that an id names: none, one, or all who contest it.
+func (ix *Index) Lookup(id string) []*Node {
+	entry := ix.names[id]
+	switch {
+	case entry == nil:
+	case len(entry.owners) > 0:
+		return slices.DeleteFunc(slices.Clone(entry.owners), func(n *Node) bool { return !n.exists })
+	case entry.alias != nil && entry.alias.exists:
+		return []*Node{entry.alias}
+	case entry.loose != nil && entry.loose.target.exists:
+		return []*Node{entry.loose.target}
+	}
+	return nil
+}
+
+// Find returns the one issue with exactly this id. It may be a tombstone.
+func (ix *Index) Find(id string) (*Node, error) {
+	switch found := ix.Lookup(id); len(found) {
+	case 1:
+		return found[0], nil
+	case 0:
+		err := crumb.Errorf(crumb.NotFound, "no issue has the id %q", id)
+		if near := ix.nearMisses(id); len(near) > 0 {
+			return nil, err.WithHint("did you mean %s?", strings.Join(near, " or "))
+		}
+		return nil, err.WithHint("look for it with: cr search WORDS")
+	default:
+		choices := make([]string, len(found))
+		for i, n := range found {
+			choices[i] = n.ID + " (" + strconv.Quote(n.Title) + ")"
+		}
+		slices.Sort(choices)
+		return nil, crumb.Errorf(crumb.Ambiguous, "%d issues were created as %s: %s", len(found), id, strings.Join(choices, " and ")).
+			WithHint("name the one that you mean by its longer id")
+	}
+}
+
+// nearMisses returns up to three of the ids closest to a mistyped one.
+func (ix *Index) nearMisses(id string) []string {
+	id = strings.ToLower(strings.TrimSpace(id))
+	best, near := min(2, len(id)/3), []string(nil)
+	for n := range ix.All() {
+		distance := best + 1
+		if have := strings.ToLower(n.ID); strings.HasSuffix(have, "-"+id) {
+			distance = 0
+		} else if gap := len(have) - len(id); gap >= -best && gap <= best {
+			distance = levenshtein.ComputeDistance(id, have)
+		}
+		if distance < best {
+			best, near = distance, nil
+		}
+		if distance == best {
+			near = append(near, n.ID)
+		}
+	}
+	slices.Sort(near)
+	return near[:min(len(near), 3)]
+}
+
+// Taken reports whether creating an issue under this id would contest it.
+func (ix *Index) Taken(id string) bool { return len(ix.Lookup(id)) > 0 }
+
+// NextChildID returns parent's id with a number that no id has had after it.
+func (ix *Index) NextChildID(parent *Node) string {
+	ix.lazy.Lock()
+	defer ix.lazy.Unlock()
+	if ix.lastChild == nil {
+		ix.lastChild = map[string]int{}
+		for id := range ix.names {
+			ix.noteChildNumber(id)
+		}
+	}
+	return parent.ID + "." + strconv.Itoa(max(ix.lastChild[parent.ID], ix.lastChild[parent.name])+1)
+}
+
+func (ix *Index) noteChildNumber(id string) {
+	if dot := strings.LastIndexByte(id, '.'); ix.lastChild != nil && dot > 0 {
+		if number, err := strconv.ParseUint(id[dot+1:], 10, 31); err == nil {
+			ix.lastChild[id[:dot]] = max(ix.lastChild[id[:dot]], int(number))
+		}
+	}
+}
+
+func remove(nodes []*Node, n *Node) []*Node {
+	if i := slices.Index(nodes, n); i >= 0 {
+		return slices.Delete(nodes, i, i+1)
+	}
+	return nodes
+}

@@ -1,0 +1,210 @@
+package index
+
+import (
+	"cmp"
+	"iter"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/btree"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// Scope is the set of issues that a query starts from.
+type Scope uint8
+
+// The scopes. Tombstones are in none, unless a query names that status.
+const (
+	AllIssues Scope = iota
+	UnfinishedIssues
+	ReadyIssues
+	BlockedIssues
+	CloseableIssues
+)
+
+// Order is a way to sort issues. Each ends with the id.
+type Order uint8
+
+// The orders.
+const (
+	// ByPriority is the usual order: priority, then oldest first.
+	ByPriority Order = iota
+	ByCreated
+	// ByUpdated and ByClosed put the latest first.
+	ByUpdated
+	ByClosed
+	ByID
+)
+
+func (o Order) compare() func(a, b *Node) int {
+	return func(a, b *Node) int {
+		x, y := &a.filed, &b.filed
+		var c int
+		switch o {
+		case ByPriority:
+			c = cmp.Or(cmp.Compare(x.priority, y.priority), cmp.Compare(x.created, y.created))
+		case ByCreated:
+			c = cmp.Compare(x.created, y.created)
+		case ByUpdated:
+			c = cmp.Compare(y.updated, x.updated)
+		case ByClosed:
+			c = cmp.Compare(y.closed, x.closed)
+		case ByID:
+		}
+		if c != 0 {
+			return c
+		}
+		return cmp.Or(strings.Compare(x.id, y.id), strings.Compare(a.UID, b.UID))
+	}
+}
+
+// Sort puts nodes in this order.
+func (o Order) Sort(nodes []*Node) { slices.SortFunc(nodes, o.compare()) }
+
+// Query selects issues. An issue must meet every field that is set.
+type Query struct {
+	Scope Scope
+	// Statuses, Types and Priorities each accept any of their values.
+	Statuses   []crumb.Status
+	Types      []crumb.Type
+	Priorities []crumb.Priority
+	// Labels must all be present.
+	Labels   []string
+	Assignee string
+	// Parent keeps its direct children, and Within its descendants.
+	Parent, Within *Node
+	// WithEpics counts epics as work, for ReadyIssues. So does naming a type in Types.
+	WithEpics bool
+	Order     Order
+}
+
+// Matches reports whether the issue is one that q selects.
+func (ix *Index) Matches(q *Query, n *Node) bool { return q.holds(n, ix.now) }
+
+func (q *Query) holds(n *Node, now event.Time) bool {
+	return q.holdsLocally(n, now) && (q.Within == nil || slices.Contains(n.Ancestors(), q.Within))
+}
+
+// holdsLocally checks all but Within, which is cheaper to settle from above.
+func (q *Query) holdsLocally(n *Node, now event.Time) bool {
+	if !q.inScope(n, now) || !anyOf(q.Statuses, n.Status) || !anyOf(q.Types, n.Type) || !anyOf(q.Priorities, n.Priority) {
+		return false
+	}
+	for _, label := range q.Labels {
+		if !slices.Contains(n.Labels, label) {
+			return false
+		}
+	}
+	return (q.Assignee == "" || q.Assignee == n.Assignee) && (q.Parent == nil || slices.Contains(n.parents, q.Parent))
+}
+
+func (q *Query) inScope(n *Node, now event.Time) bool {
+	switch q.Scope {
+	case UnfinishedIssues:
+		return n.Unfinished()
+	case ReadyIssues:
+		return n.ready || (len(q.Types) > 0 || q.WithEpics && n.Type == crumb.Epic) && n.startable(now)
+	case BlockedIssues:
+		return n.Blocked()
+	case CloseableIssues:
+		return n.Closeable()
+	default:
+		return n.Live() || n.exists && len(q.Statuses) > 0
+	}
+}
+
+func anyOf[T comparable](wanted []T, value T) bool {
+	return len(wanted) == 0 || slices.Contains(wanted, value)
+}
+
+const (
+	// fewIssues can be filtered and sorted faster than a listing can be kept.
+	fewIssues   = 256
+	maxListings = 24
+)
+
+// listing is the answer to a query, which Settle keeps current. So only the
+// first time that a query is asked does it look at issues that it does not return.
+type listing struct {
+	query Query
+	tree  *btree.BTreeG[*Node]
+}
+
+// Select yields the issues that q selects, in its order or in reverse.
+func (ix *Index) Select(q Query, reverse bool) iter.Seq[*Node] {
+	if candidates, few := ix.candidates(&q, fewIssues); few {
+		found := ix.sift(&q, candidates)
+		if reverse {
+			slices.Reverse(found)
+		}
+		return slices.Values(found)
+	}
+	tree := ix.listing(q).tree
+	if reverse {
+		return tree.Reverse
+	}
+	return tree.Scan
+}
+
+// Take returns the first limit issues of seq, or all of them if limit is 0.
+func Take(seq iter.Seq[*Node], limit int) []*Node {
+	var nodes []*Node
+	for n := range seq {
+		if nodes = append(nodes, n); len(nodes) == limit {
+			break
+		}
+	}
+	return nodes
+}
+
+// candidates returns a set that holds all that q selects, and none outside its
+// Within, unless that would pass a budget that is not negative.
+func (ix *Index) candidates(q *Query, budget int) (nodes []*Node, whole bool) {
+	switch nodes = ix.nodes; {
+	case q.Within != nil:
+		return reach(q.Within, func(n *Node) []*Node { return n.children }, budget)
+	case q.Parent != nil:
+		nodes = q.Parent.children
+	}
+	return nodes, budget < 0 || len(nodes) <= budget
+}
+
+func (ix *Index) sift(q *Query, candidates []*Node) (found []*Node) {
+	for _, n := range candidates {
+		if q.holdsLocally(n, ix.now) {
+			found = append(found, n)
+		}
+	}
+	q.Order.Sort(found)
+	return found
+}
+
+// listing returns the listing for q, and builds it if need be in place of the one least recently used.
+func (ix *Index) listing(q Query) *listing {
+	ix.lazy.Lock()
+	defer ix.lazy.Unlock()
+	if i := slices.IndexFunc(ix.listings, func(l *listing) bool { return l.query.equal(q) }); i >= 0 {
+		l := ix.listings[i]
+		ix.listings = append(slices.Delete(ix.listings, i, i+1), l)
+		return l
+	}
+	compare := q.Order.compare()
+	l := &listing{q, btree.NewBTreeGOptions(func(a, b *Node) bool { return compare(a, b) < 0 }, btree.Options{NoLocks: true})}
+	candidates, _ := ix.candidates(&q, -1)
+	for _, n := range ix.sift(&q, candidates) {
+		l.tree.Load(n)
+	}
+	ix.listings = append(ix.listings[max(0, len(ix.listings)+1-maxListings):], l)
+	return l
+}
+
+func (q Query) equal(other Query) bool {
+	if q.Scope != other.Scope || q.Parent != other.Parent || q.Within != other.Within {
+		return false
+	}
+	q.Parent, q.Within, other.Parent, other.Within = nil, nil, nil, nil
+	return reflect.DeepEqual(q, other)
+}

@@ -1,0 +1,106 @@
+package index
+
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/parallel"
+)
+
+// Search returns the issues that q selects and that have all the words, in any
+// case, in their id, title, description, notes or comments. Those that have
+// them all in the id and title come first. limit 0 means all.
+func (ix *Index) Search(words []string, q Query, limit int) []*Node {
+	words = strings.Fields(strings.ToLower(strings.Join(words, " ")))
+	var inTitle, others []*Node
+	for _, n := range ix.mayHave(words) {
+		if !q.holds(n, ix.now) {
+			continue
+		}
+		if hasAll(n.heading(), words) {
+			inTitle = append(inTitle, n)
+		} else {
+			others = append(others, n)
+		}
+	}
+	q.Order.Sort(inTitle)
+	if limit > 0 && len(inTitle) >= limit {
+		return inTitle[:limit]
+	}
+	q.Order.Sort(others)
+	found, step := inTitle, max(len(others), 1)
+	if limit > 0 {
+		step = max(limit, 32)
+	}
+	for batch := range slices.Chunk(others, step) {
+		found = append(found, slices.Concat(parallel.Chunks(batch, 128, func(nodes []*Node) []*Node {
+			return slices.DeleteFunc(nodes, func(n *Node) bool { return !n.mayMention(words) || !hasAll(n.searchText(), words) })
+		})...)...)
+		if limit > 0 && len(found) >= limit {
+			return found[:limit]
+		}
+	}
+	return found
+}
+
+func hasAll(text string, words []string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+}
+
+func (n *Node) heading() string { return strings.ToLower(n.ID + "\n" + n.Title) }
+
+func (n *Node) searchText() string {
+	parts := []string{n.ID, n.Title}
+	text := n.Text()
+	for _, part := range []*string{text.Description, text.Notes} {
+		if part != nil {
+			parts = append(parts, *part)
+		}
+	}
+	for _, comment := range n.Comments() {
+		parts = append(parts, comment.Text)
+	}
+	return strings.ToLower(strings.Join(parts, "\n"))
+}
+
+// mayMention looks for the words in the issue's lines as they are stored, which
+// rules out most issues at a fraction of the cost of decoding them. It vouches
+// only for words of ASCII letters, digits, hyphens and dots.
+func (n *Node) mayMention(words []string) bool {
+	var buf [4096]byte
+	folded := fold(buf[:0], n.ID)
+	for l := n.lines; l != nil; l = l.next {
+		if (changes|comments)&(1<<l.Kind) != 0 {
+			folded = fold(folded, l.Raw)
+		}
+	}
+	text := codec.Shared(folded)
+	for _, word := range words {
+		if isPlain(word) && !strings.Contains(text, word) {
+			// As folded: an escape, or U+0130 or U+212A, whose lower case is ASCII.
+			return strings.Contains(text, "|u") || strings.Contains(text, "\xe4\xb0") || strings.Contains(text, "\xe2\xa4\xaa")
+		}
+	}
+	return true
+}
+
+func isPlain(word string) bool {
+	return strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789-.") == ""
+}
+
+// fold appends s with bit 5 of every byte set, which puts ASCII letters in
+// lower case and leaves digits, hyphens and dots as they are.
+func fold(buf []byte, s string) []byte {
+	start := len(buf)
+	buf = append(buf, s...)
+	rest := buf[start:]
+	for ; len(rest) >= 8; rest = rest[8:] {
+		binary.LittleEndian.PutUint64(rest, binary.LittleEndian.Uint64(rest)|0x2020202020202020)
+	}
+	for i := range rest {
+		rest[i] |= 0x20
+	}
+	return buf
+}

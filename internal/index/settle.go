@@ -1,0 +1,192 @@
+package index
+
+import (
+	"slices"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// Delta is what one Settle changed.
+type Delta struct {
+	// Changed are the issues that got a line, or became or stopped being ready.
+	Changed         []*Node
+	BecameReady     []*Node
+	BecameCloseable []*Node
+}
+
+// standing is all that an issue's parents and dependents care about.
+type standing uint8
+
+const (
+	gone standing = iota
+	active
+	pinned
+	succeeded
+	failed
+)
+
+func (n *Node) standingNow() standing {
+	switch {
+	case !n.Live():
+		return gone
+	case n.Status == crumb.Pinned:
+		return pinned
+	case n.Status != crumb.Closed:
+		return active
+	case crumb.IsFailure(n.CloseReason):
+		return failed
+	default:
+		return succeeded
+	}
+}
+
+func (ix *Index) markDirty(n *Node) {
+	if !n.dirty {
+		n.dirty, ix.dirty = true, append(ix.dirty, n)
+	}
+}
+
+func (ix *Index) markStale(n *Node) {
+	n.stale = true
+	ix.markDirty(n)
+}
+
+// touch queues a node to have its holds, readiness and place in the listings checked.
+func (ix *Index) touch(nodes ...*Node) {
+	for _, n := range nodes {
+		if !n.touched {
+			n.touched, ix.touched = true, append(ix.touched, n)
+		}
+	}
+}
+
+// Settle works out what follows from the lines added since the last call, and
+// from the clock having reached now.
+func (ix *Index) Settle(now event.Time) Delta {
+	ix.now = now
+	ix.touch(ix.deferrals.due(now)...)
+
+	var moved []*Node // the roots of the subtrees whose inheritance may have changed
+	for _, n := range ix.dirty {
+		if n.stale {
+			ix.replay(n)
+		}
+	}
+	for _, n := range ix.dirty {
+		if ix.relate(n) {
+			moved = append(moved, n)
+		}
+		ix.noteStray(n)
+	}
+	for _, n := range ix.touched {
+		if own := n.ownHold(); own != n.own {
+			n.own, moved = own, append(moved, n)
+		}
+	}
+	subtrees := ix.subtrees(moved)
+	ix.placeInHierarchy(subtrees)
+	ix.inherit(subtrees)
+	ix.touch(subtrees...)
+
+	delta := ix.refile()
+	ix.grams.outdate(ix.dirty)
+	for _, n := range ix.dirty {
+		n.dirty = false
+	}
+	ix.dirty, ix.touched = nil, nil
+	return delta
+}
+
+// relate updates the node's links and its parents' counts, and touches whatever
+// depends on them. It reports whether the node's place in the hierarchy changed.
+func (ix *Index) relate(n *Node) (moved bool) {
+	ix.touch(n)
+	standing, parent, parents := n.standingNow(), n.parent, n.parents
+	if n.rewired {
+		n.rewired = false
+		n.compactEdges()
+		parent, parents = ix.parentsOf(n)
+		ix.linkTargets(n)
+	}
+	reparented := parent != n.parent || !slices.Equal(parents, n.parents)
+	moved = reparented || (standing == gone) != (n.standing == gone) || n.Type != n.filed.issueType
+	if standing != n.standing {
+		ix.touch(n.dependents...)
+	} else if !reparented {
+		return moved
+	}
+	ix.count(n, -1)
+	if reparented {
+		for _, p := range n.parents {
+			p.children = remove(p.children, n)
+		}
+		for _, p := range parents {
+			p.children = append(p.children, n)
+		}
+	}
+	n.standing, n.parent, n.parents = standing, parent, parents
+	ix.count(n, +1)
+	return moved
+}
+
+// count adds the node to its parents' tallies, or takes it out.
+func (ix *Index) count(n *Node, step int32) {
+	if n.standing == gone {
+		return
+	}
+	for _, p := range n.parents {
+		tally := &p.unfinished
+		if n.standing == succeeded || n.standing == failed {
+			tally = &p.closed
+		}
+		*tally += step
+		ix.touch(p)
+		if *tally == 0 || *tally == step {
+			ix.touch(p.dependents...) // waits-for edges ask only whether there is any
+		}
+	}
+}
+
+func (ix *Index) parentsOf(n *Node) (parent *Node, parents []*Node) {
+	if n.Parent.ID != "" {
+		parent = ix.resolve(n.Parent, n)
+		parents = []*Node{parent}
+	}
+	for _, e := range n.edges {
+		if e.Type == crumb.ParentChild && !e.removed && e.To != parent {
+			parents = append(parents, e.To)
+		}
+	}
+	return parent, parents
+}
+
+// linkTargets brings the dependents of the node's targets in line with its edges.
+func (ix *Index) linkTargets(n *Node) {
+	var targets []*Node
+	for _, e := range n.edges {
+		if !e.removed && (len(targets) == 0 || targets[len(targets)-1] != e.To) {
+			targets = append(targets, e.To)
+		}
+	}
+	// Both lists are sorted by seq.
+	for old, now := n.targets, targets; len(old)+len(now) > 0; {
+		switch {
+		case len(now) == 0 || len(old) > 0 && old[0].seq < now[0].seq:
+			old[0].dependents, old = remove(old[0].dependents, n), old[1:]
+		case len(old) == 0 || now[0].seq < old[0].seq:
+			now[0].dependents, now = append(now[0].dependents, n), now[1:]
+		default:
+			old, now = old[1:], now[1:]
+		}
+	}
+	n.targets = targets
+}
+
+func (ix *Index) noteStray(n *Node) {
+	if !n.exists && n.lines != nil {
+		ix.strays[n] = struct{}{}
+	} else if len(ix.strays) > 0 {
+		delete(ix.strays, n)
+	}
+}

@@ -1,0 +1,114 @@
+package index
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+)
+
+// txnKey includes the size, so that lines which disagree about it cannot make
+// the outcome depend on which came first.
+type txnKey struct {
+	id   string
+	size int
+}
+
+// addToTxn holds a line back until its whole write is present. A finished
+// write stays in the map with no lines, for duplicates to find.
+func (ix *Index) addToTxn(h *event.Head) {
+	key := txnKey{h.Txn, h.TxnSize}
+	held, known := ix.txns[key]
+	if known && held == nil {
+		ix.route(h)
+		return
+	}
+	held = append(held, *h)
+	if len(held) < key.size || distinctEvents(held) < key.size {
+		ix.txns[key] = held
+		return
+	}
+	ix.txns[key] = nil
+	for i := range held {
+		ix.route(&held[i])
+	}
+}
+
+func distinctEvents(heads []event.Head) int {
+	hashes := make([]uint64, 0, 8)
+	for i := range heads {
+		hashes = append(hashes, heads[i].Hash)
+	}
+	slices.Sort(hashes)
+	return len(slices.Compact(hashes))
+}
+
+// Unfinished returns the first line of each write that lacks some of its lines.
+func (ix *Index) Unfinished() []*event.Line {
+	var lines []*event.Line
+	for _, held := range ix.txns {
+		if held != nil {
+			lines = append(lines, &held[0].Line)
+		}
+	}
+	slices.SortFunc(lines, event.Compare)
+	return lines
+}
+
+// Written is a line and the issue that it belongs to.
+type Written struct {
+	Issue *Node
+	Line  *event.Line
+}
+
+// Landed returns the lines in effect whose event ids are one of the given, in
+// that order. An id that no line has costs one look-up.
+func (ix *Index) Landed(ids ...string) []Written {
+	ids = slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !ix.HasEvent(id) })
+	if len(ids) == 0 {
+		return nil
+	}
+	place := make(map[string]int, len(ids))
+	for i, id := range ids {
+		place[id] = i
+	}
+	var found []Written
+	for _, n := range ix.nodes {
+		for l := n.lines; l != nil; l = l.next {
+			if _, wanted := place[l.ID]; wanted && !l.shadowed {
+				found = append(found, Written{n, &l.Line})
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b Written) int { return place[a.Line.ID] - place[b.Line.ID] })
+	return found
+}
+
+// HasEvent reports whether a line with this event id has taken effect.
+func (ix *Index) HasEvent(id string) bool {
+	_, ok := ix.seen[event.HashID(id)]
+	return ok
+}
+
+// Stray is a line that applies to no issue.
+type Stray struct {
+	*event.Line
+	// Cause reads on from "a line that".
+	Cause string
+}
+
+// Strays returns the lines whose issue is missing or contested. Edges from a
+// missing issue are left out: they are written first, and hold nothing up.
+func (ix *Index) Strays() []Stray {
+	var strays []Stray
+	for n := range ix.strays {
+		for l := n.lines; l != nil; l = l.next {
+			if strings.HasPrefix(n.UID, limbo) {
+				strays = append(strays, Stray{&l.Line, "has no uid, and several issues have the id " + n.name})
+			} else if l.Kind != event.Edge {
+				strays = append(strays, Stray{&l.Line, "is about " + n.name + ", which no line creates with a title"})
+			}
+		}
+	}
+	return strays
+}

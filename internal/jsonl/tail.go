@@ -1,0 +1,179 @@
+package jsonl
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+	"time"
+
+	"github.com/zeebo/xxh3"
+)
+
+// window is how many of the last bytes consumed are checked before a tail resumes.
+const window = 32 << 10
+
+// ErrRewritten means that bytes already handed out have changed. Start over with a new Tail.
+var ErrRewritten = errors.New("the file was rewritten")
+
+// Tail follows one append-only file. A missing file is an empty one.
+type Tail struct {
+	path   string
+	stamp  Stamp
+	proven bool
+	// appended is whether the stamp came from an append, so that doubt about
+	// it is settled at the end of the file and the rest is left to Audit.
+	appended bool
+	offset   int64
+	sum      xxh3.Hasher
+	last     []byte
+	scanner  Scanner
+}
+
+// NewTail starts at the top of the file at path.
+func NewTail(path string) *Tail {
+	t := &Tail{path: path}
+	t.scanner.consumed = t.consume
+	return t
+}
+
+// Stamp is the file's state at the last Read.
+func (t *Tail) Stamp() Stamp { return t.stamp }
+
+// Torn returns the unfinished last line that the last Read left, and its number.
+func (t *Tail) Torn() ([]byte, int) { return t.scanner.Torn, t.scanner.Lines + 1 }
+
+// Fresh reports whether the file surely holds nothing new. It costs one stat.
+func (t *Tail) Fresh() bool {
+	stamp, err := Stat(t.path)
+	return t.proven && err == nil && stamp == t.stamp
+}
+
+// Read passes the lines added since the last call to use. It returns
+// ErrRewritten, and passes nothing, if the earlier ones no longer stand.
+func (t *Tail) Read(use func(iter.Seq[Block])) error {
+	now := time.Now()
+	stamp, err := Stat(t.path)
+	if err != nil || t.proven && stamp == t.stamp {
+		return err
+	}
+	if stamp.Size < t.offset {
+		return ErrRewritten
+	}
+	grew := t.offset > 0 && stamp.Inode == t.stamp.Inode && stamp.Size > t.stamp.Size
+	appended := grew || stamp == t.stamp && t.appended
+	t.scanner.Torn = nil
+	if stamp.Size > 0 {
+		if err := t.resume(stamp.Size, appended, use); err != nil {
+			t.proven = false
+			return err
+		}
+	}
+	t.stamp, t.proven, t.appended = stamp, stamp.provenAt(now), appended
+	return nil
+}
+
+func (t *Tail) resume(size int64, appended bool, use func(iter.Seq[Block])) error {
+	f, err := open(t.path, os.O_RDONLY)
+	if errors.Is(err, fs.ErrNotExist) {
+		return ErrRewritten
+	} else if err != nil {
+		return err
+	}
+	defer f.Close()
+	check := t.Audit().check
+	if appended {
+		check = t.checkEnd
+	}
+	if err := check(f); err != nil || size == t.offset {
+		return err
+	}
+	if err := t.checkSeam(f); err != nil {
+		return err
+	}
+	t.scanner.Err = nil
+	use(t.scanner.Blocks(io.NewSectionReader(f, t.offset, size-t.offset), size-t.offset))
+	return t.scanner.Err
+}
+
+func (t *Tail) checkEnd(f *os.File) error {
+	want := t.last[max(0, len(t.last)-window):]
+	var buf [window]byte
+	n, err := f.ReadAt(buf[:len(want)], t.offset-int64(len(want)))
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	if !bytes.Equal(buf[:n], want) {
+		return ErrRewritten
+	}
+	return nil
+}
+
+// checkSeam looks at the first new bytes. A last line that was handed out
+// without its newline must not have gone on.
+func (t *Tail) checkSeam(f *os.File) error {
+	if t.offset > 0 && bytes.HasSuffix(t.last, []byte("\n")) {
+		return nil
+	}
+	var next [2]byte
+	if _, err := f.ReadAt(next[:], t.offset); err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	switch start := string(next[:]); {
+	case t.offset == 0 && (start == "\xff\xfe" || start == "\xfe\xff"):
+		return fmt.Errorf("%s is in UTF-16, and a log must be in UTF-8: save it again as UTF-8", t.path)
+	case t.offset > 0 && next[0] != '\n' && start != "\r\n":
+		return ErrRewritten
+	}
+	return nil
+}
+
+func (t *Tail) consume(data []byte) {
+	_, _ = t.sum.Write(data) // a hash cannot fail
+	t.offset += int64(len(data))
+	if keep := window - len(data); len(t.last)+len(data) > 2*window {
+		t.last = append(t.last[:0], t.last[len(t.last)-min(max(keep, 0), len(t.last)):]...)
+	}
+	t.last = append(t.last, data[max(0, len(data)-window):]...)
+}
+
+// Audit checks all that a Tail had consumed at one moment. It shares nothing
+// with the Tail, so it can run beside it.
+type Audit struct {
+	path   string
+	offset int64
+	sum    uint64
+}
+
+// Audit returns a check of all that was consumed so far.
+func (t *Tail) Audit() Audit { return Audit{t.path, t.offset, t.sum.Sum64()} }
+
+// Unchecked reports whether the last Read looked only at the end of a longer file.
+func (t *Tail) Unchecked() bool { return t.appended && t.offset > window }
+
+// Holds reports whether the file still begins with those bytes.
+func (a Audit) Holds() bool {
+	f, err := open(a.path, os.O_RDONLY)
+	if err != nil {
+		return a.offset == 0
+	}
+	defer f.Close()
+	return a.check(f) == nil
+}
+
+func (a Audit) check(f *os.File) error {
+	if a.offset == 0 {
+		return nil
+	}
+	var sum xxh3.Hasher
+	if _, err := io.CopyBuffer(&sum, io.NewSectionReader(f, 0, a.offset), make([]byte, min(a.offset, blockSize))); err != nil {
+		return err
+	}
+	if sum.Sum64() != a.sum {
+		return ErrRewritten
+	}
+	return nil
+}

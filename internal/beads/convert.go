@@ -1,0 +1,115 @@
+package beads
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"strconv"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// parentEdgeKey is the key in an import's extra that holds the edge which became its parent.
+const parentEdgeKey = "_parent_edge"
+
+func ref(id string) event.Ref {
+	if crumb.IsExternal(id) {
+		return event.Ref{ID: id}
+	}
+	return event.Ref{ID: id, UID: event.HashUID("beads", id)}
+}
+
+// setting is all that a record's events depend on beyond the record itself.
+type setting struct {
+	uid string
+	// impliedParent is the issue that the dotted id points at, if it exists.
+	impliedParent string
+	retry         *retryContext
+}
+
+// convert adds the record's events to batch.
+func (r *record) convert(in setting, batch *event.Batch) error {
+	self := event.Ref{ID: string(r.ID), UID: in.uid}
+	issue := event.NewIssueEvent(event.Import, self)
+	issue.UpdatedAt, issue.Fields, issue.Extra = r.updated, r.fields, codec.Raw(r.Rest)
+	parent, parentEdge := r.parent()
+	if parent = cmp.Or(parent, in.impliedParent); parent != "" {
+		issue.SetParent(ref(parent))
+	}
+	var errs []error
+	for i, d := range r.Dependencies {
+		if i == parentEdge {
+			// As an edge too, it would stay a second parent when the first is changed.
+			edge, err := codec.Marshal(parentEdgeRecord{d.CreatedAt, d.CreatedBy, d.Metadata, codec.Raw(d.Rest)})
+			issue.Extra, errs = withKey(issue.Extra, parentEdgeKey, edge), append(errs, err)
+			continue
+		}
+		edge := event.NewEdgeEvent(self, ref(string(d.DependsOnID)), crumb.NormalDepType(d.Type))
+		edge.CreatedAt, edge.Actor, edge.Metadata, edge.Extra = d.at, d.CreatedBy, d.Metadata, codec.Raw(d.Rest)
+		errs = append(errs, batch.Add(edge))
+	}
+	return errors.Join(append(errs, batch.Add(issue), r.convertComments(self, in.retry, batch))...)
+}
+
+type parentEdgeRecord struct {
+	CreatedAt string    `json:"created_at,omitempty"`
+	CreatedBy string    `json:"created_by,omitempty"`
+	Metadata  codec.Raw `json:"metadata,omitempty"`
+	Extra     codec.Raw `json:"extra,omitempty"`
+}
+
+// withKey returns a JSON object, which may be absent, with one more key.
+func withKey(object []byte, key string, value []byte) codec.Raw {
+	out := append([]byte(`{"`+key+`":`), value...)
+	if rest := bytes.TrimSpace(bytes.TrimPrefix(bytes.TrimSpace(object), []byte("{"))); len(rest) > 1 {
+		return append(append(out, ','), rest...)
+	}
+	return append(out, '}')
+}
+
+func (r *record) convertComments(self event.Ref, retry *retryContext, batch *event.Batch) error {
+	var (
+		errs     []error
+		last     event.Time
+		attempts = map[crumb.Phase]*index.Attempts{crumb.Serve: {}}
+		repeats  = map[string]int{}
+	)
+	// Comments often share a second, and then only their place in the list orders them.
+	envelope := func(actor string, at event.Time) event.Envelope {
+		if at > last {
+			last = at
+			return event.Envelope{Actor: actor}
+		}
+		last++
+		return event.Envelope{Actor: actor, Order: last}
+	}
+	for _, c := range r.Comments {
+		// bd numbers comments anew in each clone, so their ids cannot identify them.
+		id := event.HashEventID(self.UID, c.Author, strconv.FormatInt(int64(c.at), 10), c.Text)
+		if repeats[id]++; repeats[id] > 1 {
+			id = event.HashEventID(id, strconv.Itoa(repeats[id]))
+		}
+		line := event.NewIssueEvent(event.Comment, self)
+		line.Text, line.Extra = c.Text, codec.Raw(c.Rest)
+		line.Sign(id, c.at, envelope(c.Author, c.at))
+		errs = append(errs, batch.Add(line))
+		if record := PhaseOf(self, c.Text); record != nil {
+			if attempts[record.Phase] == nil {
+				attempts[record.Phase] = new(index.Attempts)
+			}
+			record.Attempt = attempts[record.Phase].Record(record.Status, 0)
+			record.Sign(id, c.at, line.Envelope)
+			errs = append(errs, batch.Add(record))
+		}
+	}
+	if retry != nil {
+		record, at := retry.record(self), cmp.Or(retry.written, r.updated)
+		record.Attempt = max(record.Attempt, attempts[crumb.Serve].Next(crumb.Started)-1, 1)
+		record.Sign(event.HashEventID(self.UID, retry.digest), at, envelope("", at))
+		errs = append(errs, batch.Add(record))
+	}
+	return errors.Join(errs...)
+}

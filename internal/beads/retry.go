@@ -1,0 +1,84 @@
+package beads
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// retryContext is the review that Line Cook leaves for the next attempt at a task.
+type retryContext struct {
+	TaskID    string      `json:"task_id"`
+	Attempt   crumb.Count `json:"attempt"`
+	Verdict   string      `json:"verdict"`
+	Summary   string      `json:"summary"`
+	WrittenAt string      `json:"written_at"`
+	Issues    []struct {
+		Severity   string `json:"severity"`
+		Location   string `json:"location"`
+		Problem    string `json:"problem"`
+		Suggestion string `json:"suggestion"`
+	} `json:"issues"`
+
+	written event.Time
+	payload codec.Raw
+	digest  string
+}
+
+// readRetry returns nil if there is no retry context.
+func readRetry(path string) (*retryContext, error) {
+	data, err := codec.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(bytes.TrimSpace(data)) == 0 {
+		return nil, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("cannot be read: %w", err)
+	}
+	c := new(retryContext)
+	if err := codec.Unmarshal(data, c); err != nil {
+		return nil, err
+	}
+	if c.written, err = event.ParseTime(c.WrittenAt); err != nil {
+		return nil, fmt.Errorf("has a bad written_at: %w", err)
+	}
+	// The file is written only to ask for another attempt.
+	review := crumb.ServePayload{Verdict: verdictOf(cmp.Or(c.Verdict, string(crumb.NeedsChanges))), Summary: c.Summary, Issues: []crumb.ReviewIssue{}}
+	for _, issue := range c.Issues {
+		severity := severityOf(issue.Severity)
+		if severity == "critical" || severity == "major" {
+			review.BlockingIssues++
+		}
+		review.Issues = append(review.Issues, crumb.ReviewIssue{
+			Severity: severity, Description: issue.Problem, File: issue.Location, Suggestion: issue.Suggestion,
+		})
+	}
+	c.payload, err = codec.Marshal(&review)
+	c.digest = fmt.Sprint(c.Attempt, " ", c.written, " ", string(c.payload))
+	return c, err
+}
+
+func severityOf(s string) string {
+	switch s = strings.ToLower(strings.TrimSpace(s)); s {
+	case "p0", "p1":
+		return "critical"
+	case "p2":
+		return "major"
+	case "p3":
+		return "minor"
+	case "p4":
+		return "nit"
+	}
+	return s
+}
+
+func (c *retryContext) record(issue event.Ref) *event.PhaseEvent {
+	return &event.PhaseEvent{
+		IssueID: issue.ID, IssueUID: issue.UID, Phase: crumb.Serve, Status: crumb.Completed, Attempt: int(c.Attempt), Payload: c.payload,
+	}
+}

@@ -1,0 +1,57 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/jsonl"
+)
+
+// Absorb is the one way in which copies meet: under the lock, it appends the
+// lines that the logs lack, and returns them.
+func (s *Store) Absorb(ctx context.Context, other event.Batch) (added event.Batch, err error) {
+	err = s.Append(ctx, func(*State) (event.Batch, error) {
+		added, err = s.Missing(other)
+		return added, err
+	}, nil)
+	return added, err
+}
+
+// Missing returns the lines of other that the logs lack, each once.
+func (s *Store) Missing(other event.Batch) (missing event.Batch, err error) {
+	for log := range event.LogCount {
+		if missing[log], err = missingFrom(s.ws.Log(log), other[log]); err != nil {
+			break
+		}
+	}
+	return missing, err
+}
+
+// missingFrom returns those of the lines that the file at path lacks, or nil.
+func missingFrom(path string, lines []byte) (missing []byte, err error) {
+	wanted := map[string]struct{}{}
+	for _, line := range (jsonl.Block{Data: lines}).Lines() {
+		wanted[codec.Shared(line)] = struct{}{}
+	}
+	if len(wanted) == 0 {
+		return nil, nil
+	}
+	have, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	for _, line := range (jsonl.Block{Data: have}).Lines() {
+		delete(wanted, codec.Shared(line))
+	}
+	for _, line := range (jsonl.Block{Data: lines}).Lines() {
+		if _, ok := wanted[codec.Shared(line)]; ok {
+			delete(wanted, codec.Shared(line))
+			missing = append(append(missing, line...), '\n')
+		}
+	}
+	return missing, nil
+}

@@ -1,0 +1,139 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/jsonl"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+const (
+	// SideFile, in the store's folder, holds the damaged lines that the user has been told about.
+	SideFile = "damaged.txt"
+	// maxWarnings is how many damaged lines every command names. Doctor names all.
+	maxWarnings = 5
+	// tornGrace is how long a last line may stay unfinished before it counts as damage.
+	tornGrace = 2 * time.Second
+)
+
+// Damage is a line that does not count as its writer meant it to.
+type Damage struct {
+	// File is relative to the project.
+	File string
+	jsonl.Damage
+	// TornAt is when the file was last written, if the line is its unfinished last.
+	TornAt time.Time
+	// Aside is set when the fault does not show that the issues' file is unreadable.
+	Aside bool
+}
+
+func (d Damage) String() string {
+	switch {
+	case d.Number == 0:
+		return fmt.Sprintf("%s: skipped a file that %v", d.File, d.Cause)
+	case d.Served:
+		return fmt.Sprintf("%s:%d: read a line that %v", d.File, d.Number, d.Cause)
+	default:
+		return fmt.Sprintf("%s:%d: skipped a line that %v", d.File, d.Number, d.Cause)
+	}
+}
+
+// assess collects the damage and words the warnings. It fails if the issues'
+// file has lines and not one could be read, which must not look like an empty project.
+func (s *Store) assess() error {
+	s.damage = s.source.damage()
+	for _, stray := range s.state.Strays() {
+		s.damage = append(s.damage, Damage{
+			File: logName(stray.Kind.Log()), Aside: stray.Kind.Log() != event.Issues,
+			Damage: jsonl.Damage{Number: int(stray.Number), Line: stray.Raw, Cause: errors.New(stray.Cause)},
+		})
+	}
+	s.state.Warnings, s.recheckAt = s.state.Config.Warnings(), time.Time{}
+	if len(s.damage) == 0 {
+		return nil
+	}
+	s.dropAcknowledged()
+	loud := slices.DeleteFunc(slices.Clone(s.damage), func(d Damage) bool {
+		if due := d.TornAt.Add(tornGrace); time.Until(due) > 0 && time.Until(due) <= tornGrace {
+			s.recheckAt = due
+			return true
+		}
+		return false
+	})
+	for _, d := range loud[:min(len(loud), maxWarnings)] {
+		s.state.Warnings = append(s.state.Warnings, crumb.Warning{Message: d.String()})
+	}
+	if len(loud) > maxWarnings {
+		s.state.Warnings = append(s.state.Warnings, crumb.Warning{Message: fmt.Sprintf("and %d more damaged lines", len(loud)-maxWarnings)})
+	}
+	if len(loud) > 0 {
+		s.state.Warnings[len(s.state.Warnings)-1].Hint = "see all damaged lines with: cr doctor"
+	}
+	return s.checkReadable()
+}
+
+func (s *Store) checkReadable() error {
+	for range s.state.All() {
+		return nil
+	}
+	for _, d := range s.damage {
+		if !d.Aside && d.TornAt.IsZero() && (s.state.InPlace || d.File == logName(event.Issues)) {
+			return crumb.Errorf(crumb.Failure, "no issue in %s can be read: line %d %v", d.File, d.Number, d.Cause).
+				WithHint("it must hold one JSON object a line; see all damaged lines with: cr doctor")
+		}
+	}
+	return nil
+}
+
+func (s *Store) dropAcknowledged() {
+	_, _ = s.side.Mark() // a side file that cannot be read acknowledges nothing
+	data, _ := os.ReadFile(s.side.Path)
+	known := map[string]bool{}
+	for line := range strings.Lines(string(data)) {
+		known[strings.TrimSpace(line)] = true
+	}
+	s.damage = slices.DeleteFunc(slices.Clone(s.damage), func(d Damage) bool { return known[strings.TrimSpace(d.Line)] })
+	slices.SortStableFunc(s.damage, func(a, b Damage) int { return cmp.Or(strings.Compare(a.File, b.File), a.Number-b.Number) })
+}
+
+// warningsFresh reports whether assess would say now what it last said.
+func (s *Store) warningsFresh() bool {
+	return len(s.damage) == 0 || s.side.Fresh() && (s.recheckAt.IsZero() || time.Now().Before(s.recheckAt))
+}
+
+// Damage returns every damaged line that has not been set aside, and why the
+// store cannot be served, if it cannot.
+func (s *Store) Damage() ([]Damage, error) {
+	s.refresh()
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.damage, s.err
+}
+
+// SetAside copies the damaged lines to the side file, which ends the warnings
+// about them. The logs stay as they are. It returns how many there were.
+func (s *Store) SetAside(ctx context.Context) (int, error) {
+	unlock, err := s.lock(ctx)
+	if err != nil {
+		return 0, err
+	}
+	defer unlock()
+	damage, _ := s.Damage() // an unreadable store is what this mends
+	var lines []byte
+	for _, d := range damage {
+		lines = append(append(lines, d.Line...), '\n')
+	}
+	if len(lines) == 0 {
+		return 0, nil
+	}
+	return len(damage), jsonl.Append(filepath.Join(s.ws.Dir(), SideFile), lines)
+}

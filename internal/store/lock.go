@@ -1,0 +1,74 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// lockPatience is far longer than any write, so it runs out only if the holder is stopped.
+const lockPatience = 2 * time.Minute
+
+// lock keeps every other writer out, in this process and in others.
+//
+// The locks are on folders, because git clean can delete a lock file while it
+// is held. The git directory outlives even the store's own folder, which is
+// locked as well for writers that opened the store before git init ran.
+func (s *Store) lock(ctx context.Context) (unlock func(), err error) {
+	select {
+	case s.writing <- struct{}{}:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	var held []*flock.Flock
+	unlock = func() {
+		for _, l := range held {
+			_ = l.Close() // closing the descriptor releases the lock whatever else fails
+		}
+		<-s.writing
+	}
+	for _, dir := range []string{s.ws.GitDir, s.ws.Dir()} {
+		if dir == "" {
+			continue
+		}
+		l := flock.New(dir, flock.SetFlag(os.O_RDONLY))
+		if err := acquire(ctx, l); err == nil {
+			held = append(held, l)
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			unlock()
+			return nil, fmt.Errorf("cannot lock %s: %w", dir, err)
+		}
+	}
+	return unlock, nil
+}
+
+// acquire waits in the kernel, which hands the lock over at once where polling would not.
+func acquire(ctx context.Context, l *flock.Flock) error {
+	if ok, err := l.TryLock(); ok || err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, lockPatience,
+		crumb.Errorf(crumb.Failure, "another process has held it for %v", lockPatience).WithHint("look for a stopped cr or crumbsd"))
+	defer cancel()
+	got := make(chan error)
+	go func() {
+		select {
+		case got <- l.Lock():
+		case <-ctx.Done():
+			_ = l.Close() // nobody is waiting for it any more
+		}
+	}()
+	select {
+	case err := <-got:
+		return err
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}

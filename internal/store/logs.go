@@ -1,0 +1,140 @@
+package store
+
+import (
+	"iter"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/jsonl"
+	"github.com/crumbs-tracker/crumbs/internal/parallel"
+	"github.com/crumbs-tracker/crumbs/internal/workspace"
+)
+
+// logs is the source for a store's own three files.
+type logs struct {
+	ws      *workspace.Workspace
+	tails   [event.LogCount]*jsonl.Tail
+	loader  loader
+	damaged []Damage
+	// unchecked is set when an append was taken on trust, until the whole file is checked.
+	unchecked bool
+}
+
+func newLogs(ws *workspace.Workspace) *logs {
+	l := &logs{ws: ws}
+	for log := range event.LogCount {
+		l.tails[log] = jsonl.NewTail(ws.Log(log))
+	}
+	return l
+}
+
+func (l *logs) fresh() bool {
+	for _, tail := range l.tails {
+		if !tail.Fresh() {
+			return false
+		}
+	}
+	// With no log to vanish, only the folder can show that the store has gone.
+	return l.tails[event.Issues].Stamp().Exists() || l.ws.HasStore()
+}
+
+func (l *logs) size() (size int64) {
+	for log := range event.LogCount {
+		stamp, _ := jsonl.Stat(l.ws.Log(log)) // update reports the error
+		size += stamp.Size
+	}
+	return size
+}
+
+func (l *logs) folders() []string { return []string{l.ws.Root, l.ws.Dir()} }
+
+func (l *logs) update(ix *index.Index) error {
+	for {
+		for log := range event.LogCount {
+			if err := l.read(log, ix); err != nil {
+				return err
+			}
+		}
+		// An import writes edges and then issues. If both landed between our two
+		// reads, we hold issues without their blockers, and must look again.
+		if stamp, err := jsonl.Stat(l.ws.Log(event.Deps)); err != nil || stamp == l.tails[event.Deps].Stamp() {
+			return err
+		}
+	}
+}
+
+func (l *logs) read(log event.Log, ix *index.Index) error {
+	tail := l.tails[log]
+	before := tail.Stamp()
+	err := tail.Read(func(blocks iter.Seq[jsonl.Block]) {
+		for _, d := range l.loader.load(log, blocks, ix) {
+			l.damaged = append(l.damaged, Damage{File: logName(log), Damage: d})
+		}
+	})
+	l.unchecked = l.unchecked || tail.Stamp() != before && tail.Unchecked()
+	return err
+}
+
+func (l *logs) damage() []Damage {
+	all := l.damaged[:len(l.damaged):len(l.damaged)]
+	for log, tail := range l.tails {
+		if torn, number := tail.Torn(); torn != nil {
+			all = append(all, Damage{
+				File: logName(event.Log(log)), TornAt: time.Unix(0, tail.Stamp().Modified),
+				Damage: jsonl.Damage{Number: number, Line: string(torn), Cause: codec.Check(torn)},
+			})
+		}
+	}
+	return all
+}
+
+func logName(log event.Log) string { return filepath.Join(workspace.StoreName, log.File()) }
+
+// loader decodes lines on all cores and adds them to an index.
+type loader struct {
+	pool sync.Pool
+}
+
+type decoded struct {
+	decoder event.Decoder
+	heads   []event.Head
+	damage  []jsonl.Damage
+}
+
+func (ld *loader) load(log event.Log, blocks iter.Seq[jsonl.Block], ix *index.Index) (damage []jsonl.Damage) {
+	parallel.Pipe(blocks, func(block jsonl.Block) *decoded {
+		d, ok := ld.pool.Get().(*decoded)
+		if !ok {
+			d = new(decoded)
+		}
+		d.decode(log, block)
+		return d
+	}, func(d *decoded) {
+		for i := range d.heads {
+			ix.Add(&d.heads[i])
+		}
+		damage = append(damage, d.damage...)
+		ld.pool.Put(d)
+	})
+	return damage
+}
+
+func (d *decoded) decode(log event.Log, block jsonl.Block) {
+	const shortLine = 160
+	if d.heads = d.heads[:0]; cap(d.heads) == 0 {
+		d.heads = make([]event.Head, 0, min(len(block.Data)/shortLine+1, 1024))
+	}
+	d.damage = block.Each(func(number int, line []byte) error {
+		d.heads = append(d.heads, event.Head{})
+		h := &d.heads[len(d.heads)-1]
+		err := d.decoder.Decode(log, codec.Shared(line), h)
+		if h.Number = int32(number); err != nil {
+			d.heads = d.heads[:len(d.heads)-1]
+		}
+		return err
+	})
+}

@@ -1,0 +1,159 @@
+// Package store joins a workspace's files to its index.
+//
+// A Read sees every write that finished before it began, whoever made it,
+// because it looks at the files first. There is one write path: lock, catch up,
+// plan, append, fsync, catch up, unlock. Readers never wait for an fsync.
+// The store knows no rule about what may be written.
+package store
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/jsonl"
+	"github.com/crumbs-tracker/crumbs/internal/workspace"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// Store is one workspace's issues. It is safe for concurrent use.
+type Store struct {
+	ws  *workspace.Workspace
+	now func() time.Time
+
+	// writing queues this process's writers, so that only one waits for the file lock.
+	writing chan struct{}
+	// life ends the background work: the watcher and the checks of whole files.
+	life     context.Context
+	stop     context.CancelFunc
+	watching sync.Once
+
+	mu     sync.RWMutex
+	state  State
+	err    error
+	source source
+	config jsonl.Sentry
+	// loaded is the last index that was whole, which subscribers have been told about.
+	loaded *index.Index
+	damage []Damage
+	side   jsonl.Sentry
+	// recheckAt is when a torn line will have been so for long enough to warn about.
+	recheckAt time.Time
+	feed      *feed
+	// pending gathers what changes during a write, whichever goroutine catches up with it.
+	pending *index.Delta
+	audit   audit
+}
+
+// State is the store at one moment. It is valid only inside the call that it is passed to.
+type State struct {
+	*index.Index
+	Config workspace.Config
+	// InPlace is true while the issues come from a beads folder.
+	InPlace bool
+	// Warnings name what could not be read.
+	Warnings []crumb.Warning
+	Now      time.Time
+}
+
+// source is where the events come from: the logs, or a beads folder.
+type source interface {
+	// fresh reports, at the cost of a few stats, that there is surely nothing new.
+	fresh() bool
+	// update adds what is new to ix, or returns jsonl.ErrRewritten.
+	update(ix *index.Index) error
+	// size is about how many bytes a first update will read.
+	size() int64
+	damage() []Damage
+	folders() []string
+}
+
+// Open returns the workspace's store. It reads nothing until it is used.
+func Open(ws *workspace.Workspace, now func() time.Time) *Store {
+	s := &Store{ws: ws, now: now, writing: make(chan struct{}, 1), config: jsonl.Sentry{Path: ws.ConfigPath()}}
+	s.side.Path = filepath.Join(ws.Dir(), SideFile)
+	s.life, s.stop = context.WithCancel(context.Background())
+	return s
+}
+
+// Close ends the store's background work.
+func (s *Store) Close() { s.stop() }
+
+// Workspace is the workspace that the store belongs to.
+func (s *Store) Workspace() *workspace.Workspace { return s.ws }
+
+// Read calls use with the current state.
+func (s *Store) Read(use func(*State) error) error {
+	s.mu.RLock()
+	if !s.fresh() {
+		s.mu.RUnlock()
+		s.refresh()
+		s.mu.RLock()
+	}
+	defer s.mu.RUnlock()
+	if s.err != nil {
+		return s.err
+	}
+	state := s.state
+	state.Now = s.now()
+	return use(&state)
+}
+
+func (s *Store) fresh() bool {
+	return s.err == nil && s.source != nil && s.config.Fresh() && s.source.fresh() && s.warningsFresh() &&
+		event.At(s.now()) < s.state.NextDeferral()
+}
+
+func (s *Store) refresh() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.err = s.catchUp()
+}
+
+func (s *Store) catchUp() error {
+	if !s.config.Fresh() {
+		_, err := s.config.Mark()
+		if err == nil {
+			s.state.Config, err = s.ws.LoadConfig()
+		}
+		if err != nil {
+			s.config.Forget()
+			return err
+		}
+	}
+	if inPlace := !s.ws.HasStore(); inPlace != s.state.InPlace {
+		s.source, s.state.InPlace = nil, inPlace
+	}
+	if err := s.update(); err != nil {
+		return err
+	}
+	delta := s.state.Settle(event.At(s.now()))
+	if s.loaded != s.state.Index && s.loaded != nil {
+		delta = s.state.Since(s.loaded)
+	}
+	s.loaded = s.state.Index
+	s.publish(delta)
+	s.scheduleAudit()
+	return s.assess()
+}
+
+// update brings the index in line with the files, from the top if they were rewritten.
+func (s *Store) update() (err error) {
+	for range 5 {
+		if s.source == nil {
+			if s.source = newLogs(s.ws); s.state.InPlace {
+				s.source = newMirror(s.ws)
+			}
+			s.state.Index = index.New(s.source.size())
+		}
+		if err = s.source.update(s.state.Index); !errors.Is(err, jsonl.ErrRewritten) {
+			return err
+		}
+		s.source = nil
+	}
+	return err
+}

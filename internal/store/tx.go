@@ -1,0 +1,161 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strconv"
+	"time"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+)
+
+// Tx collects the events of one write, which take effect together or not at all.
+type Tx struct {
+	*State
+	// Actor signs every event.
+	Actor string
+
+	requestID string
+	entries   []txEntry
+}
+
+type txEntry struct {
+	event event.Event
+	uid   string
+}
+
+// Add adds an event that belongs to the issue with the given uid.
+func (tx *Tx) Add(uid string, e event.Event) { tx.entries = append(tx.entries, txEntry{e, uid}) }
+
+// Mutate adds a mutation of n, and returns its fields for the caller to set.
+func (tx *Tx) Mutate(n *index.Node) *event.Fields {
+	e := event.NewIssueEvent(event.Mutation, n.Ref())
+	tx.Add(n.UID, e)
+	return &e.Fields
+}
+
+// eventID derives the id of a write's i-th event from its request id, so that a retry can find them all.
+func eventID(requestID string, i int) string {
+	if i == 0 {
+		return requestID
+	}
+	return event.HashEventID(requestID, strconv.Itoa(i))
+}
+
+// Time is the time that the write's events carry.
+func (tx *Tx) Time() event.Time { return event.At(tx.Now.Truncate(time.Microsecond)) }
+
+// Encode signs the events and returns their lines.
+func (tx *Tx) Encode() (batch event.Batch, err error) {
+	now := tx.Time()
+	envelope := event.Envelope{Actor: tx.Actor}
+	if len(tx.entries) > 1 {
+		// Not the request id: a retry must not complete the half of a write that a crash left.
+		envelope.Txn, envelope.TxnSize = event.RandomID(), len(tx.entries)
+	}
+	// Within the write, only lines of one log need an order among themselves.
+	type place struct {
+		uid string
+		log event.Log
+	}
+	last := map[place]event.Time{}
+	for i, entry := range tx.entries {
+		at := place{entry.uid, entry.event.Log()}
+		latest := last[at]
+		if n := tx.ByUID(entry.uid); n != nil {
+			latest = max(latest, n.LastOrder)
+		}
+		if envelope.Order = 0; latest >= now {
+			envelope.Order = latest + event.Microsecond
+		}
+		if last[at] = cmp.Or(envelope.Order, now); at.log == event.Deps {
+			delete(last, at) // and no two edges of one write are the same edge
+		}
+		entry.event.Sign(eventID(tx.requestID, i), now, envelope)
+		if err := batch.Add(entry.event); err != nil {
+			return batch, err
+		}
+	}
+	return batch, nil
+}
+
+// Outcome is the state after a write.
+type Outcome struct {
+	*State
+	// Delta is empty for a write that had already landed.
+	index.Delta
+	// Written are the write's lines, in the order in which they were added.
+	Written []index.Written
+}
+
+// Issues returns the issues that the write added lines to, each once, in order.
+func (o *Outcome) Issues() (issues []*index.Node) {
+	seen := map[*index.Node]bool{}
+	for _, w := range o.Written {
+		if !seen[w.Issue] {
+			seen[w.Issue], issues = true, append(issues, w.Issue)
+		}
+	}
+	return issues
+}
+
+// NewTx starts a write on state. With no request id it gets a random one.
+func NewTx(state *State, actor, requestID string) *Tx {
+	return &Tx{State: state, Actor: actor, requestID: cmp.Or(requestID, event.RandomID())}
+}
+
+// Write appends the events that plan adds, and calls answer with the outcome.
+// If a write with this request id has landed before, plan is not called, and
+// answer gets the lines of that write.
+func (s *Store) Write(ctx context.Context, actor, requestID string, plan func(*Tx) error, answer func(*Outcome) error) error {
+	var tx *Tx
+	return s.Append(ctx, func(state *State) (event.Batch, error) {
+		tx = NewTx(state, actor, requestID)
+		if len(tx.landedIDs()) > 0 {
+			// Its first writer may have died before the fsync.
+			return event.Batch{{}, {}, {}}, nil
+		}
+		if err := plan(tx); err != nil {
+			return event.Batch{}, err
+		}
+		return tx.Encode()
+	}, func(state *State, delta index.Delta) error {
+		tx.State = state
+		written, err := tx.written()
+		if err != nil {
+			return err
+		}
+		return answer(&Outcome{State: state, Delta: delta, Written: written})
+	})
+}
+
+// landedIDs returns the ids of the events in the index that came from this request.
+func (tx *Tx) landedIDs() (ids []string) {
+	for i := 0; ; i++ {
+		id := eventID(tx.requestID, i)
+		if !tx.HasEvent(id) {
+			if id = event.PhasePrefix + id; !tx.HasEvent(id) {
+				return ids
+			}
+		}
+		ids = append(ids, id)
+	}
+}
+
+func (tx *Tx) written() ([]index.Written, error) {
+	ids := tx.landedIDs()
+	if len(tx.entries) == 0 {
+		return tx.Landed(ids...), nil
+	}
+	written := make([]index.Written, len(tx.entries))
+	for i, entry := range tx.entries {
+		n := tx.ByUID(entry.uid)
+		if n == nil || i >= len(ids) {
+			return nil, errors.New("another program replaced the logs during the write, and it is not in them")
+		}
+		written[i] = index.Written{Issue: n, Line: n.Line(ids[i])}
+	}
+	return written, nil
+}

@@ -1,0 +1,73 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"syscall"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/jsonl"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// Append is the one write path. With every other writer locked out, it asks
+// plan for lines to add to the current state, makes them durable, and calls
+// done, if that is not nil, with the new state and how it differs. A log whose
+// lines are empty but not nil is made durable as it is.
+func (s *Store) Append(ctx context.Context, plan func(*State) (event.Batch, error), done func(*State, index.Delta) error) error {
+	unlock, err := s.lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	var batch event.Batch
+	err = s.Read(func(state *State) (err error) {
+		if state.InPlace {
+			return crumb.Errorf(crumb.Refused, "this project's issues are in .beads, which Crumbs reads but never writes").
+				WithHint("copy them into a store of its own with: cr import-beads")
+		}
+		batch, err = plan(state)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	var delta index.Delta
+	s.gather(&delta)
+	defer s.gather(nil)
+	for log, lines := range batch {
+		if lines == nil {
+			continue
+		}
+		if err := jsonl.Append(s.ws.Log(event.Log(log)), lines); err != nil {
+			return writeError(event.Log(log), err)
+		}
+	}
+	if done == nil {
+		return nil
+	}
+	return s.Read(func(state *State) error { return done(state, delta) })
+}
+
+func (s *Store) gather(into *index.Delta) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.pending = into
+}
+
+func writeError(log event.Log, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = fmt.Errorf("%s: %w", pathErr.Op, pathErr.Err)
+	}
+	failure := crumb.Errorf(crumb.Failure, "cannot write %s (%v)", logName(log), err)
+	switch {
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT), errors.Is(err, syscall.EFBIG):
+		return failure.WithHint("free some disk space and run the command again")
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
+		return failure.WithHint("make the folder and its logs writable and run the command again")
+	}
+	return failure
+}

@@ -1,0 +1,126 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// Format is the newest store format that this build reads, and the one that it writes.
+const Format = 1
+
+// Storage says how the logs travel.
+type Storage string
+
+// The kinds of storage.
+const (
+	// OnBranch keeps the logs off code branches and sends them on the sync branch.
+	OnBranch Storage = "branch"
+	// InTree commits the logs beside the code.
+	InTree Storage = "in-tree"
+)
+
+// Hierarchy says whether the three tiers are enforced.
+type Hierarchy string
+
+// The kinds of hierarchy.
+const (
+	Strict Hierarchy = "strict"
+	Free   Hierarchy = "free"
+)
+
+// Config is config.yaml, with defaults filled in.
+type Config struct {
+	Format     int       `yaml:"format"`
+	Prefix     string    `yaml:"prefix"`
+	Storage    Storage   `yaml:"storage"`
+	SyncBranch string    `yaml:"sync_branch"`
+	Remote     string    `yaml:"remote"`
+	Hierarchy  Hierarchy `yaml:"hierarchy"`
+
+	Unknown map[string]yaml.Node `yaml:",inline"`
+}
+
+// ConfigPath is the path of config.yaml.
+func (w *Workspace) ConfigPath() string { return filepath.Join(w.Root, StoreName, "config.yaml") }
+
+// DefaultConfig is the config of a store that has no config.yaml.
+func (w *Workspace) DefaultConfig() Config {
+	return Config{
+		Format: Format, Prefix: prefixFrom(strings.TrimSuffix(filepath.Base(w.Root), ".git")),
+		Storage: OnBranch, SyncBranch: "crumbs-sync", Remote: "origin", Hierarchy: Strict,
+	}
+}
+
+// LoadConfig reads config.yaml. A missing file gives the defaults.
+func (w *Workspace) LoadConfig() (Config, error) {
+	config := w.DefaultConfig()
+	data, err := codec.ReadFile(w.ConfigPath())
+	if errors.Is(err, fs.ErrNotExist) {
+		return config, nil
+	} else if err != nil {
+		return config, err
+	}
+	err = yaml.Unmarshal(data, &config)
+	if config.Format > Format {
+		return config, crumb.Errorf(crumb.Failure, "this store has format %d, and this build of Crumbs reads up to %d", config.Format, Format).
+			WithHint("upgrade cr and crumbsd")
+	}
+	if err == nil {
+		err = config.normalize()
+	}
+	if err != nil {
+		return config, crumb.Errorf(crumb.Failure, "%s/config.yaml: %s", StoreName, strings.Join(strings.Fields(err.Error()), " ")).
+			WithHint("correct %s", w.ConfigPath())
+	}
+	return config, nil
+}
+
+func (c *Config) normalize() error {
+	c.Storage, c.Hierarchy = Storage(strings.ToLower(string(c.Storage))), Hierarchy(strings.ToLower(string(c.Hierarchy)))
+	return errors.Join(
+		CheckID("prefix", c.Prefix),
+		crumb.OneOf("storage", c.Storage, []Storage{OnBranch, InTree}),
+		crumb.OneOf("hierarchy", c.Hierarchy, []Hierarchy{Strict, Free}))
+}
+
+// Warnings names the keys that mean nothing to this build.
+func (c *Config) Warnings() (warnings []crumb.Warning) {
+	for _, key := range slices.Sorted(maps.Keys(c.Unknown)) {
+		warnings = append(warnings, crumb.Warning{
+			Message: fmt.Sprintf("%s/config.yaml:%d: ignored the unknown key %q", StoreName, c.Unknown[key].Line, key),
+			Hint:    "the keys are format, prefix, storage, sync_branch, remote and hierarchy",
+		})
+	}
+	return warnings
+}
+
+// CheckID refuses an id or a prefix that a shell or a command line would trip over.
+func CheckID(what, id string) error {
+	odd := func(r rune) bool { return !isAlphanumeric(r) && !strings.ContainsRune("._-", r) }
+	if id == "" || len(id) > 200 || strings.ContainsFunc(id, odd) || strings.ContainsAny(id[:1], "._-") {
+		return crumb.Errorf(crumb.Invalid, "%s %.60q must start with a letter or digit, and hold up to 200 of those, '.', '_' and '-'", what, id)
+	}
+	return nil
+}
+
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func prefixFrom(folder string) string {
+	words := strings.FieldsFunc(strings.ToLower(folder), func(r rune) bool { return !isAlphanumeric(r) })
+	prefix := strings.Join(words, "-")
+	if CheckID("prefix", prefix) != nil {
+		return "cr"
+	}
+	return prefix
+}

@@ -1,0 +1,89 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"syscall"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+)
+
+// maxSocketPath is the shortest limit among the supported systems, less the closing NUL.
+const maxSocketPath = 103
+
+// Socket is where a workspace's daemon listens.
+type Socket struct {
+	Path string
+	// chosen is true for CRUMBS_SOCKET, whose folder is the user's affair.
+	chosen bool
+}
+
+// Socket returns the daemon's address. It is outside the project, because a
+// path inside one can overrun the limit on socket paths.
+func (w *Workspace) Socket() Socket {
+	if path := os.Getenv("CRUMBS_SOCKET"); path != "" {
+		if abs, err := filepath.Abs(path); err == nil {
+			path = abs
+		}
+		return Socket{path, true}
+	}
+	name := event.HashEventID(w.Dir()) + ".sock"
+	if dir := os.Getenv("XDG_RUNTIME_DIR"); filepath.IsAbs(dir) && isDir(dir) {
+		if path := filepath.Join(dir, "crumbs", name); len(path) <= maxSocketPath {
+			return Socket{Path: path}
+		}
+	}
+	return Socket{Path: filepath.Join("/tmp", "crumbs-"+strconv.Itoa(os.Getuid()), name)}
+}
+
+// LockPath is the file that the one running daemon holds locked.
+func (s Socket) LockPath() string { return s.Path + ".lock" }
+
+// LogPath is where a daemon in the background logs.
+func (s Socket) LogPath() string { return s.Path + ".log" }
+
+// Prepare makes the socket's folder, for a daemon to listen in.
+func (s Socket) Prepare() error {
+	if len(s.Path) > maxSocketPath {
+		return fmt.Errorf("the socket path %s is longer than the system's limit of %d bytes", s.Path, maxSocketPath)
+	}
+	if err := os.Mkdir(filepath.Dir(s.Path), 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return s.checkFolder()
+}
+
+// Check says why a client must not connect: there is no socket, or another user may have planted it.
+func (s Socket) Check() error {
+	if _, err := ownedByUser(s.Path); err != nil {
+		return err
+	}
+	return s.checkFolder()
+}
+
+func (s Socket) checkFolder() error {
+	if s.chosen {
+		return nil
+	}
+	dir := filepath.Dir(s.Path)
+	info, err := ownedByUser(dir)
+	if err == nil && (!info.IsDir() || info.Mode().Perm()&0o077 != 0) {
+		return fmt.Errorf("%s is not a private folder (mode %v): remove it, or set CRUMBS_SOCKET", dir, info.Mode())
+	}
+	return err
+}
+
+func ownedByUser(path string) (fs.FileInfo, error) {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return nil, err
+	}
+	if st, ok := info.Sys().(*syscall.Stat_t); !ok || int(st.Uid) != os.Getuid() {
+		return nil, fmt.Errorf("%s belongs to another user: remove it, or set CRUMBS_SOCKET", path)
+	}
+	return info, nil
+}

@@ -1,0 +1,100 @@
+// Package workspace finds a project's store, reads its config and names its socket.
+//
+// Every worktree of a clone arrives at the same store. Git's files are read
+// directly, because starting git costs more than a whole query.
+package workspace
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// Names of the folders that hold a project's issues.
+const (
+	StoreName = ".crumbs"
+	BeadsName = ".beads"
+)
+
+// Workspace is a project as one caller sees it. Its paths have no symlinks.
+type Workspace struct {
+	// Root is the folder that holds the store, or the beads folder that stands in for it.
+	Root string
+	// Tree is the project's folder in the caller's own worktree.
+	Tree string
+	// GitDir is git's common directory, or "" outside git.
+	GitDir string
+}
+
+// Dir is the store's folder. It need not exist.
+func (w *Workspace) Dir() string { return filepath.Join(w.Root, StoreName) }
+
+// Log is the path of one of the store's logs.
+func (w *Workspace) Log(log event.Log) string { return filepath.Join(w.Root, StoreName, log.File()) }
+
+// HasStore reports whether the store's folder exists.
+func (w *Workspace) HasStore() bool { return isDir(w.Dir()) }
+
+// Exists reports whether there is still a store, or a beads folder, to serve.
+func (w *Workspace) Exists() bool { return w.HasStore() || isDir(filepath.Join(w.Root, BeadsName)) }
+
+// Private is the folder for what must stay in this clone and never travel.
+func (w *Workspace) Private() string {
+	if w.GitDir == "" {
+		return w.Dir()
+	}
+	return filepath.Join(w.GitDir, "crumbs")
+}
+
+// Find returns the project that the folder start is in. It looks no higher
+// than the top of a git work tree.
+func Find(start string) (*Workspace, error) {
+	start, repo, err := locate(start)
+	if err != nil {
+		return nil, err
+	}
+	for dir := start; ; dir = filepath.Dir(dir) {
+		if w := repo.project(dir); w != nil {
+			return w, nil
+		}
+		if dir == repo.top || dir == filepath.Dir(dir) {
+			return nil, crumb.Errorf(crumb.NoProject, "no %s or %s folder in %s or above it", StoreName, BeadsName, start).
+				WithHint("start a tracker with: cr init")
+		}
+	}
+}
+
+// FindOrNew is Find for commands that create a store. With no project yet, it
+// is to be at the top of the work tree, or in start outside git.
+func FindOrNew(start string) (*Workspace, error) {
+	w, err := Find(start)
+	if !crumb.IsKind(err, crumb.NoProject) {
+		return w, err
+	}
+	start, repo, err := locate(start)
+	if err != nil {
+		return nil, err
+	}
+	if repo.top != "" {
+		start = repo.top
+	}
+	return repo.shared(start), nil
+}
+
+func locate(start string) (string, repository, error) {
+	dir, err := filepath.Abs(start)
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return "", repository{}, crumb.Errorf(crumb.NoProject, "cannot work in %s: %v", start, err)
+	}
+	return dir, findRepository(dir), nil
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

@@ -1,0 +1,135 @@
+// Package gate runs verify commands, and keeps the list of those that may run.
+//
+// A command runs in the client, in the caller's work tree, with no lock held.
+// Nothing runs that is not trusted. What an outcome means is for service to say.
+package gate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/crumbs-tracker/crumbs/internal/workspace"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+const (
+	// DefaultTimeout is how long a gate may run unless the caller says otherwise.
+	DefaultTimeout = 10 * time.Minute
+	// tailSize is how much of a failing gate's output is kept.
+	tailSize = 4096
+	// timedOut is the exit status of a gate that ran out of time, as with timeout(1).
+	timedOut = 124
+)
+
+// Runner runs gates for one caller.
+type Runner struct {
+	Workspace *workspace.Workspace
+	Timeout   time.Duration
+	// Output, if not nil, gets all that the command prints.
+	Output io.Writer
+}
+
+// CheckTrust refuses a gate that nobody on this clone has reviewed.
+func (r Runner) CheckTrust(g crumb.Gate) error {
+	if os.Getenv("CRUMBS_TRUST") == "all" || TrustListOf(r.Workspace).Has(g.Command) {
+		return nil
+	}
+	return crumb.Errorf(crumb.Untrusted, "the verify command of %s has not been reviewed on this clone: %q", g.ID, g.Command).
+		WithHint("if it is safe to run, trust it with: cr verify %s --trust", g.ID)
+}
+
+// Run runs a gate whose trust the caller has checked. It returns an error only
+// if the command could not start or ctx ended, and then there is no outcome.
+func (r Runner) Run(ctx context.Context, g crumb.Gate) (crumb.GateRun, error) {
+	timeout := cmp.Or(r.Timeout, DefaultTimeout)
+	// In a group of its own, the command does not get the terminal's signals.
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	limited, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	output := &tailWriter{copy: r.Output}
+	cmd := exec.CommandContext(limited, "sh", "-c", "--", g.Command)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = r.Workspace.Tree, output, output
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	// A server that the command left running would hold the pipe open for ever.
+	cmd.WaitDelay = time.Second
+	if err := cmd.Run(); cmd.ProcessState == nil && limited.Err() == nil || ctx.Err() != nil {
+		return crumb.GateRun{}, fmt.Errorf("the gate of %s did not finish: %w", g.ID, cmp.Or(context.Cause(ctx), err))
+	}
+	run := crumb.GateRun{Command: g.Command}
+	if cmd.ProcessState == nil || !cmd.ProcessState.Exited() && limited.Err() != nil {
+		run.ExitStatus = timedOut
+		_, _ = fmt.Fprintf(output, "\ncr: the gate timed out after %v\n", timeout)
+	} else if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
+		run.ExitStatus = 128 + int(status.Signal())
+	} else {
+		run.ExitStatus = status.ExitStatus()
+	}
+	run.Output = Tail(string(output.tail))
+	return run, nil
+}
+
+// Close closes issues, and runs the gates that stand in the way. It stops at the first that fails.
+func (r Runner) Close(ctx context.Context, c rpc.Caller, params *rpc.CloseParams) (rpc.JSON, error) {
+	// The gates can change while they run, but not for ever.
+	for round := 0; ; round++ {
+		result, err := rpc.Close.CallRaw(ctx, c, params)
+		if !crumb.IsKind(err, crumb.VerifyRequired) || round == 3 {
+			return result, err
+		}
+		gates := crumb.AsError(err).Gates
+		for _, g := range gates {
+			if err := r.CheckTrust(g); err != nil {
+				return nil, err
+			}
+		}
+		if err := r.runAll(ctx, gates, params); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (r Runner) runAll(ctx context.Context, gates []crumb.Gate, params *rpc.CloseParams) error {
+	for _, g := range gates {
+		run, err := r.Run(ctx, g)
+		if err != nil {
+			return err
+		}
+		params.Outcomes = append(params.Outcomes, rpc.GateOutcome{ID: g.ID, Command: g.Command, ExitStatus: &run.ExitStatus, Output: run.Output})
+		if run.ExitStatus != 0 {
+			break
+		}
+	}
+	return nil
+}
+
+// Tail returns the end of a command's output, as much as is kept.
+func Tail(output string) string {
+	return strings.ToValidUTF8(output[max(0, len(output)-tailSize):], "")
+}
+
+// tailWriter keeps the end of what is written to it.
+type tailWriter struct {
+	tail []byte
+	copy io.Writer
+}
+
+func (w *tailWriter) Write(p []byte) (int, error) {
+	if w.tail = append(w.tail, p...); len(w.tail) > 2*tailSize {
+		w.tail = append(w.tail[:0], w.tail[len(w.tail)-tailSize:]...)
+	}
+	if w.copy != nil {
+		_, _ = w.copy.Write(p) // a closed stderr must not fail the gate
+	}
+	return len(p), nil
+}

@@ -1,0 +1,38 @@
+package service
+
+import (
+	"context"
+	"strings"
+
+	"github.com/crumbs-tracker/crumbs/internal/beads"
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/store"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+// CommentList implements rpc.API.
+func (s *Service) CommentList(ctx context.Context, p *rpc.IssueParams) ([]crumb.Comment, error) {
+	return readIssue(ctx, s, p.ID, false, func(n *index.Node) ([]crumb.Comment, error) { return n.Comments(), nil })
+}
+
+// CommentAdd implements rpc.API.
+func (s *Service) CommentAdd(ctx context.Context, p *rpc.CommentParams) (crumb.Comment, error) {
+	if strings.TrimSpace(p.Text) == "" {
+		return crumb.Comment{}, crumb.Errorf(crumb.Invalid, "the comment is empty")
+	}
+	return write(ctx, s, p.Write, func(tx *store.Tx) error {
+		n, err := findLive(tx.State, p.ID)
+		if err != nil {
+			return err
+		}
+		comment := event.NewIssueEvent(event.Comment, n.Ref())
+		comment.Text = p.Text
+		tx.Add(n.UID, comment)
+		if record := beads.PhaseOf(n.Ref(), p.Text); record != nil {
+			addPhase(tx, n, record)
+		}
+		return nil
+	}, func(o *store.Outcome) (crumb.Comment, error) { return index.CommentOf(o.Written[0].Line), nil })
+}

@@ -1,0 +1,108 @@
+package service
+
+import (
+	"context"
+	"math/rand/v2"
+	"strconv"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/store"
+	"github.com/crumbs-tracker/crumbs/internal/workspace"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+// Create implements rpc.API.
+func (s *Service) Create(ctx context.Context, p *rpc.CreateParams) (rpc.Encoded[crumb.View], error) {
+	v, err := newViewer(p.Projection)
+	if err != nil {
+		return nil, err
+	}
+	return write(ctx, s, p.Write, func(tx *store.Tx) error {
+		if err := planCreate(tx, p); err != nil {
+			return err
+		}
+		s.trustGiven(ctx, p.Verify)
+		return nil
+	}, v.written)
+}
+
+func planCreate(tx *store.Tx, p *rpc.CreateParams) error {
+	fields, err := newIssueFields(tx, &p.Content)
+	if err != nil {
+		return err
+	}
+	var parent *index.Node
+	if id := value(p.Parent, ""); id != "" {
+		if parent, err = findLive(tx.State, id); err != nil {
+			return err
+		}
+		if err := checkHierarchy(tx.State, parent, fields.Type); err != nil {
+			return err
+		}
+		fields.SetParent(parent.Ref())
+	}
+	ref := event.Ref{UID: event.RandomID()[:12]}
+	if ref.ID, err = newID(tx.State, p.ID, parent); err != nil {
+		return err
+	}
+	issue := event.NewIssueEvent(event.Mutation, ref)
+	issue.Fields = fields
+	tx.Add(ref.UID, issue)
+
+	var proposal index.Proposal
+	draft := index.Draft(ref.ID)
+	if err := addBlockers(tx, &proposal, draft, ref, p.DependsOn); err != nil || len(p.DependsOn) == 0 {
+		return err
+	}
+	if parent != nil {
+		proposal.Move(draft, parent)
+	}
+	return checkDeadlock(&proposal)
+}
+
+func newIssueFields(tx *store.Tx, c *rpc.Content) (f event.Fields, err error) {
+	if c.Title == nil {
+		return f, crumb.Errorf(crumb.Invalid, "an issue needs a title").WithHint(`for example: cr create "Fix the login form"`)
+	}
+	if f, err = plainFields(c); err != nil {
+		return f, err
+	}
+	if f.Type, err = parseType(tx.State, value(c.Type, string(crumb.Task))); err != nil {
+		return f, err
+	}
+	if f.Status, err = typedStatus(tx.State, value(c.Status, string(crumb.Open))); err != nil {
+		return f, err
+	}
+	if f.Status == crumb.Closed && f.Verify.Value != "" {
+		return f, crumb.Errorf(crumb.Refused, "an issue with a verify gate cannot be created closed").WithHint("create it open, and then run: cr close ID")
+	}
+	if !f.Priority.Set {
+		f.Priority = event.To(crumb.DefaultPriority)
+	}
+	f.CreatedAt, f.LabelsAdd = tx.Time(), labels(c.Label)
+	return f, nil
+}
+
+func newID(state *store.State, wanted string, parent *index.Node) (string, error) {
+	switch {
+	case wanted != "" && state.Taken(wanted):
+		return "", crumb.Errorf(crumb.Conflict, "the id %s is taken", wanted).WithHint("leave out --id to have one generated")
+	case wanted != "":
+		return wanted, workspace.CheckID("id", wanted)
+	case parent != nil:
+		return state.NextChildID(parent), nil
+	}
+	// The space stays a thousand times the project, so that two clones seldom pick the same id between syncs.
+	space := int64(36 * 36 * 36 * 36)
+	for space < 1000*int64(state.Size()) {
+		space *= 36
+	}
+	for {
+		// The leading 1 pads the number, and is dropped.
+		if id := state.Config.Prefix + "-" + strconv.FormatInt(space+rand.Int64N(space), 36)[1:]; !state.Taken(id) {
+			return id, nil
+		}
+	}
+}

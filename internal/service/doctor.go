@@ -1,0 +1,93 @@
+package service
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/crumbs-tracker/crumbs/internal/store"
+	"github.com/crumbs-tracker/crumbs/internal/workspace"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+// Doctor implements rpc.API. It has the checks that need only the store; cr
+// adds those that need git or the daemon. It answers even if nothing else does.
+func (s *Service) Doctor(ctx context.Context, p *rpc.DoctorParams) (crumb.Report, error) {
+	var (
+		fixed []string
+		err   error
+	)
+	if p.Fix && s.store.Workspace().HasStore() {
+		if fixed, err = s.mend(ctx); err != nil {
+			return crumb.Report{}, err
+		}
+	}
+	findings := s.checkLines()
+	err = s.store.Read(func(state *store.State) error {
+		findings = append(findings, s.checkStore(state)...)
+		return nil
+	})
+	if err != nil {
+		failure := crumb.AsError(err)
+		findings = append(findings, crumb.Problem{Check: "STORE", Severity: crumb.Critical, Message: failure.Message, Hint: failure.Hint})
+	}
+	return crumb.NewReport(findings, fixed), nil
+}
+
+func (s *Service) mend(ctx context.Context) (fixed []string, err error) {
+	count, err := s.store.SetAside(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if count > 0 {
+		fixed = append(fixed, fmt.Sprintf("copied the damaged lines (%d) to %s/%s", count, workspace.StoreName, store.SideFile))
+	}
+	config, configErr := s.store.Workspace().LoadConfig()
+	if configErr == nil { // if not, that is the finding
+		var files []string
+		files, err = s.store.Workspace().MendRules(config.Storage)
+		for _, file := range files {
+			fixed = append(fixed, "added the missing rules to "+file)
+		}
+	}
+	return fixed, err
+}
+
+func (s *Service) checkLines() (findings []crumb.Problem) {
+	hint := "correct the line, or set it aside with: cr doctor --fix"
+	if !s.store.Workspace().HasStore() {
+		hint = "correct the line, or write the file again with: bd export -o .beads/issues.jsonl"
+	}
+	damage, _ := s.store.Damage() // Doctor reports the error
+	for _, d := range damage {
+		findings = append(findings, crumb.Problem{Check: "DAMAGED_LINE", Severity: crumb.Warn, Message: d.String(), Hint: hint})
+	}
+	return findings
+}
+
+func (s *Service) checkStore(state *store.State) (findings []crumb.Problem) {
+	if state.InPlace {
+		return []crumb.Problem{{
+			Check: "READ_ONLY", Severity: crumb.Info,
+			Message: "the issues are read from .beads in place", Hint: "to change them with cr, run: cr import-beads",
+		}}
+	}
+	for _, warning := range state.Config.Warnings() {
+		findings = append(findings, crumb.Problem{Check: "CONFIG", Severity: crumb.Warn, Message: warning.Message, Hint: warning.Hint})
+	}
+	for _, line := range state.Unfinished() {
+		findings = append(findings, crumb.Problem{
+			Check: "UNFINISHED_WRITE", Severity: crumb.Info,
+			Message: fmt.Sprintf("%s/%s:%d: this line has no effect, because the other lines of its write are missing",
+				workspace.StoreName, line.Kind.Log().File(), line.Number),
+		})
+	}
+	for _, rules := range s.store.Workspace().MissingRules(state.Config.Storage) {
+		findings = append(findings, crumb.Problem{
+			Check: "IGNORE_RULES", Severity: crumb.Warn,
+			Message: fmt.Sprintf("%s lacks %s", rules.File, strings.Join(rules.Lines, ", ")), Hint: "add them with: cr doctor --fix",
+		})
+	}
+	return findings
+}

@@ -1,0 +1,145 @@
+package service
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/store"
+	"github.com/crumbs-tracker/crumbs/internal/workspace"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+// plainFields returns the fields of c whose meaning depends on no issue.
+func plainFields(c *rpc.Content) (f event.Fields, err error) {
+	if c.Title != nil {
+		if f.Title = strings.TrimSpace(*c.Title); f.Title == "" {
+			return f, crumb.Errorf(crumb.Invalid, "the title is empty")
+		}
+		if size := utf8.RuneCountInString(f.Title); size > crumb.MaxTitle {
+			return f, crumb.Errorf(crumb.Invalid, "the title has %d characters, and the limit is %d", size, crumb.MaxTitle).
+				WithHint("put the rest in --description")
+		}
+	}
+	if c.Priority != nil {
+		f.Priority = event.To(*c.Priority)
+	}
+	f.Description, f.Assignee, f.CloseReason = text(c.Description), text(c.Assignee), text(c.CloseReason)
+	f.UserStory, f.Design, f.Notes = text(c.UserStory), text(c.Design), text(c.Notes)
+	f.AcceptanceCriteria, f.Deliverables = items(c.AcceptanceCriteria), items(c.Deliverables)
+	f.TestSpec, f.FeatureSpec, f.AcceptanceDoc = text(c.TestSpec), text(c.FeatureSpec), text(c.AcceptanceDoc)
+	f.PlanningContext, f.EpicBranch, f.ExternalRef = text(c.PlanningContext), text(c.EpicBranch), text(c.ExternalRef)
+	f.DeferUntil, f.DueAt, f.EstimatedMinutes = date(c.DeferUntil), date(c.DueAt), count(c.EstimatedMinutes)
+	f.Verify, f.Attempts, f.MaxAttempts = text(c.Verify), count(c.Attempts), count(c.MaxAttempts)
+	return f, nil
+}
+
+func text(s *string) event.Opt[string] {
+	if s == nil {
+		return event.Opt[string]{}
+	}
+	return event.ToText(*s)
+}
+
+func items(list crumb.List) event.Opt[[]string] {
+	kept := slices.DeleteFunc(slices.Clone(list), func(item string) bool { return item == "" })
+	return event.Opt[[]string]{Value: kept, Set: list != nil, Null: len(kept) == 0}
+}
+
+func date(d *crumb.Date) event.Opt[time.Time] {
+	if d == nil {
+		return event.Opt[time.Time]{}
+	}
+	return event.Opt[time.Time]{Value: d.At, Set: true, Null: d.At.IsZero()}
+}
+
+func count(c *crumb.Count) event.Opt[int] {
+	if c == nil {
+		return event.Opt[int]{}
+	}
+	return event.Opt[int]{Value: int(*c), Set: true, Null: *c == crumb.NoCount}
+}
+
+// labels returns the names in list, trimmed and each once.
+func labels(list []string) (names []string) {
+	seen := map[string]bool{"": true}
+	for _, name := range list {
+		if name = strings.TrimSpace(name); !seen[name] {
+			seen[name], names = true, append(names, name)
+		}
+	}
+	return names
+}
+
+// typedStatus reads the status that a create or an update asks for.
+func typedStatus(state *store.State, name string) (crumb.Status, error) {
+	status, err := parseStatus(state, name)
+	if status == crumb.Tombstone {
+		return "", crumb.Errorf(crumb.Invalid, "the status tombstone is set by deleting").WithHint("use: cr delete ID")
+	}
+	return status, err
+}
+
+// checkHierarchy refuses a parent that the three tiers do not allow.
+func checkHierarchy(state *store.State, parent *index.Node, child crumb.Type) error {
+	if state.Config.Hierarchy == workspace.Free || parent.Type.Holds(child) {
+		return nil
+	}
+	why := "a " + string(parent.Type) + " has no children"
+	if child == crumb.Epic {
+		why = "an epic has no parent"
+	} else if parent.Type == crumb.Feature {
+		why = "a feature holds only tasks, bugs and chores"
+	}
+	return crumb.Errorf(crumb.Invalid, "cannot put this %s under %s: %s", child, parent.ID, why).
+		WithHint("the tiers are epic, feature, then task, bug or chore; to lift the rule, set hierarchy: free in .crumbs/config.yaml")
+}
+
+// checkDeadlock refuses a proposal that would close a cycle of waiting.
+func checkDeadlock(proposal *index.Proposal) error {
+	if cycle := proposal.Deadlock(); cycle != nil {
+		return crumb.Errorf(crumb.Deadlock, "that would make a deadlock: %s", cycle).
+			WithHint("remove one of those links first, with: cr dep remove ISSUE DEPENDS_ON")
+	}
+	return nil
+}
+
+// target resolves the far end of a new edge. One in another project has no node.
+func target(state *store.State, id string) (*index.Node, event.Ref, error) {
+	if crumb.IsExternal(id) {
+		return nil, event.Ref{ID: id}, nil
+	}
+	n, err := findLive(state, id)
+	if err != nil {
+		return nil, event.Ref{}, err
+	}
+	return n, n.Ref(), nil
+}
+
+// addBlockers adds an edge from n, which has the given ref, to each of the ids.
+func addBlockers(tx *store.Tx, proposal *index.Proposal, n *index.Node, from event.Ref, ids []string) error {
+	for _, id := range labels(ids) {
+		to, ref, err := target(tx.State, id)
+		if err != nil {
+			return err
+		}
+		if to != nil {
+			proposal.AddEdge(n, to, crumb.Blocks)
+		}
+		tx.Add(from.UID, event.NewEdgeEvent(from, ref, crumb.Blocks))
+	}
+	return nil
+}
+
+// value is *p, or else the fallback if p is nil or empty.
+func value[T comparable](p *T, fallback T) T {
+	if p == nil {
+		return fallback
+	}
+	return cmp.Or(*p, fallback)
+}

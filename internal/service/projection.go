@@ -1,0 +1,189 @@
+package service
+
+import (
+	"bytes"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/parallel"
+	"github.com/crumbs-tracker/crumbs/internal/store"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+// projection encodes values of a struct type T, whole or trimmed to some fields.
+type projection[T any] struct {
+	// fields is nil for the whole.
+	fields    []projectedField
+	needsText bool
+}
+
+type projectedField struct {
+	key   string
+	index []int
+}
+
+func project[T any](p rpc.Projection) (projection[T], error) {
+	out := projection[T]{needsText: len(p.Fields) == 0}
+	if len(p.Fields) == 0 {
+		return out, nil
+	}
+	all := jsonFields(reflect.TypeFor[T]())
+	for name := range strings.SplitSeq(strings.Join(p.Fields, ","), ",") {
+		name = strings.TrimSpace(name)
+		named := func(f projectedField) bool { return f.key == name }
+		if i := slices.IndexFunc(all, named); i < 0 {
+			keys := make([]string, len(all))
+			for i, f := range all {
+				keys[i] = f.key
+			}
+			return out, crumb.Errorf(crumb.Invalid, "there is no field %q", name).WithHint("the fields are %s", strings.Join(keys, ", "))
+		} else if !slices.ContainsFunc(out.fields, named) {
+			out.fields, out.needsText = append(out.fields, all[i]), out.needsText || index.NeedsText(name)
+		}
+	}
+	return out, nil
+}
+
+// fieldCache holds the result of jsonFields for each type, and scratch the buffers that lists are encoded in.
+var (
+	fieldCache sync.Map
+	scratch    = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+)
+
+func jsonFields(t reflect.Type) (fields []projectedField) {
+	if known, ok := fieldCache.Load(t); ok {
+		return known.([]projectedField)
+	}
+	for _, f := range reflect.VisibleFields(t) {
+		if !f.Anonymous {
+			fields = append(fields, projectedField{f.Tag.Get("json"), f.Index})
+		}
+	}
+	fieldCache.Store(t, fields)
+	return fields
+}
+
+func (p projection[T]) view(n *index.Node) crumb.View {
+	if p.needsText {
+		return n.View()
+	}
+	return n.Outline()
+}
+
+// append writes v to buf, followed by a comma.
+func (p projection[T]) append(buf *bytes.Buffer, v *T) error {
+	value := func(v any) error {
+		err := codec.Append(buf, v)
+		if err == nil {
+			buf.Bytes()[buf.Len()-1] = ','
+		}
+		return err
+	}
+	if p.fields == nil {
+		return value(v)
+	}
+	buf.WriteByte('{')
+	for _, f := range p.fields {
+		buf.WriteByte('"')
+		buf.WriteString(f.key)
+		buf.WriteString(`":`)
+		if err := value(reflect.ValueOf(v).Elem().FieldByIndex(f.index).Addr().Interface()); err != nil {
+			return err
+		}
+	}
+	buf.Truncate(buf.Len() - 1)
+	buf.WriteString("},")
+	return nil
+}
+
+// encodeEach encodes what build makes of each item, on all cores, with commas between.
+func encodeEach[T, Item any](p projection[T], items []Item, build func(Item) T) (rpc.JSON, error) {
+	var (
+		failure error
+		once    sync.Once
+	)
+	pieces := parallel.Chunks(items, 128, func(items []Item) []byte {
+		buf := scratch.Get().(*bytes.Buffer)
+		defer scratch.Put(buf)
+		buf.Reset()
+		v := new(T)
+		for _, item := range items {
+			*v = build(item)
+			if err := p.append(buf, v); err != nil {
+				once.Do(func() { failure = err })
+			}
+		}
+		return bytes.Clone(buf.Bytes())
+	})
+	if last := len(pieces) - 1; last >= 0 {
+		pieces[last] = bytes.TrimSuffix(pieces[last], []byte(","))
+	}
+	return pieces, failure
+}
+
+func bracket(items rpc.JSON) rpc.JSON {
+	return slices.Concat(rpc.JSON{[]byte("[")}, items, rpc.JSON{[]byte("]")})
+}
+
+// viewer encodes views. It is made before any work is done, so that a
+// misspelt field refuses a write and does not merely spoil its answer.
+type viewer struct{ projection[crumb.View] }
+
+func newViewer(p rpc.Projection) (viewer, error) {
+	projection, err := project[crumb.View](p)
+	return viewer{projection}, err
+}
+
+func (v viewer) one(n *index.Node) (rpc.Encoded[crumb.View], error) {
+	out, err := encodeEach(v.projection, []*index.Node{n}, v.view)
+	return rpc.Encoded[crumb.View](out), err
+}
+
+func (v viewer) list(nodes []*index.Node) (rpc.Encoded[[]crumb.View], error) {
+	out, err := encodeEach(v.projection, nodes, v.view)
+	return rpc.Encoded[[]crumb.View](bracket(out)), err
+}
+
+func oneOrMany[T any](p projection[T], nodes []*index.Node, build func(*index.Node) T) (rpc.Encoded[rpc.OneOrMany[T]], error) {
+	out, err := encodeEach(p, nodes, build)
+	if len(nodes) != 1 {
+		out = bracket(out)
+	}
+	return rpc.Encoded[rpc.OneOrMany[T]](out), err
+}
+
+// targets answers a write with the issues that it named.
+func (v viewer) targets(targets rpc.Targets) func(*store.Outcome) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
+	return func(o *store.Outcome) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
+		nodes, err := findAll(o.State, targets, find)
+		if err != nil {
+			return nil, err
+		}
+		return oneOrMany(v.projection, nodes, v.view)
+	}
+}
+
+// written answers a write with the issue that its first event belongs to.
+func (v viewer) written(o *store.Outcome) (rpc.Encoded[crumb.View], error) {
+	return v.one(o.Written[0].Issue)
+}
+
+func branches(trim rpc.Projection, rows []index.Row) (rpc.Encoded[[]crumb.Branch], error) {
+	p, err := project[crumb.Branch](trim)
+	if err != nil {
+		return nil, err
+	}
+	out, err := encodeEach(p, rows, func(row index.Row) crumb.Branch {
+		branch := crumb.Branch{View: p.view(row.Node), Level: row.Level, Repeat: row.Repeat}
+		if row.Via != "" {
+			branch.Via = new(row.Via)
+		}
+		return branch
+	})
+	return rpc.Encoded[[]crumb.Branch](bracket(out)), err
+}

@@ -1,0 +1,115 @@
+// Package service implements the API on a store. Every rule about what may be
+// written is here, once, for the daemon and for direct mode alike.
+//
+// A write checks all that it can before it adds its first event, and the store
+// drops the events of a plan that fails, so a refused write changes nothing.
+package service
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"os/user"
+	"sync/atomic"
+
+	"github.com/crumbs-tracker/crumbs/internal/gate"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/store"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+// Service is the one implementation of rpc.API.
+type Service struct {
+	store *store.Store
+	trust gate.TrustList
+	// searched is set by the first search.
+	searched atomic.Bool
+}
+
+var _ rpc.API = (*Service)(nil)
+
+// New returns the API of a store.
+func New(st *store.Store) *Service {
+	return &Service{store: st, trust: gate.TrustListOf(st.Workspace())}
+}
+
+// Actor is the name that signs a write: the one given, else CRUMBS_ACTOR, else the login name.
+func Actor(given string) string {
+	if name := cmp.Or(given, os.Getenv("CRUMBS_ACTOR"), os.Getenv("USER"), os.Getenv("LOGNAME")); name != "" {
+		return name
+	}
+	if u, err := user.Current(); err == nil {
+		return u.Username
+	}
+	return "unknown"
+}
+
+// read answers from the current state.
+func read[R any](ctx context.Context, s *Service, answer func(*store.State) (R, error)) (result R, err error) {
+	err = s.store.Read(func(state *store.State) (err error) {
+		rpc.Warn(ctx, state.Warnings...)
+		result, err = answer(state)
+		return err
+	})
+	return result, err
+}
+
+// readIssue answers about one issue, which may be a tombstone only if deletedToo is set.
+func readIssue[R any](ctx context.Context, s *Service, id string, deletedToo bool, answer func(*index.Node) (R, error)) (R, error) {
+	return read(ctx, s, func(state *store.State) (result R, err error) {
+		lookup := findLive
+		if deletedToo {
+			lookup = find
+		}
+		n, err := lookup(state, id)
+		if err != nil {
+			return result, err
+		}
+		return answer(n)
+	})
+}
+
+// write appends what plan adds, and answers from the state after it.
+func write[R any](ctx context.Context, s *Service, w rpc.Write, plan func(*store.Tx) error, answer func(*store.Outcome) (R, error)) (result R, err error) {
+	if size := len(w.RequestID); size > 0 && (size < 16 || size > 64) {
+		return result, crumb.Errorf(crumb.Invalid, "request_id must have 16 to 64 characters, so that no other request has it")
+	}
+	err = s.store.Write(ctx, Actor(w.Actor), w.RequestID, func(tx *store.Tx) error {
+		rpc.Warn(ctx, tx.Warnings...)
+		return plan(tx)
+	}, func(outcome *store.Outcome) (err error) {
+		result, err = answer(outcome)
+		return err
+	})
+	return result, err
+}
+
+func find(state *store.State, id string) (*index.Node, error) {
+	if id == "" {
+		return nil, crumb.Errorf(crumb.Invalid, "an issue's id is required")
+	}
+	return state.Find(id)
+}
+
+func findLive(state *store.State, id string) (*index.Node, error) {
+	n, err := find(state, id)
+	if err == nil && !n.Live() {
+		return nil, crumb.Errorf(crumb.NotFound, "%s was deleted", id).WithHint("see when and by whom with: cr history %s", id)
+	}
+	return n, err
+}
+
+func findAll(state *store.State, targets rpc.Targets, lookup func(*store.State, string) (*index.Node, error)) (nodes []*index.Node, err error) {
+	ids := targets.All()
+	if len(ids) == 0 {
+		ids = []string{""}
+	}
+	nodes = make([]*index.Node, len(ids))
+	for i, id := range ids {
+		if nodes[i], err = lookup(state, id); err != nil {
+			return nil, err
+		}
+	}
+	return nodes, nil
+}

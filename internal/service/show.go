@@ -1,0 +1,76 @@
+package service
+
+import (
+	"context"
+
+	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/store"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+// Show implements rpc.API.
+func (s *Service) Show(ctx context.Context, p *rpc.ShowParams) (rpc.Encoded[rpc.OneOrMany[crumb.Detail]], error) {
+	trim, err := project[crumb.Detail](p.Projection)
+	if err != nil {
+		return nil, err
+	}
+	return read(ctx, s, func(state *store.State) (rpc.Encoded[rpc.OneOrMany[crumb.Detail]], error) {
+		nodes, err := findAll(state, p.Targets, find)
+		if err != nil {
+			return nil, err
+		}
+		return oneOrMany(trim, nodes, state.Detail)
+	})
+}
+
+// Progress implements rpc.API.
+func (s *Service) Progress(ctx context.Context, p *rpc.ViewParams) (rpc.Encoded[crumb.View], error) {
+	v, err := newViewer(p.Projection)
+	if err != nil {
+		return nil, err
+	}
+	return readIssue(ctx, s, p.ID, false, v.one)
+}
+
+// Tree implements rpc.API.
+func (s *Service) Tree(ctx context.Context, p *rpc.TreeParams) (rpc.Encoded[[]crumb.Branch], error) {
+	return read(ctx, s, func(state *store.State) (rpc.Encoded[[]crumb.Branch], error) {
+		if p.ID == "" {
+			return branches(p.Projection, index.Tree(roots(state, p.All)))
+		}
+		root, err := findLive(state, p.ID)
+		if err != nil {
+			return nil, err
+		}
+		return branches(p.Projection, index.Tree([]*index.Node{root}))
+	})
+}
+
+// roots returns the top of every tree, or of those that hold an unfinished issue.
+func roots(state *store.State, all bool) (tops []*index.Node) {
+	q := index.Query{Scope: index.UnfinishedIssues}
+	if all {
+		q.Scope = index.AllIssues
+	}
+	seen := map[*index.Node]bool{}
+	for n := range state.Select(q, false) {
+		for ; n != nil && !seen[n]; n = n.LiveParent() {
+			if seen[n] = true; n.Depth() == 0 {
+				tops = append(tops, n)
+			}
+		}
+	}
+	index.ByPriority.Sort(tops)
+	return tops
+}
+
+// Stats implements rpc.API.
+func (s *Service) Stats(ctx context.Context, _ *rpc.NoParams) (crumb.Stats, error) {
+	return read(ctx, s, func(state *store.State) (crumb.Stats, error) { return state.Stats(), nil })
+}
+
+// History implements rpc.API.
+func (s *Service) History(ctx context.Context, p *rpc.IssueParams) ([]crumb.HistoryEntry, error) {
+	return readIssue(ctx, s, p.ID, true, func(n *index.Node) ([]crumb.HistoryEntry, error) { return n.History(), nil })
+}

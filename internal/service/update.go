@@ -1,0 +1,193 @@
+package service
+
+import (
+	"context"
+	"reflect"
+	"slices"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/store"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+type oneOrManyViews = rpc.Encoded[rpc.OneOrMany[crumb.View]]
+
+// Update implements rpc.API.
+func (s *Service) Update(ctx context.Context, p *rpc.UpdateParams) (oneOrManyViews, error) {
+	if reflect.ValueOf(p.Content).IsZero() && p.AddLabel == nil && p.RemoveLabel == nil {
+		return nil, crumb.Errorf(crumb.Invalid, "update was given nothing to change").WithHint("see the fields with: cr update --help")
+	}
+	return s.edit(ctx, p.Targets, p.Projection, p.Write, findLive, func(e *edit) error {
+		for _, n := range e.nodes {
+			if err := e.update(n, p); err != nil {
+				return err
+			}
+		}
+		s.trustGiven(ctx, p.Verify)
+		return nil
+	})
+}
+
+// Reopen implements rpc.API.
+func (s *Service) Reopen(ctx context.Context, p *rpc.IssuesParams) (oneOrManyViews, error) {
+	return s.edit(ctx, p.Targets, p.Projection, p.Write, findLive, func(e *edit) error {
+		for _, n := range e.nodes {
+			if n.Status == crumb.Closed {
+				e.setStatus(n, e.Mutate(n), crumb.Open).Assignee = event.Clear[string]()
+			} else if n.Status != crumb.Open {
+				return crumb.Errorf(crumb.Conflict, "cannot reopen %s: it is %s, not closed", n.ID, n.Status).
+					WithHint("set it open with: cr update %s --status open", n.ID)
+			}
+		}
+		return nil
+	})
+}
+
+// Delete implements rpc.API.
+func (s *Service) Delete(ctx context.Context, p *rpc.IssuesParams) (oneOrManyViews, error) {
+	return s.edit(ctx, p.Targets, p.Projection, p.Write, find, func(e *edit) error {
+		for _, n := range e.nodes {
+			if !n.Live() {
+				continue
+			}
+			if left := slices.DeleteFunc(n.Children(), func(child *index.Node) bool { return e.named[child] || child.ParentNode() != n }); len(left) > 0 {
+				return crumb.Errorf(crumb.Refused, "cannot delete %s: it still has children (%s)", n.ID, someIDs(left)).
+					WithHint("name them in the same command, or move them with: cr update ID --parent P")
+			}
+			changeStatus(n, e.Mutate(n), crumb.Tombstone)
+		}
+		return nil
+	})
+}
+
+// edit is a write to several named issues.
+type edit struct {
+	*store.Tx
+	nodes    []*index.Node
+	named    map[*index.Node]bool
+	proposal index.Proposal
+}
+
+func newEdit(tx *store.Tx, nodes []*index.Node) *edit {
+	e := &edit{Tx: tx, nodes: nodes, named: make(map[*index.Node]bool, len(nodes))}
+	for _, n := range nodes {
+		e.named[n] = true
+	}
+	return e
+}
+
+func (s *Service) edit(
+	ctx context.Context, targets rpc.Targets, trim rpc.Projection, w rpc.Write,
+	lookup func(*store.State, string) (*index.Node, error), plan func(*edit) error,
+) (oneOrManyViews, error) {
+	v, err := newViewer(trim)
+	if err != nil {
+		return nil, err
+	}
+	return write(ctx, s, w, func(tx *store.Tx) error {
+		nodes, err := findAll(tx.State, targets, lookup)
+		if err != nil {
+			return err
+		}
+		e := newEdit(tx, nodes)
+		if err := plan(e); err != nil {
+			return err
+		}
+		return checkDeadlock(&e.proposal)
+	}, v.targets(targets))
+}
+
+func (e *edit) update(n *index.Node, p *rpc.UpdateParams) error {
+	if err := e.checkPreconditions(n, p); err != nil {
+		return err
+	}
+	fields, err := plainFields(&p.Content)
+	if err != nil {
+		return err
+	}
+	fields.LabelsAdd, fields.LabelsRemove = labels(slices.Concat(p.Label, p.AddLabel)), labels(p.RemoveLabel)
+	if p.Label != nil {
+		fields.LabelsRemove = append(fields.LabelsRemove,
+			slices.DeleteFunc(slices.Clone(n.Labels), func(label string) bool { return slices.Contains(fields.LabelsAdd, label) })...)
+	}
+	if p.Status != nil {
+		if err := e.updateStatus(n, &fields, *p.Status); err != nil {
+			return err
+		}
+	}
+	if p.Parent != nil {
+		if err := e.move(n, &fields, *p.Parent); err != nil {
+			return err
+		}
+	}
+	if !reflect.ValueOf(fields).IsZero() {
+		*e.Mutate(n) = fields
+	}
+	return addBlockers(e.Tx, &e.proposal, n, n.Ref(), p.DependsOn)
+}
+
+func (e *edit) checkPreconditions(n *index.Node, p *rpc.UpdateParams) error {
+	if p.IfStatus != "" {
+		if wanted, err := parseStatus(e.State, p.IfStatus); err != nil {
+			return err
+		} else if n.Status != wanted {
+			return crumb.Errorf(crumb.Conflict, "cannot update %s: it is %s, not %s", n.ID, n.Status, wanted).WithHint("nothing was changed")
+		}
+	}
+	if p.Type != nil && crumb.NormalType(*p.Type) != n.Type {
+		return crumb.Errorf(crumb.Invalid, "cannot change the type of %s: a type never changes", n.ID).
+			WithHint("create a new issue, and close this one")
+	}
+	return nil
+}
+
+func (e *edit) updateStatus(n *index.Node, fields *event.Fields, name string) error {
+	status, err := typedStatus(e.State, name)
+	if err != nil {
+		return err
+	}
+	if status == crumb.Closed && n.Status != crumb.Closed {
+		if gateOf(n) != "" || fields.Verify.Value != "" {
+			return crumb.Errorf(crumb.Refused, "cannot close %s with update: it has a verify gate", n.ID).WithHint("run the gate with: cr close %s", n.ID)
+		}
+		if err := e.checkChildrenFinished(n); err != nil {
+			return err
+		}
+	}
+	e.setStatus(n, fields, status)
+	return nil
+}
+
+// setStatus is changeStatus for a change that may make others wait for n again.
+func (e *edit) setStatus(n *index.Node, fields *event.Fields, status crumb.Status) *event.Fields {
+	if (n.Status == crumb.Closed || n.Status == crumb.Pinned) && status != n.Status && status != crumb.Closed {
+		e.proposal.Reopen(n)
+	}
+	if n.Status == crumb.Closed && status != crumb.Closed && !fields.CloseReason.Set {
+		fields.CloseReason = event.Clear[string]()
+	}
+	return changeStatus(n, fields, status)
+}
+
+// changeStatus names the status that the writer saw, so that the change is
+// passed over in a clone where something else came first.
+func changeStatus(n *index.Node, fields *event.Fields, status crumb.Status) *event.Fields {
+	fields.FromStatus, fields.Status = n.Status, status
+	return fields
+}
+
+func (e *edit) move(n *index.Node, fields *event.Fields, parentID string) error {
+	if parentID == "" {
+		fields.SetParent(event.Ref{})
+		return nil
+	}
+	parent, err := findLive(e.State, parentID)
+	if err != nil || parent == n.ParentNode() {
+		return err
+	}
+	fields.SetParent(parent.Ref())
+	e.proposal.Move(n, parent)
+	return checkHierarchy(e.State, parent, n.Type)
+}

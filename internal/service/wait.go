@@ -1,0 +1,66 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/store"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+// Subscribe implements rpc.API.
+func (s *Service) Subscribe(_ context.Context, p *rpc.SubscribeParams) (rpc.Subscription, error) {
+	sub, err := s.store.Subscribe(p.Since)
+	if err != nil {
+		return rpc.Subscription{}, err
+	}
+	return rpc.Subscription{Cursor: sub.Cursor, Reset: sub.Reset, Next: sub.Next}, nil
+}
+
+// errNotYet is how a look at the issues says that the wait goes on.
+var errNotYet = errors.New("not yet")
+
+// Wait implements rpc.API.
+func (s *Service) Wait(ctx context.Context, p *rpc.WaitParams) (views, error) {
+	if p.Ready == (p.Closed != "") {
+		return nil, crumb.Errorf(crumb.Invalid, "wait takes either --ready or --closed ID")
+	}
+	if p.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, time.Duration(p.Timeout), crumb.Errorf(crumb.Timeout, "gave up waiting after %v", time.Duration(p.Timeout)))
+		defer cancel()
+	}
+	for {
+		// Subscribing before looking leaves no moment in which a change could be missed.
+		sub, err := s.store.Subscribe("")
+		if err != nil {
+			return nil, err
+		}
+		result, err := s.list(ctx, &p.Filter, func(state *store.State, q index.Query) ([]*index.Node, error) { return awaited(state, q, p) })
+		if !errors.Is(err, errNotYet) {
+			return result, err
+		}
+		if _, err := sub.Next(ctx); err != nil && !errors.Is(err, store.ErrFellBehind) {
+			return nil, err
+		}
+		ctx = rpc.OnWarning(ctx, func(crumb.Warning) {}) // once is enough
+	}
+}
+
+func awaited(state *store.State, q index.Query, p *rpc.WaitParams) ([]*index.Node, error) {
+	if p.Ready {
+		q.Scope = index.ReadyIssues
+		if nodes := index.Take(state.Select(q, false), p.Limit); len(nodes) > 0 {
+			return nodes, nil
+		}
+		return nil, errNotYet
+	}
+	n, err := find(state, p.Closed)
+	if err == nil && n.Unfinished() {
+		err = errNotYet
+	}
+	return []*index.Node{n}, err
+}

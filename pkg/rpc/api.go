@@ -1,0 +1,104 @@
+// Package rpc is the API of Crumbs: its operations, their params and results,
+// the framing on the socket, and a client.
+//
+//	client, err := rpc.Open(".")
+//	...
+//	views, err := rpc.Ready.Call(ctx, client, &rpc.ReadyParams{})
+//
+// Each operation is one row of the table in methods.go. The dispatcher, the
+// client, the OpenRPC document and the MCP tools all come from that table, and
+// cr's flags come from the tags on the params. No rule about issues is here.
+package rpc
+
+import (
+	"context"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// API is every operation. It has one implementation, which runs in the daemon
+// or in the caller's own process.
+type API interface {
+	Ready(context.Context, *ReadyParams) (Encoded[[]crumb.View], error)
+	List(context.Context, *ListParams) (Encoded[[]crumb.View], error)
+	Show(context.Context, *ShowParams) (Encoded[OneOrMany[crumb.Detail]], error)
+	Blocked(context.Context, *Filter) (Encoded[[]crumb.View], error)
+	Children(context.Context, *ChildrenParams) (Encoded[[]crumb.View], error)
+	Tree(context.Context, *TreeParams) (Encoded[[]crumb.Branch], error)
+	Progress(context.Context, *ViewParams) (Encoded[crumb.View], error)
+	CloseEligible(context.Context, *Filter) (Encoded[[]crumb.View], error)
+	Search(context.Context, *SearchParams) (Encoded[[]crumb.View], error)
+	Stats(context.Context, *NoParams) (crumb.Stats, error)
+	DepList(context.Context, *IssueParams) (DepListResult, error)
+	DepTree(context.Context, *ViewParams) (Encoded[[]crumb.Branch], error)
+	CommentList(context.Context, *IssueParams) ([]crumb.Comment, error)
+	History(context.Context, *IssueParams) ([]crumb.HistoryEntry, error)
+	PhaseHistory(context.Context, *IssueParams) ([]crumb.PhaseRecord, error)
+	LastVerdict(context.Context, *IssueParams) (*crumb.LastVerdict, error)
+	Export(context.Context, *ExportParams) (Encoded[[]codec.Raw], error)
+	Audit(context.Context, *AuditParams) (crumb.Report, error)
+	Doctor(context.Context, *DoctorParams) (crumb.Report, error)
+
+	Create(context.Context, *CreateParams) (Encoded[crumb.View], error)
+	Update(context.Context, *UpdateParams) (Encoded[OneOrMany[crumb.View]], error)
+	Close(context.Context, *CloseParams) (Encoded[CloseResult], error)
+	Reopen(context.Context, *IssuesParams) (Encoded[OneOrMany[crumb.View]], error)
+	Delete(context.Context, *IssuesParams) (Encoded[OneOrMany[crumb.View]], error)
+	Claim(context.Context, *ClaimParams) (Encoded[crumb.View], error)
+	Release(context.Context, *ReleaseParams) (Encoded[crumb.View], error)
+	DepAdd(context.Context, *DepAddParams) (crumb.Dependency, error)
+	DepRemove(context.Context, *DepParams) ([]crumb.Dependency, error)
+	CommentAdd(context.Context, *CommentParams) (crumb.Comment, error)
+	PhaseStart(context.Context, *PhaseParams) (crumb.PhaseRecord, error)
+	PhaseComplete(context.Context, *PhaseParams) (crumb.PhaseRecord, error)
+	PhaseFail(context.Context, *PhaseParams) (crumb.PhaseRecord, error)
+
+	Wait(context.Context, *WaitParams) (Encoded[[]crumb.View], error)
+	Subscribe(context.Context, *SubscribeParams) (Subscription, error)
+}
+
+// Caller reaches the API. Code that holds one cannot tell whether a daemon is behind it.
+type Caller interface {
+	// Call runs an operation and returns its result as JSON. An error from the API is a *crumb.Error.
+	Call(ctx context.Context, op *Op, params any) (JSON, error)
+	// Subscribe starts a stream of changes, which ends with ctx.
+	Subscribe(ctx context.Context, params *SubscribeParams) (Subscription, error)
+	Close() error
+}
+
+// Local is the Caller for an API in this process.
+type Local struct{ API API }
+
+// Call implements Caller.
+func (l Local) Call(ctx context.Context, op *Op, params any) (JSON, error) {
+	result, err := op.invoke(ctx, l.API, params)
+	if err != nil {
+		return nil, crumb.AsError(err)
+	}
+	return result, nil
+}
+
+// Subscribe implements Caller.
+func (l Local) Subscribe(ctx context.Context, params *SubscribeParams) (Subscription, error) {
+	return l.API.Subscribe(ctx, params)
+}
+
+// Close implements Caller.
+func (Local) Close() error { return nil }
+
+type warningsKey struct{}
+
+// OnWarning returns a context under which calls pass their warnings to handle.
+func OnWarning(ctx context.Context, handle func(crumb.Warning)) context.Context {
+	return context.WithValue(ctx, warningsKey{}, handle)
+}
+
+// Warn passes warnings to whoever made the call.
+func Warn(ctx context.Context, warnings ...crumb.Warning) {
+	for _, warning := range warnings {
+		if handle, ok := ctx.Value(warningsKey{}).(func(crumb.Warning)); ok {
+			handle(warning)
+		}
+	}
+}

@@ -1,0 +1,44 @@
+package rpc
+
+// The method table. A method's name is its command, with "." for the space and "_" for "-".
+var (
+	Ready         = encoded(Reads, "ready", "List the issues that can start now, most urgent first.", API.Ready)
+	List          = encoded(Reads, "list", "List issues: the unfinished ones, unless told otherwise.", API.List)
+	Show          = encoded(Reads, "show", "Show issues in full, with their dependencies and comments.", API.Show)
+	Blocked       = encoded(Reads, "blocked", "List the issues that are held up, and by what.", API.Blocked)
+	Children      = encoded(Reads, "children", "List an issue's direct children, closed ones too.", API.Children)
+	Tree          = encoded(Reads, "tree", "Show the hierarchy under an issue, or of all unfinished work.", API.Tree)
+	Progress      = encoded(Reads, "progress", "Show how many of an issue's children are closed.", API.Progress)
+	CloseEligible = encoded(Reads, "close_eligible", "List the unfinished issues whose children are all finished.", API.CloseEligible)
+	Search        = encoded(Reads, "search", "Find issues that have all the words in their id, title, description, notes or comments.", API.Search)
+	Stats         = plain(Reads, "stats", "Count the issues by status and type.", API.Stats)
+	DepList       = plain(Reads, "dep.list", "List what an issue depends on, and what depends on it.", API.DepList)
+	DepTree       = encoded(Reads, "dep.tree", "Show all that an issue depends on, as a tree.", API.DepTree)
+	CommentList   = plain(Reads, "comment.list", "List an issue's comments.", API.CommentList)
+	History       = plain(Reads, "history", "List each event of an issue, with who and when.", API.History)
+	PhaseHistory  = plain(Reads, "phase.history", "List an issue's phase records.", API.PhaseHistory)
+	LastVerdict   = plain(Reads, "phase.last_verdict", "Show the review that stands for an issue, if it has one.", API.LastVerdict)
+	Export        = encoded(Reads, "export", "Write out every issue as it stands, deleted ones too.", API.Export)
+	Audit         = plain(Writes, "audit", "Check the plan for deadlocks, orphans and missing content.", API.Audit)
+	Doctor        = plain(Writes, "doctor", "Check the store's files and set-up.", API.Doctor)
+
+	Create        = encoded(Writes, "create", "Create an issue.", API.Create)
+	Update        = encoded(Writes, "update", "Change fields of issues. An empty value clears a field.", API.Update)
+	Close         = encoded(Writes, "close", "Close issues, and report what that frees. A verify gate must pass first.", API.Close)
+	Reopen        = encoded(Writes, "reopen", "Open closed issues again, unassigned.", API.Reopen)
+	Delete        = encoded(Writes, "delete", "Delete issues. Their history stays.", API.Delete)
+	Claim         = encoded(Writes, "claim", "Take a ready issue. Of racing claimers exactly one wins.", API.Claim)
+	Release       = encoded(Writes, "release", "Give up a claim, so that the issue is open again.", API.Release)
+	DepAdd        = plain(Writes, "dep.add", "Make an issue depend on another.", API.DepAdd)
+	DepRemove     = plain(Writes, "dep.remove", "Remove a dependency.", API.DepRemove)
+	CommentAdd    = plain(Writes, "comment.add", "Comment on an issue.", API.CommentAdd)
+	PhaseStart    = plain(Writes, "phase.start", "Record the start of the next attempt at a phase.", API.PhaseStart)
+	PhaseComplete = plain(Writes, "phase.complete", "Record that a phase completed.", API.PhaseComplete)
+	PhaseFail     = plain(Writes, "phase.fail", "Record that a phase failed.", API.PhaseFail)
+
+	Wait      = encoded(Waits, "wait", "Wait until there is ready work, or until an issue is finished.", API.Wait)
+	Subscribe = plain(Streams, "subscribe", "Get a changed notification for every change, from any source.", API.Subscribe)
+)
+
+// ops is filled as the table above is initialised, in its order.
+var ops []*Op

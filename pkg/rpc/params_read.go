@@ -1,0 +1,138 @@
+package rpc
+
+import (
+	"slices"
+
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// The help tags describe a param in cr's help, in the OpenRPC document and to
+// MCP clients. The other tags are kong's, and shape the command line.
+
+// NoParams is for a method that takes none.
+type NoParams struct{}
+
+// Projection trims the views in a result.
+type Projection struct {
+	Fields crumb.List `json:"fields,omitempty" placeholder:"F,…" help:"Return only these fields of each issue, as JSON."`
+}
+
+// Trim returns the projection of the params that embed it.
+func (p *Projection) Trim() *Projection { return p }
+
+// IssueParams names one issue.
+type IssueParams struct {
+	ID string `json:"id" arg:"" help:"The issue's id."`
+}
+
+// Targets names one issue or several.
+type Targets struct {
+	ID  string   `json:"id,omitempty" kong:"-" help:"The issue's id."`
+	IDs []string `json:"ids,omitempty" arg:"" name:"id" help:"The issues' ids."`
+}
+
+// All returns the ids, each once.
+func (t Targets) All() []string {
+	all := make([]string, 0, len(t.IDs)+1)
+	seen := map[string]bool{}
+	for _, id := range slices.Concat([]string{t.ID}, t.IDs) {
+		if id != "" && !seen[id] {
+			seen[id], all = true, append(all, id)
+		}
+	}
+	return all
+}
+
+// Criteria keeps the issues that meet all that is set.
+type Criteria struct {
+	Type     crumb.List      `json:"type,omitempty" short:"t" help:"Keep issues of these types."`
+	Priority *crumb.Priority `json:"priority,omitempty" short:"p" placeholder:"0-4" help:"Keep issues of this priority."`
+	Label    crumb.List      `json:"label,omitempty" short:"l" help:"Keep issues that have all these labels."`
+	Assignee string          `json:"assignee,omitempty" short:"a" placeholder:"NAME" help:"Keep issues assigned to this name."`
+	Parent   string          `json:"parent,omitempty" placeholder:"ID" help:"Keep the direct children of this issue."`
+	Epic     string          `json:"epic,omitempty" placeholder:"ID" help:"Keep the descendants of this issue."`
+	Status   crumb.List      `json:"status,omitempty" short:"s" help:"Keep issues with one of these statuses."`
+}
+
+// Filter selects and trims a list of issues.
+type Filter struct {
+	Criteria
+	Limit int `json:"limit,omitempty" short:"n" placeholder:"N" help:"Return at most this many; 0 means all."`
+	Projection
+}
+
+// ReadyParams are the params of ready.
+type ReadyParams struct {
+	IncludeEpics bool `json:"include_epics,omitempty" help:"Count epics as work."`
+	Filter
+}
+
+// ListParams are the params of list.
+type ListParams struct {
+	All     bool   `json:"all,omitempty" help:"Include closed issues."`
+	Sort    string `json:"sort,omitempty" placeholder:"KEY" help:"Order by priority (the default), created (oldest first), updated (latest first) or id."`
+	Reverse bool   `json:"reverse,omitempty" short:"r" help:"Reverse the order."`
+	Filter
+}
+
+// ShowParams are the params of show.
+type ShowParams struct {
+	Targets
+	Projection
+}
+
+// ViewParams names one issue, for a result that holds views.
+type ViewParams struct {
+	IssueParams
+	Projection
+}
+
+// ChildrenParams are the params of children.
+type ChildrenParams struct {
+	IssueParams
+	Filter
+}
+
+// TreeParams are the params of tree.
+type TreeParams struct {
+	ID  string `json:"id,omitempty" arg:"" optional:"" help:"The root. Without it, every tree that has unfinished work."`
+	All bool   `json:"all,omitempty" help:"Include trees in which all is closed."`
+	Projection
+}
+
+// SearchParams are the params of search.
+type SearchParams struct {
+	Words crumb.List `json:"words" arg:"" sep:"none" help:"Words that must all be present, in any case."`
+	Filter
+}
+
+// ExportParams are the params of export.
+type ExportParams struct {
+	Format string `json:"format,omitempty" help:"jsonl (the default), or beads for a file that bd import accepts."`
+}
+
+// AuditParams are the params of audit.
+type AuditParams struct {
+	Scope string `json:"scope,omitempty" arg:"" optional:"" help:"active (unfinished issues, the default), full, or an issue's id."`
+	Fix   bool   `json:"fix,omitempty" help:"Drop edges to deleted issues."`
+	Root  string `json:"root,omitempty" kong:"-" help:"The folder that artifact paths start from, if not the main worktree."`
+	Write
+}
+
+// DoctorParams are the params of doctor.
+type DoctorParams struct {
+	Fix bool `json:"fix,omitempty" help:"Set damaged lines aside and restore missing ignore rules. No log is rewritten."`
+}
+
+// WaitParams are the params of wait.
+type WaitParams struct {
+	Ready   bool           `json:"ready,omitempty" help:"Wait until an issue that meets the filters is ready, and return all that are."`
+	Closed  string         `json:"closed,omitempty" placeholder:"ID" help:"Wait until this issue is finished, and return it."`
+	Timeout crumb.Duration `json:"timeout,omitempty" placeholder:"D" help:"Give up after this long, such as 30s or 2h."`
+	Filter
+}
+
+// SubscribeParams are the params of subscribe.
+type SubscribeParams struct {
+	Since string `json:"since,omitempty" placeholder:"CURSOR" help:"Resume after this cursor."`
+}

@@ -1,0 +1,143 @@
+package rpc
+
+import (
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// Write is what every write may say about itself.
+type Write struct {
+	Actor     string `json:"actor,omitempty" kong:"-" help:"Who is writing. The default is the name that the daemon runs under."`
+	RequestID string `json:"request_id,omitempty" kong:"-" help:"A random string of 16 to 64 characters. Sent again with the same one, a write that has landed is answered and not repeated."`
+}
+
+// Writer returns the Write of the params that embed it.
+func (w *Write) Writer() *Write { return w }
+
+// Content holds the fields of an issue that create and update share. A field
+// that is nil is left as it is, and an empty value clears it.
+type Content struct {
+	Title       *string         `json:"title,omitempty" placeholder:"TEXT" help:"The title, up to 500 characters."`
+	Description *string         `json:"description,omitempty" short:"d" placeholder:"TEXT" help:"What is to be done, and why."`
+	Type        *string         `json:"type,omitempty" short:"t" help:"epic, feature, task (the default), bug or chore. It never changes."`
+	Priority    *crumb.Priority `json:"priority,omitempty" short:"p" placeholder:"0-4" help:"0 (most urgent) to 4; the default is 2."`
+	Status      *string         `json:"status,omitempty" short:"s" help:"open, in_progress, blocked, deferred, closed, pinned or hooked."`
+	Parent      *string         `json:"parent,omitempty" placeholder:"ID" help:"The epic or feature above it."`
+	DependsOn   crumb.List      `json:"depends_on,omitempty" placeholder:"ID,…" help:"Issues that must be finished first."`
+	Label       crumb.List      `json:"label,omitzero" short:"l" aliases:"labels" help:"Its labels, in place of any that it has."`
+	Assignee    *string         `json:"assignee,omitempty" short:"a" placeholder:"NAME" help:"Who is to do it."`
+	CloseReason *string         `json:"close_reason,omitempty" placeholder:"TEXT" help:"Why it was closed."`
+
+	UserStory          *string    `json:"user_story,omitempty" placeholder:"TEXT" group:"Plan" help:"As a …, I want …, so that …"`
+	AcceptanceCriteria crumb.List `json:"acceptance_criteria,omitzero" sep:"none" aliases:"acceptance" placeholder:"TEXT" group:"Plan" help:"What must hold when it is done; one for each."`
+	Deliverables       crumb.List `json:"deliverables,omitzero" sep:"none" placeholder:"TEXT" group:"Plan" help:"What it produces; one for each."`
+	Design             *string    `json:"design,omitempty" placeholder:"TEXT" group:"Plan" help:"How it is to be built."`
+	Notes              *string    `json:"notes,omitempty" placeholder:"TEXT" group:"Plan" help:"Anything else worth knowing."`
+
+	TestSpec        *string `json:"test_spec,omitempty" placeholder:"PATH" group:"Artifacts" help:"Path of its test specification."`
+	FeatureSpec     *string `json:"feature_spec,omitempty" placeholder:"PATH" group:"Artifacts" help:"Path of its feature file."`
+	AcceptanceDoc   *string `json:"acceptance_doc,omitempty" placeholder:"PATH" group:"Artifacts" help:"Path of its acceptance report."`
+	PlanningContext *string `json:"planning_context,omitempty" placeholder:"PATH" group:"Artifacts" help:"Path of the planning notes."`
+	EpicBranch      *string `json:"epic_branch,omitempty" placeholder:"BRANCH" group:"Artifacts" help:"The git branch of the epic."`
+	ExternalRef     *string `json:"external_ref,omitempty" placeholder:"REF" group:"Artifacts" help:"Its name in another tracker."`
+
+	DeferUntil       *crumb.Date  `json:"defer_until,omitempty" aliases:"defer" placeholder:"DATE" group:"Schedule" help:"Not ready before this: RFC 3339, 2027-03-01 or +2d."`
+	DueAt            *crumb.Date  `json:"due_at,omitempty" aliases:"due" placeholder:"DATE" group:"Schedule" help:"When it is due."`
+	EstimatedMinutes *crumb.Count `json:"estimated_minutes,omitempty" aliases:"estimate" placeholder:"N" group:"Schedule" help:"How long it should take."`
+
+	Verify      *string      `json:"verify,omitempty" placeholder:"COMMAND" group:"Gate" help:"A shell command that must exit 0 before it closes."`
+	Attempts    *crumb.Count `json:"attempts,omitempty" placeholder:"N" group:"Gate" help:"Tries of the gate so far; 0 resets them."`
+	MaxAttempts *crumb.Count `json:"max_attempts,omitempty" placeholder:"N" group:"Gate" help:"After this many tries it stops being ready."`
+}
+
+// CreateParams are the params of create.
+type CreateParams struct {
+	Content
+	ID string `json:"id,omitempty" help:"Its id, in place of a generated one."`
+	Projection
+	Write
+}
+
+// UpdateParams are the params of update.
+type UpdateParams struct {
+	Targets
+	Content
+	AddLabel    crumb.List `json:"add_label,omitempty" placeholder:"LABEL" help:"Labels to add."`
+	RemoveLabel crumb.List `json:"remove_label,omitempty" placeholder:"LABEL" help:"Labels to remove."`
+	IfStatus    string     `json:"if_status,omitempty" placeholder:"STATUS" help:"Change nothing unless every issue has this status."`
+	Projection
+	Write
+}
+
+// IssuesParams names the issues of a write that needs nothing else.
+type IssuesParams struct {
+	Targets
+	Projection
+	Write
+}
+
+// CloseParams are the params of close.
+type CloseParams struct {
+	Targets
+	Reason       string        `json:"reason,omitempty" short:"r" aliases:"close-reason" placeholder:"TEXT" help:"Why they are closed."`
+	WithChildren bool          `json:"with_children,omitempty" help:"Close their unfinished descendants too."`
+	Outcomes     []GateOutcome `json:"outcomes,omitempty" kong:"-" help:"The result of running each gate that a verify_required error named."`
+	Projection
+	Write
+}
+
+// GateOutcome is the result of running an issue's verify command.
+type GateOutcome struct {
+	ID      string `json:"id"`
+	Command string `json:"command"`
+	// ExitStatus has no default, so that leaving it out cannot pass a gate.
+	ExitStatus *int   `json:"exit_status"`
+	Output     string `json:"output,omitempty"`
+}
+
+// ClaimParams are the params of claim.
+type ClaimParams struct {
+	ID    string         `json:"id,omitempty" arg:"" optional:"" help:"The issue to claim."`
+	Next  bool           `json:"next,omitempty" help:"Claim the first ready issue that has no unfinished child and is not someone else's."`
+	Stale crumb.Duration `json:"stale,omitempty" placeholder:"D" help:"Also take over an issue in progress that has had no event for this long."`
+	Criteria
+	Projection
+	Write
+}
+
+// ReleaseParams are the params of release.
+type ReleaseParams struct {
+	IssueParams
+	Projection
+	Write
+}
+
+// DepParams names a dependency.
+type DepParams struct {
+	ID        string `json:"id,omitempty" arg:"" name:"issue" help:"The issue that depends."`
+	Issue     string `json:"issue,omitempty" kong:"-" help:"Another name for id."`
+	DependsOn string `json:"depends_on" arg:"" help:"The issue that it depends on."`
+	Type      string `json:"type,omitempty" short:"t" help:"blocks (the default when adding), conditional-blocks, waits-for, parent-child, relates_to, discovered-from, replies-to, duplicates or supersedes."`
+	Write
+}
+
+// DepAddParams are the params of dep.add.
+type DepAddParams struct {
+	DepParams
+	Gate string `json:"gate,omitempty" help:"For waits-for: all-children (the default) or any-children."`
+}
+
+// CommentParams are the params of comment.add.
+type CommentParams struct {
+	IssueParams
+	Text string `json:"text" arg:"" help:"The comment. One that starts like PHASE: COOK also gives a phase record."`
+	Write
+}
+
+// PhaseParams are the params of phase.start, phase.complete and phase.fail.
+type PhaseParams struct {
+	IssueParams
+	Phase   string    `json:"phase" arg:"" help:"prep, cook, serve, tidy, plate or close-service."`
+	Payload codec.Raw `json:"payload,omitempty" kong:"-" help:"For cook: intent*, approach, files_changed, tests_written, findings. For serve: verdict* (approved, needs_changes, blocked, skipped), blocking_issues, summary, issues. For tidy: commit_sha, issues_filed, issues_closed, epic_merged, push_status."`
+	Write
+}

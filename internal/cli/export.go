@@ -1,0 +1,24 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+func migrationCommands() []command {
+	return section("Move in and out",
+		row[exportCmd]("export", rpc.Export.Summary, "cr export --format beads > issues.jsonl"),
+	)
+}
+
+type exportCmd struct{ rpc.ExportParams }
+
+func (c *exportCmd) run(ctx context.Context, a *app) error {
+	return call(ctx, a, rpc.Export, &c.ExportParams, nil, func(records []codec.Raw) {
+		for _, record := range records {
+			a.out.JSON(rpc.JSON{record})
+		}
+	})
+}

@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+type phaseRecordCmd struct {
+	rpc.PhaseParams
+	PayloadText string `name:"payload" xor:"payload" placeholder:"JSON" help:"For cook: intent*, approach, files_changed, tests_written, findings. For serve: verdict* (approved, needs_changes, blocked, skipped), blocking_issues, summary, issues. For tidy: commit_sha, issues_filed, issues_closed, epic_merged, push_status."`
+	PayloadFile string `xor:"payload" placeholder:"FILE" help:"Read the payload from FILE, or from stdin for -."`
+}
+
+func (c *phaseRecordCmd) record(ctx context.Context, a *app, method rpc.Method[rpc.PhaseParams, crumb.PhaseRecord]) (err error) {
+	if c.PayloadText == "-" {
+		c.PayloadFile = "-"
+	}
+	if c.PayloadFile != "" {
+		if c.PayloadText, err = readText(c.PayloadFile); err != nil {
+			return err
+		}
+	}
+	if c.PayloadText != "" || c.PayloadFile != "" {
+		c.Payload = codec.Raw(c.PayloadText)
+		if err := codec.Check(c.Payload); err != nil {
+			return crumb.Errorf(crumb.Invalid, "the payload %v", err)
+		}
+	}
+	return call(ctx, a, method, &c.PhaseParams, nil, func(r crumb.PhaseRecord) { a.out.PhaseRecords([]crumb.PhaseRecord{r}) })
+}
+
+type phaseStartCmd struct {
+	Record phaseRecordCmd `embed:""`
+}
+
+func (c *phaseStartCmd) run(ctx context.Context, a *app) error {
+	return c.Record.record(ctx, a, rpc.PhaseStart)
+}
+
+type phaseCompleteCmd phaseStartCmd
+
+func (c *phaseCompleteCmd) run(ctx context.Context, a *app) error {
+	return c.Record.record(ctx, a, rpc.PhaseComplete)
+}
+
+type phaseFailCmd phaseStartCmd
+
+func (c *phaseFailCmd) run(ctx context.Context, a *app) error {
+	return c.Record.record(ctx, a, rpc.PhaseFail)
+}
+
+type phaseHistoryCmd struct{ rpc.IssueParams }
+
+func (c *phaseHistoryCmd) run(ctx context.Context, a *app) error {
+	return call(ctx, a, rpc.PhaseHistory, &c.IssueParams, nil, a.out.PhaseRecords)
+}
+
+type lastVerdictCmd struct{ rpc.IssueParams }
+
+func (c *lastVerdictCmd) run(ctx context.Context, a *app) error {
+	return call(ctx, a, rpc.LastVerdict, &c.IssueParams, nil, a.out.LastVerdict)
+}

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+// list runs a method that returns issues of the kind named.
+func list[P any](ctx context.Context, a *app, method rpc.Method[P, []crumb.View], params *P, kind string) error {
+	return call(ctx, a, method, params, a.out.ListFields(), func(views []crumb.View) { a.out.List(views, kind) })
+}
+
+type readyCmd struct{ rpc.ReadyParams }
+
+func (c *readyCmd) run(ctx context.Context, a *app) error {
+	return list(ctx, a, rpc.Ready, &c.ReadyParams, "ready issue")
+}
+
+type listCmd struct{ rpc.ListParams }
+
+func (c *listCmd) run(ctx context.Context, a *app) error {
+	return list(ctx, a, rpc.List, &c.ListParams, "issue")
+}
+
+type childrenCmd struct{ rpc.ChildrenParams }
+
+func (c *childrenCmd) run(ctx context.Context, a *app) error {
+	return list(ctx, a, rpc.Children, &c.ChildrenParams, "child issue")
+}
+
+type searchCmd struct{ rpc.SearchParams }
+
+func (c *searchCmd) run(ctx context.Context, a *app) error {
+	return list(ctx, a, rpc.Search, &c.SearchParams, "matching issue")
+}
+
+type closeEligibleCmd struct{ rpc.Filter }
+
+func (c *closeEligibleCmd) run(ctx context.Context, a *app) error {
+	return list(ctx, a, rpc.CloseEligible, &c.Filter, "close-eligible issue")
+}
+
+type blockedCmd struct{ rpc.Filter }
+
+func (c *blockedCmd) run(ctx context.Context, a *app) error {
+	return call(ctx, a, rpc.Blocked, &c.Filter, append(a.out.ListFields(), "blocked_by"), a.out.Blocked)
+}
+
+type showCmd struct{ rpc.ShowParams }
+
+func (c *showCmd) run(ctx context.Context, a *app) error {
+	return call(ctx, a, rpc.Show, &c.ShowParams, nil, func(details rpc.OneOrMany[crumb.Detail]) { a.out.Details(details) })
+}
+
+type treeCmd struct{ rpc.TreeParams }
+
+func (c *treeCmd) run(ctx context.Context, a *app) error {
+	return call(ctx, a, rpc.Tree, &c.TreeParams, a.out.TreeFields(), a.out.Tree)
+}
+
+type progressCmd struct{ rpc.ViewParams }
+
+func (c *progressCmd) run(ctx context.Context, a *app) error {
+	return call(ctx, a, rpc.Progress, &c.ViewParams, nil, a.out.Progress)
+}
+
+type statsCmd struct{}
+
+func (*statsCmd) run(ctx context.Context, a *app) error {
+	return call(ctx, a, rpc.Stats, nil, nil, a.out.Stats)
+}
+
+type historyCmd struct{ rpc.IssueParams }
+
+func (c *historyCmd) run(ctx context.Context, a *app) error {
+	return call(ctx, a, rpc.History, &c.IssueParams, nil, a.out.History)
+}

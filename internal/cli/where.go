@@ -1,0 +1,28 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+func sharingCommands() []command {
+	return section("Share",
+		row[whereCmd]("where", "Print the store's folder.", `echo "$record" >> "$(cr where)/phases.jsonl"`),
+	)
+}
+
+type whereCmd struct{}
+
+func (*whereCmd) run(_ context.Context, a *app) error {
+	ws, err := a.workspace()
+	if err != nil {
+		return err
+	}
+	if !ws.HasStore() {
+		return crumb.Errorf(crumb.NoProject, "this project's issues are in .beads, and it has no store of its own").WithHint("make one with: cr import-beads")
+	}
+	return a.print(struct {
+		Store string `json:"store"`
+	}{ws.Dir()}, func() { a.out.Line("%s", ws.Dir()) })
+}

@@ -1,0 +1,86 @@
+package render
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// History prints one event a line.
+func (p *Printer) History(entries []crumb.HistoryEntry) {
+	var rows []row
+	for _, e := range entries {
+		what := describe(e)
+		if !e.Applied {
+			what = "(status passed over) " + what
+		}
+		if p.Terminal {
+			rows = append(rows, row{cells: []cell{{dim.of(p.when(e.At))}, {magenta.of(e.Actor)}, {blue.of(e.Type)}}, text: plain.of(what)})
+		} else {
+			p.Fields(p.when(e.At), e.Actor, e.Type, what)
+		}
+	}
+	p.table("", rows)
+}
+
+// storedLine is a line's values by key. History shows whatever a line holds, known or not.
+type storedLine map[string]codec.Raw
+
+func (l storedLine) text(key string) (text string) {
+	if codec.Unmarshal(l[key], &text) != nil {
+		return string(l[key])
+	}
+	return text
+}
+
+func describe(e crumb.HistoryEntry) string {
+	var l storedLine
+	_ = codec.Unmarshal(e.Event, &l) // it was read once already
+	switch e.Type {
+	case "comment":
+		return l.text("text")
+	case "gate":
+		return "exit " + l.text("exit_status") + ": " + l.text("command")
+	case "phase":
+		outcome, _ := gist(l["payload"])
+		return strings.TrimSpace(l.text("phase") + " " + l.text("status") + " " + string(outcome))
+	case "dependency":
+		verb := "added "
+		if l.text("removed") == "true" {
+			verb = "removed "
+		}
+		return verb + cmp.Or(l.text("type"), string(crumb.Blocks)) + " → " + l.text("to_id")
+	}
+	return describeFields(l)
+}
+
+func describeFields(l storedLine) string {
+	var parts []string
+	if _, created := l["created_at"]; created {
+		parts = append(parts, "created "+string(l["title"]))
+		delete(l, "title")
+	}
+	if from := l.text("from_status"); from != "" {
+		parts = append(parts, from+" → "+l.text("status"))
+		delete(l, "status")
+	}
+	envelope := []string{
+		"event_id", "event_type", "id", "uid", "updated_at", "created_at", "actor", "order", "txn", "txn_size", "from_status", "parent_uid", "extra",
+	}
+	for _, key := range slices.Sorted(maps.Keys(l)) {
+		switch {
+		case slices.Contains(envelope, key):
+		case string(l[key]) == "null":
+			parts = append(parts, key+" cleared")
+		case key == "verify": // a changed gate must show whole
+			parts = append(parts, key+"="+l.text(key))
+		default:
+			parts = append(parts, key+"="+truncate(CleanLine(l.text(key)), 60))
+		}
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,218 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// ListFields are the fields of a view that this printer's lists use.
+func (p *Printer) ListFields() crumb.List {
+	fields := crumb.List{"id", "priority", "status", "issue_type", "title"}
+	if p.Terminal {
+		return append(fields, "blocked_by", "assignee", "labels", "children_total", "children_closed", "has_rework")
+	}
+	return fields
+}
+
+func statusMark(status crumb.Status, blocked bool) span {
+	switch {
+	case status == crumb.Closed:
+		return green.of("✓")
+	case status == crumb.Tombstone:
+		return dim.of("✗")
+	case blocked || status == crumb.Blocked:
+		return red.of("⊘")
+	case status == crumb.InProgress:
+		return yellow.of("◐")
+	case status == crumb.Open:
+		return plain.of("○")
+	default:
+		return blue.of("◇")
+	}
+}
+
+func mark(v *crumb.View) span { return statusMark(v.Status, len(v.BlockedBy) > 0) }
+
+func priority(v *crumb.View) span {
+	s := [...]style{boldRed, yellow, plain, dim, dim}[v.Priority]
+	if v.Status.Finished() {
+		s = dim
+	}
+	return s.of("P" + strconv.Itoa(int(v.Priority)))
+}
+
+func issueType(t crumb.Type) span {
+	switch t {
+	case crumb.Epic:
+		return magenta.of(string(t))
+	case crumb.Feature:
+		return blue.of(string(t))
+	case crumb.Bug:
+		return red.of(string(t))
+	default:
+		return dim.of(string(t))
+	}
+}
+
+func title(v *crumb.View) span {
+	if v.Status.Finished() {
+		return dim.of(v.Title)
+	}
+	return plain.of(v.Title)
+}
+
+// notes are what is worth knowing about an issue in a list, the most useful first.
+func notes(v *crumb.View) (spans []span) {
+	if len(v.BlockedBy) > 0 {
+		spans = append(spans, red.of("← "+strings.Join(v.BlockedBy, ", ")))
+	}
+	if v.Status != crumb.Open && v.Status != crumb.InProgress && v.Status != crumb.Closed {
+		spans = append(spans, blue.of(string(v.Status)))
+	}
+	if v.ChildrenTotal > 0 {
+		spans = append(spans, dim.f("%d/%d", v.ChildrenClosed, v.ChildrenTotal))
+	}
+	if v.Status.Finished() {
+		return spans
+	}
+	if v.HasRework {
+		spans = append(spans, yellow.of("↻ rework"))
+	}
+	if v.Assignee != nil {
+		spans = append(spans, magenta.of("@"+*v.Assignee))
+	}
+	return spans
+}
+
+func (p *Printer) plainIssue(v *crumb.View, more ...string) {
+	p.Fields(append([]string{v.ID, "P" + strconv.Itoa(int(v.Priority)), string(v.Status), string(v.Type), v.Title}, more...)...)
+}
+
+// Issues prints one issue a line.
+func (p *Printer) Issues(views []crumb.View) {
+	var rows []row
+	for i := range views {
+		v := &views[i]
+		if !p.Terminal {
+			p.plainIssue(v)
+			continue
+		}
+		r := row{cells: []cell{{mark(v), plain.of(" "), cyan.of(v.ID)}, {priority(v)}, {issueType(v.Type)}}, text: title(v), notes: notes(v)}
+		if labels := "#" + strings.Join(v.Labels, " #"); len(v.Labels) > 0 {
+			r.extra = dim.of(labels)
+		}
+		rows = append(rows, r)
+	}
+	p.table("", rows)
+}
+
+// List prints issues and, for a person, how many there are of the kind named.
+func (p *Printer) List(views []crumb.View, kind string) {
+	p.Issues(views)
+	if len(views) == 0 {
+		p.Note("No %ss.", kind)
+	} else if p.Terminal {
+		p.line()
+		p.Note("%s", Count(len(views), kind))
+	}
+}
+
+// Blocked prints issues with their blockers.
+func (p *Printer) Blocked(views []crumb.View) {
+	if p.Terminal {
+		p.List(views, "blocked issue")
+		return
+	}
+	for i := range views {
+		if v := &views[i]; len(v.BlockedBy) > 0 {
+			p.plainIssue(v, "blocked by "+strings.Join(v.BlockedBy, ", "))
+		} else {
+			p.plainIssue(v, "blocked")
+		}
+	}
+}
+
+// Changed prints the issues that a write touched, after a verb such as "Created".
+func (p *Printer) Changed(verb string, views ...crumb.View) {
+	for i := range views {
+		if v := &views[i]; p.Terminal {
+			p.line(p.fit(cell{green.of(verb + " "), cyan.of(v.ID), plain.of("  ")}, plain.of(v.Title), nil)...)
+		} else {
+			p.plainIssue(v)
+		}
+	}
+}
+
+// Freed prints the ids that a write has set free, after a label.
+func (p *Printer) Freed(label string, ids []string) {
+	if len(ids) > 0 {
+		p.line(bold.of(label+": "), cyan.of(strings.Join(ids, " ")))
+	}
+}
+
+// Progress prints how far an issue's children have come.
+func (p *Printer) Progress(v crumb.View) {
+	closed, pct := fmt.Sprintf("%d/%d", v.ChildrenClosed, v.ChildrenTotal), fmt.Sprintf("%d%%", v.ProgressPct)
+	if !p.Terminal {
+		p.Fields(v.ID, closed, pct, v.Title)
+		return
+	}
+	p.line(p.fit(cell{mark(&v), plain.of(" "), cyan.of(v.ID), plain.of("  ")}, bold.of(v.Title), nil)...)
+	if v.ChildrenTotal == 0 {
+		p.Note("  It has no children.")
+		return
+	}
+	p.line(slices.Concat(cell{plain.of("  ")}, bar(v.ChildrenClosed, v.ChildrenTotal, min(30, p.width/3)), cell{bold.of(" " + pct), dim.of("  " + closed + " closed")})...)
+	if v.CloseEligible && !v.Status.Finished() {
+		p.Note("  All done: cr close %s", v.ID)
+	}
+}
+
+// Stats prints the counts of a project.
+func (p *Printer) Stats(s crumb.Stats) {
+	if !p.Terminal {
+		p.Fields("total", strconv.Itoa(s.Total))
+		p.Fields("ready", strconv.Itoa(s.Ready))
+		p.Fields("blocked", strconv.Itoa(s.Blocked))
+	} else {
+		p.line(bold.of(Count(s.Total, "issue")), plain.of("  "), green.f("%d ready", s.Ready), plain.of("  "), red.f("%d blocked", s.Blocked))
+	}
+	counts(p, "status", s.ByStatus, s.Total)
+	counts(p, "type", s.ByType, s.Total)
+}
+
+func counts[K ~string](p *Printer, heading string, by map[K]int, total int) {
+	var rows []row
+	for _, key := range slices.SortedFunc(maps.Keys(by), func(a, b K) int { return cmp.Or(by[b]-by[a], cmp.Compare(a, b)) }) {
+		if !p.Terminal {
+			p.Fields(heading+":"+string(key), strconv.Itoa(by[key]))
+			continue
+		}
+		number := fmt.Sprintf("%*d", len(strconv.Itoa(total)), by[key])
+		rows = append(rows, row{cells: []cell{{plain.f("%-13s", key)}, {plain.of(number)}, bar(by[key], total, min(30, p.width/3))}})
+	}
+	if len(rows) > 0 {
+		p.heading("By " + heading)
+		p.table("  ", rows)
+	}
+}
+
+func (p *Printer) heading(text string) {
+	p.line()
+	p.line(bold.of(text))
+}
+
+// Done prints a verb and what it was done to or, when piped, only the latter.
+func (p *Printer) Done(verb, object string) {
+	if p.Terminal {
+		p.line(green.of(verb+" "), cyan.of(object))
+	} else {
+		p.Fields(object)
+	}
+}

@@ -1,0 +1,140 @@
+// Package render draws results as text: aligned and coloured on a terminal,
+// and as plain tab-separated lines, id first, anywhere else.
+//
+// All text reaches the output through Clean or CleanLine, so nothing that a user
+// wrote can act as a control sequence. It knows nothing about where results come from.
+package render
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+)
+
+// Printer writes to standard output. Call Flush at the end.
+type Printer struct {
+	// Terminal is whether a person is looking.
+	Terminal bool
+
+	out   *bufio.Writer
+	color bool
+	width int
+	now   time.Time
+}
+
+// New returns a printer that suits the file.
+func New(f *os.File) *Printer {
+	width, _, err := term.GetSize(int(f.Fd()))
+	if err != nil {
+		return &Printer{out: bufio.NewWriterSize(f, 32<<10)}
+	}
+	if width <= 0 {
+		width = 80
+	}
+	return NewTerminal(f, width, os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb", time.Now())
+}
+
+// NewTerminal returns a printer for a terminal of the given width.
+func NewTerminal(w io.Writer, width int, color bool, now time.Time) *Printer {
+	return &Printer{Terminal: true, out: bufio.NewWriter(w), color: color, width: max(width, 20), now: now}
+}
+
+// Flush writes what is buffered, and returns the first error of any write.
+func (p *Printer) Flush() error { return p.out.Flush() }
+
+// style is the parameters of a terminal's SGR sequence.
+type style string
+
+const (
+	plain   style = ""
+	bold    style = "1"
+	dim     style = "2"
+	red     style = "31"
+	green   style = "32"
+	yellow  style = "33"
+	blue    style = "34"
+	magenta style = "35"
+	cyan    style = "36"
+	boldRed style = "1;31"
+)
+
+// span is text in one style. Its text is cleaned when it is made.
+type span struct {
+	text  string
+	style style
+}
+
+func (s style) of(text string) span { return span{CleanLine(text), s} }
+
+func (s style) f(format string, args ...any) span { return s.of(fmt.Sprintf(format, args...)) }
+
+// write and the rest leave errors to Flush, which bufio keeps the first of.
+func (p *Printer) write(text string) { _, _ = p.out.WriteString(text) }
+
+func (p *Printer) line(spans ...span) {
+	for _, s := range spans {
+		if p.color && s.style != plain && s.text != "" {
+			p.write("\x1b[" + string(s.style) + "m" + s.text + "\x1b[0m")
+		} else {
+			p.write(s.text)
+		}
+	}
+	p.write("\n")
+}
+
+// Fields prints one line of tab-separated values.
+func (p *Printer) Fields(values ...string) {
+	for i, value := range values {
+		if i > 0 {
+			p.write("\t")
+		}
+		p.write(CleanLine(value))
+	}
+	p.write("\n")
+}
+
+// Line prints a sentence.
+func (p *Printer) Line(format string, args ...any) { p.line(plain.f(format, args...)) }
+
+// Text prints lines as they are, but for control characters.
+func (p *Printer) Text(text string) { p.write(Clean(text)) }
+
+// Note prints a remark that only a person needs.
+func (p *Printer) Note(format string, args ...any) {
+	if p.Terminal {
+		p.line(dim.f(format, args...))
+	}
+}
+
+// JSON prints an encoded value on one line. JSON lets through control
+// characters that some terminals obey, so there they are escaped.
+func (p *Printer) JSON(pieces [][]byte) {
+	for _, piece := range pieces {
+		if !p.Terminal {
+			_, _ = p.out.Write(piece)
+			continue
+		}
+		for _, r := range string(piece) {
+			if r >= ' ' && isControl(r) {
+				p.write(fmt.Sprintf(`\u%04x`, r))
+			} else {
+				_, _ = p.out.WriteRune(r)
+			}
+		}
+	}
+	p.write("\n")
+}
+
+// Complain prints an error or a warning: what and why, and under it what next.
+func Complain(w io.Writer, program, message, hint string) {
+	text := program + ": " + strings.ReplaceAll(Clean(message), "\n", "\n    ") + "\n"
+	if hint != "" {
+		text += "    " + CleanLine(hint) + "\n"
+	}
+	_, _ = io.WriteString(w, text) // there is nowhere left to report a failure
+}

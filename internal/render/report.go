@@ -1,0 +1,60 @@
+package render
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// Report prints the findings of audit or doctor, on a terminal grouped by check.
+func (p *Printer) Report(r crumb.Report) {
+	for _, fixed := range r.Fixed {
+		p.line(green.of("fixed: "), plain.of(fixed))
+	}
+	if !p.Terminal {
+		for _, f := range r.Findings {
+			p.Fields(cmp.Or(f.IssueID, "-"), string(f.Severity), f.Check, strings.TrimSuffix(f.Message+"; "+f.Hint, "; "))
+		}
+		return
+	}
+	if len(r.Findings) == 0 {
+		p.line(green.of("✓ "), plain.of("No findings."))
+		return
+	}
+	var checks []string
+	groups := map[string][]crumb.Problem{}
+	for _, f := range r.Findings {
+		if groups[f.Check] = append(groups[f.Check], f); !slices.Contains(checks, f.Check) {
+			checks = append(checks, f.Check)
+		}
+	}
+	for _, check := range checks {
+		p.findings(groups[check])
+		p.line()
+	}
+	p.Note("%d critical, %s, %d info", r.Critical, Count(r.Warning, "warning"), r.Info)
+}
+
+func (p *Printer) findings(group []crumb.Problem) {
+	first := group[0]
+	severity := map[crumb.Severity]style{crumb.Critical: boldRed, crumb.Warn: yellow, crumb.Info: blue}[first.Severity]
+	p.line(severity.of(string(first.Severity)), plain.of("  "), bold.of(first.Check))
+	idWidth := 0
+	for _, f := range group {
+		if f.IssueID != "" {
+			idWidth = max(idWidth, width(f.IssueID)+2)
+		}
+	}
+	for i, f := range group {
+		id := cyan.of(f.IssueID)
+		for _, line := range wrap(CleanLine(f.Message), max(p.width-2-idWidth, 20)) {
+			p.line(plain.of("  "), id, plain.of(strings.Repeat(" ", max(0, idWidth-width(id.text)))+line))
+			id = span{}
+		}
+		if f.Hint != "" && (i == len(group)-1 || group[i+1].Hint != f.Hint) {
+			p.paragraph("  ", dim, f.Hint)
+		}
+	}
+}

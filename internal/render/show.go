@@ -1,0 +1,190 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// Details prints issues in full.
+func (p *Printer) Details(details []crumb.Detail) {
+	for i := range details {
+		if i > 0 {
+			p.line()
+		}
+		p.detail(&details[i])
+	}
+}
+
+func (p *Printer) detail(d *crumb.Detail) {
+	if p.Terminal {
+		p.line(mark(&d.View), plain.of(" "), cyan.of(d.ID), plain.of("  "), priority(&d.View), plain.of("  "), issueType(d.Type), plain.of("  "), state(d))
+		p.paragraph("", bold, d.Title)
+	} else {
+		p.plainIssue(&d.View)
+	}
+	if d.NotReady != nil {
+		p.paragraph("", yellow, "Not ready: "+*d.NotReady+".")
+	}
+	p.line()
+	p.table("  ", p.facts(d))
+	p.section("Description", d.Description)
+	p.section("User story", deref(d.UserStory))
+	p.section("Acceptance criteria", bullets(d.AcceptanceCriteria))
+	p.section("Deliverables", bullets(d.Deliverables))
+	p.section("Design", deref(d.Design))
+	p.section("Notes", deref(d.Notes))
+	p.section("Close reason", deref(d.CloseReason))
+	p.section("Last review", deref(d.VerdictSummary))
+	p.section("Verify", deref(d.Verify))
+	if run := d.LastGate; run != nil && run.ExitStatus != 0 {
+		p.section(fmt.Sprintf("Last try of the gate (exit %d)", run.ExitStatus), run.Output+" ")
+	}
+	p.edges("Depends on", d.Dependencies, d.ID)
+	p.edges("Needed by", d.Dependents, d.ID)
+	if len(d.Comments) > 0 {
+		p.heading("Comments")
+		p.comments("  ", d.Comments)
+	}
+}
+
+func state(d *crumb.Detail) span {
+	if d.Ready {
+		return green.of("open, ready")
+	}
+	return mark(&d.View).style.of(string(d.Status))
+}
+
+func (p *Printer) facts(d *crumb.Detail) (rows []row) {
+	add := func(label string, value span) {
+		if value.text != "" {
+			rows = append(rows, row{cells: []cell{{dim.of(label)}}, text: value})
+		}
+	}
+	add("Parent", cyan.of(deref(d.Parent)))
+	if epic := deref(d.EpicAncestor); epic != deref(d.Parent) {
+		add("Epic", cyan.of(epic))
+	}
+	if d.ChildrenTotal > 0 {
+		add("Children", plain.f("%d of %d closed (%d%%)", d.ChildrenClosed, d.ChildrenTotal, d.ProgressPct))
+	}
+	add("Assignee", magenta.of(deref(d.Assignee)))
+	add("Labels", plain.of(strings.Join(d.Labels, ", ")))
+	if d.CurrentPhase != nil {
+		add("Phase", plain.f("%s, attempt %d", *d.CurrentPhase, d.Attempt))
+	}
+	add("Verdict", verdict(deref(d.LastVerdict)))
+	if d.MaxAttempts != nil {
+		add("Attempts", plain.f("%d of %d", d.Attempts, *d.MaxAttempts))
+	} else if d.Attempts > 0 {
+		add("Attempts", plain.f("%d", d.Attempts))
+	}
+	if d.EstimatedMinutes != nil {
+		add("Estimate", plain.of(Count(*d.EstimatedMinutes, "minute")))
+	}
+	add("Test spec", plain.of(deref(d.TestSpec)))
+	add("Feature spec", plain.of(deref(d.FeatureSpec)))
+	add("Acceptance doc", plain.of(deref(d.AcceptanceDoc)))
+	add("Planning", plain.of(deref(d.PlanningContext)))
+	add("Branch", plain.of(deref(d.EpicBranch)))
+	add("External", plain.of(deref(d.ExternalRef)))
+	addTime := func(label string, t *time.Time) {
+		if t != nil {
+			add(label, plain.of(p.when(*t)))
+		}
+	}
+	addTime("Created", &d.CreatedAt)
+	if !d.UpdatedAt.Equal(d.CreatedAt) {
+		addTime("Updated", &d.UpdatedAt)
+	}
+	addTime("Closed", d.ClosedAt)
+	addTime("Deferred until", d.DeferUntil)
+	addTime("Due", d.DueAt)
+	return rows
+}
+
+func (p *Printer) section(heading, text string) {
+	if text != "" {
+		p.heading(heading)
+		p.paragraph("  ", plain, text)
+	}
+}
+
+// bullets makes a list, unless its one item is a text of several lines already.
+func bullets(items []string) string {
+	if len(items) == 0 || len(items) == 1 && strings.Contains(items[0], "\n") {
+		return strings.Join(items, "")
+	}
+	return "- " + strings.Join(items, "\n- ")
+}
+
+func farEnd(d crumb.Dependency, near string) string {
+	if d.FromID == near {
+		return d.ToID
+	}
+	return d.FromID
+}
+
+func (p *Printer) edges(heading string, edges []crumb.Dependency, near string) {
+	if len(edges) == 0 {
+		return
+	}
+	rows := make([]row, len(edges))
+	for i, d := range edges {
+		state, text := statusMark(deref(d.Status), false), plain.of(deref(d.Title))
+		if d.Status == nil {
+			state, text = dim.of("?"), dim.of("(not in this project)")
+		}
+		rows[i] = row{cells: []cell{{state, plain.of(" "), cyan.of(farEnd(d, near))}, {dim.of(string(d.Type))}}, text: text}
+	}
+	p.heading(heading)
+	p.table("  ", rows)
+}
+
+// Dependencies prints the edges from an issue and those to it.
+func (p *Printer) Dependencies(id string, from, to []crumb.Dependency) {
+	if p.Terminal {
+		if p.line(cyan.of(id)); len(from)+len(to) == 0 {
+			p.Note("It depends on nothing, and nothing depends on it.")
+		}
+		p.edges("Depends on", from, id)
+		p.edges("Needed by", to, id)
+		return
+	}
+	for _, d := range from {
+		p.Fields(d.ToID, "dependency", string(d.Type), string(deref(d.Status)), deref(d.Title))
+	}
+	for _, d := range to {
+		p.Fields(d.FromID, "dependent", string(d.Type), string(deref(d.Status)), deref(d.Title))
+	}
+}
+
+// Edges prints the dependencies that a write touched, after a verb such as "Added".
+func (p *Printer) Edges(verb string, edges ...crumb.Dependency) {
+	for _, d := range edges {
+		if p.Terminal {
+			p.line(green.of(verb+" "), cyan.of(d.FromID), plain.of(" → "), cyan.of(d.ToID), dim.f("  %s", d.Type))
+		} else {
+			p.Fields(d.FromID, d.ToID, string(d.Type))
+		}
+	}
+}
+
+// Comments prints an issue's comments.
+func (p *Printer) Comments(comments []crumb.Comment) {
+	if p.comments("", comments); len(comments) == 0 {
+		p.Note("No comments.")
+	}
+}
+
+func (p *Printer) comments(indent string, comments []crumb.Comment) {
+	for i, c := range comments {
+		if i > 0 {
+			p.line()
+		}
+		p.line(plain.of(indent), magenta.of(c.Author), dim.of("  "+p.when(c.CreatedAt)))
+		p.paragraph(indent+"  ", plain, c.Text)
+	}
+}

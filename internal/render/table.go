@@ -1,0 +1,77 @@
+package render
+
+import "strings"
+
+// row is a line of a table: cells that line up, a text that gives way to the
+// width, and notes after it that are dropped when there is no room.
+type row struct {
+	cells []cell
+	text  span
+	notes []span
+	// extra is shown only if all else fits.
+	extra span
+}
+
+// cell is one column's content.
+type cell []span
+
+func (c cell) width() (total int) {
+	for _, s := range c {
+		total += width(s.text)
+	}
+	return total
+}
+
+// leastText is the width that a row's text keeps before any note gets room.
+const leastText = 24
+
+func (p *Printer) table(indent string, rows []row) {
+	var widths []int
+	for _, r := range rows {
+		for i, c := range r.cells {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], c.width())
+		}
+	}
+	for _, r := range rows {
+		line := cell{{text: indent}}
+		for i, c := range r.cells {
+			if widths[i] > 0 {
+				line = append(append(line, c...), span{text: strings.Repeat(" ", widths[i]-c.width()+2)})
+			}
+		}
+		if line = p.fit(line, r.text, r.notes); r.extra.text != "" && line.width()+2+width(r.extra.text) <= p.width {
+			line = append(line, span{text: "  "}, r.extra)
+		}
+		p.line(line...)
+	}
+}
+
+// fit finishes a line with as much of the text and the notes as the terminal has room for.
+func (p *Printer) fit(line cell, text span, notes []span) cell {
+	room := max(p.width-line.width(), 8)
+	var tail cell
+	for _, note := range notes {
+		if left := room - min(width(text.text), leastText) - 2; !p.Terminal || left >= min(width(note.text), 16) {
+			if p.Terminal {
+				note.text = truncate(note.text, left)
+			}
+			tail, room = append(tail, span{text: "  "}, note), room-width(note.text)-2
+		}
+	}
+	if p.Terminal {
+		text.text = truncate(text.text, room)
+	}
+	return append(append(line, text), tail...)
+}
+
+// bar draws done out of total in the given number of cells. It is full only when all is done.
+func bar(done, total, size int) cell {
+	filled := 0
+	if done > 0 {
+		filled = max(1, done*size/total)
+	}
+	return cell{green.of(strings.Repeat("█", filled)), dim.of(strings.Repeat("░", size-filled))}
+}

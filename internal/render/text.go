@@ -1,0 +1,111 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/clipperhouse/displaywidth"
+)
+
+// isControl includes the marks that reorder text, which can make a command read as another.
+func isControl(r rune) bool {
+	return unicode.IsControl(r) || r >= 0x202a && r <= 0x202e || r >= 0x2066 && r <= 0x2069 || r == 0x2028 || r == 0x2029
+}
+
+// Clean makes text safe for a terminal. It keeps line breaks and tabs.
+func Clean(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '\n' || r == '\t' || !isControl(r) {
+			return r
+		}
+		return utf8.RuneError
+	}, strings.ReplaceAll(text, "\r\n", "\n"))
+}
+
+// CleanLine is Clean for text that must stay on one line.
+func CleanLine(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return text
+	}
+	return strings.NewReplacer("\n", " ", "\t", " ").Replace(Clean(text))
+}
+
+func width(text string) int { return displaywidth.String(text) }
+
+func truncate(text string, limit int) string { return displaywidth.TruncateString(text, limit, "…") }
+
+// wrap breaks a line at spaces so that it fits, and keeps its indent, and that of a list item.
+func wrap(line string, limit int) (lines []string) {
+	line = strings.TrimRight(strings.ReplaceAll(line, "\t", "    "), " ")
+	body := strings.TrimLeft(line, " ")
+	hang := len(line) - len(body)
+	if strings.HasPrefix(body, "- ") || strings.HasPrefix(body, "* ") {
+		hang += 2
+	}
+	current, used := line[:len(line)-len(body)], len(line)-len(body)
+	for i, word := range strings.Split(body, " ") {
+		size := width(word)
+		if i > 0 && used+1+size > limit && used > hang {
+			lines, current, used = append(lines, current), strings.Repeat(" ", hang), hang
+		} else if i > 0 {
+			current, used = current+" ", used+1
+		}
+		current, used = current+word, used+size
+	}
+	return append(lines, current)
+}
+
+// paragraph prints text under an indent, wrapped on a terminal.
+func (p *Printer) paragraph(indent string, s style, text string) {
+	for line := range strings.SplitSeq(strings.TrimRight(Clean(text), " \n"), "\n") {
+		lines := []string{line}
+		if p.Terminal {
+			lines = wrap(line, min(p.width, 100)-len(indent))
+		}
+		for _, line := range lines {
+			if line == "" {
+				p.line()
+			} else {
+				p.line(span{indent + line, s})
+			}
+		}
+	}
+}
+
+// when gives a time as a person would want it on a terminal, and in RFC 3339 elsewhere.
+func (p *Printer) when(t time.Time) string {
+	if !p.Terminal {
+		return t.UTC().Format(time.RFC3339)
+	}
+	const day = 24 * time.Hour
+	switch age := p.now.Sub(t); {
+	case age < 0 || age >= 14*day:
+		return t.In(p.now.Location()).Format("2006-01-02 15:04")
+	case age < time.Minute:
+		return "just now"
+	case age < time.Hour:
+		return Count(int(age/time.Minute), "minute") + " ago"
+	case age < day:
+		return Count(int(age/time.Hour), "hour") + " ago"
+	default:
+		return Count(int(age/day), "day") + " ago"
+	}
+}
+
+// Count gives a number with its noun, which must take a plain s.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+func deref[T any](p *T) (value T) {
+	if p != nil {
+		value = *p
+	}
+	return value
+}

@@ -1,0 +1,72 @@
+package test
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+// throughDaemon stands in for cr. A script makes its own projects, so each
+// one's daemon is started when it is first needed, and is then required.
+const throughDaemon = `#!/bin/sh
+dir=.
+[ "$1" = -C ] && dir=$2
+"$BIN/cr" -C "$dir" daemon start >/dev/null 2>&1 </dev/null && export CRUMBS_DAEMON=require
+exec "$BIN/cr" "$@"
+`
+
+// TestScripts runs every story twice: with no daemon, and through one.
+func TestScripts(t *testing.T) {
+	wrapper := t.TempDir()
+	check(t, os.WriteFile(filepath.Join(wrapper, "cr"), []byte(throughDaemon), 0o777))
+	repo, err := filepath.Abs("..")
+	check(t, err)
+	for mode, path := range map[string]string{"direct": bin, "daemon": wrapper + ":" + bin} {
+		t.Run(mode, func(t *testing.T) {
+			testscript.Run(t, testscript.Params{
+				Dir:                 "script",
+				RequireExplicitExec: true,
+				Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "append": appendFile},
+				Setup: func(e *testscript.Env) error {
+					env, cleanup, err := sandbox()
+					if err == nil {
+						e.Vars = append(append(e.Vars, env...), "BIN="+bin, "REPO="+repo, "PATH="+path+":"+os.Getenv("PATH"))
+						e.Defer(cleanup)
+					}
+					return err
+				},
+			})
+		})
+	}
+}
+
+// exits is exec for a command that must exit with the given status: exits 4 cr claim t-1.
+func exits(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) < 2 {
+		ts.Fatalf("usage: exits STATUS PROGRAM [ARG...]")
+	}
+	got, err := 0, ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		got, err = exit.ExitCode(), nil
+	}
+	if ts.Check(err); strconv.Itoa(got) != args[0] {
+		ts.Fatalf("%s exited %d, want %s", strings.Join(args[1:], " "), got, args[0])
+	}
+}
+
+// appendFile adds one file's bytes to another, as a program outside Crumbs would: append FROM TO.
+func appendFile(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) != 2 {
+		ts.Fatalf("usage: append FROM TO")
+	}
+	f, err := os.OpenFile(ts.MkAbs(args[1]), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
+	ts.Check(err)
+	_, err = f.WriteString(ts.ReadFile(args[0]))
+	ts.Check(errors.Join(err, f.Close()))
+}

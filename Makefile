@@ -1,9 +1,11 @@
 export CGO_ENABLED := 0
 
-VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
-BUILD   := go build -trimpath -ldflags '-s -w -X github.com/crumbs-tracker/crumbs/internal/build.version=$(VERSION)'
+PREFIX   ?= /usr/local
+FUZZTIME ?= 10s
+VERSION  ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+BUILD    := go build -trimpath -ldflags '-s -w -X github.com/crumbs-tracker/crumbs/internal/build.version=$(VERSION)'
 
-.PHONY: build help demo test lint clean
+.PHONY: build help demo test race soak fuzz interop bench lint cross clean
 
 build: ## Build cr and crumbsd into bin/
 	$(BUILD) -o bin/ ./cmd/cr ./cmd/crumbsd
@@ -17,9 +19,33 @@ demo: build ## Show the main queries on a copy of the example project
 test: ## Run all tests
 	go test ./...
 
+race: ## Run all tests under the race detector (needs a C compiler)
+	CGO_ENABLED=1 go test -race -timeout 30m ./...
+
+soak: ## Run writers, readers, kill -9 and git against one store for 10 minutes
+	CRUMBS_SOAK=10m go test ./test -run TestSoak -timeout 20m -v
+
+# go test takes only one fuzz target at a time.
+fuzz: ## Run each fuzz target for FUZZTIME
+	@set -e; for dir in $$(go list -f '{{.Dir}}' ./... | sed 's|^$(CURDIR)|.|'); do \
+		for target in $$(cat $$dir/*_test.go 2>/dev/null | sed -n 's/^func \(Fuzz[A-Za-z0-9_]*\)(.*/\1/p'); do \
+			echo "$$dir $$target"; \
+			go test $$dir -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME); \
+		done; \
+	done
+
+interop: ## Check the socket, MCP and graphs with third-party clients
+	scripts/interop/run
+
+bench: build ## Time every command against its baseline; options go in BENCH_FLAGS
+	go run ./scripts/bench $(BENCH_FLAGS)
+
 lint: ## Run go vet and golangci-lint
 	go vet ./...
 	golangci-lint run
+
+cross: ## Vet the code for macOS
+	GOOS=darwin GOARCH=arm64 go vet ./...
 
 clean: ## Remove what was built
 	rm -rf bin dist

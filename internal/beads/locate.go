@@ -55,6 +55,32 @@ func Locate(root string) (Source, error) {
 		WithHint("write one with: bd export -o .beads/issues.jsonl")
 }
 
+// At returns the source that the user named: a file, a beads folder, the
+// project that has one, or "-" for standard input.
+func At(path string) (Source, error) {
+	if path == "-" {
+		return Source{Issues: "/dev/stdin"}, nil
+	}
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return Source{}, err
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return Source{}, err
+	case info.IsDir() && filepath.Base(path) == ".beads":
+		return Locate(filepath.Dir(path))
+	case info.IsDir():
+		return Locate(path)
+	}
+	// A project's own file comes with its retry context.
+	if src, _ := Locate(filepath.Dir(filepath.Dir(path))); src.Issues == path {
+		return src, nil
+	}
+	return Source{Issues: path}, nil
+}
+
 // redirect returns the folder that dir's redirect file names, or dir. As in bd,
 // the path is relative to the project, and is followed once.
 func redirect(dir string) (string, error) {

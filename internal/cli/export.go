@@ -2,15 +2,18 @@ package cli
 
 import (
 	"context"
+	"slices"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
 func migrationCommands() []command {
-	return section("Move in and out",
-		row[exportCmd]("export", rpc.Export.Summary, "cr export --format beads > issues.jsonl"),
-	)
+	return section("Move in and out", slices.Concat(
+		[]command{row[importBeadsCmd]("import-beads", "Copy in the issues of a beads project, or what has changed in them.", "cr import-beads --dry-run")},
+		foreignCommands(),
+		[]command{row[exportCmd]("export", rpc.Export.Summary, "cr export --format beads > issues.jsonl")},
+	)...)
 }
 
 type exportCmd struct{ rpc.ExportParams }

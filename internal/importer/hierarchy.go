@@ -1,0 +1,57 @@
+package importer
+
+import (
+	"fmt"
+
+	"github.com/crumbs-tracker/crumbs/internal/workspace"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// adapt frees the hierarchy if what comes in does not fit three tiers, and reports whether it did.
+func (p *plan) adapt(config *workspace.Config) bool {
+	if p.Prefix = config.Prefix; config.Hierarchy == workspace.Free {
+		return false
+	}
+	for _, r := range p.records.all {
+		if why := p.misfit(r); why != "" {
+			config.Hierarchy, p.FreedHierarchy = workspace.Free, &why
+			return true
+		}
+	}
+	return false
+}
+
+// misfit says how a record breaks the three tiers, in the ways that audit would report.
+func (p *plan) misfit(r *record) string {
+	if r.deleted || r.parent == "" || !p.changed[r.Issue.UID] && !p.changed[r.parent] {
+		return ""
+	}
+	if r.issueType == crumb.Epic {
+		return fmt.Sprintf("the epic %s has a parent", r.Issue.ID)
+	}
+	parents := []string{r.parent}
+	for _, e := range r.edges {
+		if e.Link.Type == crumb.ParentChild {
+			parents = append(parents, e.Link.To.UID)
+		}
+	}
+	for _, uid := range parents {
+		if parent := p.live(uid); parent != nil && parent.issueType.IsLeaf() {
+			return fmt.Sprintf("the %s %s has children", parent.issueType, parent.Issue.ID)
+		}
+	}
+	above := r
+	for range 3 {
+		if above = p.live(above.parent); above == nil {
+			return ""
+		}
+	}
+	return r.Issue.ID + " is below the third tier"
+}
+
+func (p *plan) live(uid string) *record {
+	if r := p.records.byUID[uid]; r != nil && !r.deleted {
+		return r
+	}
+	return nil
+}

@@ -1,0 +1,188 @@
+package importer
+
+import (
+	"slices"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// plan is what one import adds to the store.
+type plan struct {
+	Report
+	ix      *index.Index
+	records *records
+	taken   []*line
+	// changed holds the uids of the issues that get an import line.
+	changed map[string]bool
+	// ahead and behind are set if anything shows the source to be later, or earlier, than one imported before.
+	ahead, behind bool
+}
+
+// known is a record of an issue that the store has.
+type known struct {
+	*record
+	node *index.Node
+	// imports and edges are the node's lines of those kinds, in order.
+	imports []*event.Line
+	edges   []*event.Line
+	// age compares the record's time with that of the last import.
+	age event.Time
+}
+
+func newPlan(ix *index.Index, src *Source, rs *records) *plan {
+	p := &plan{ix: ix, records: rs, changed: make(map[string]bool, len(rs.all))}
+	p.Report = Report{
+		Format: src.Format, Source: src.Path, Found: rs.found, NotIssues: src.NotIssues,
+		Outdated: []string{}, Problems: append(append([]string{}, src.Problems...), rs.problems...),
+	}
+	var again []known
+	for _, r := range rs.all {
+		if n := ix.ByUID(r.Issue.UID); n != nil {
+			again = append(again, p.compare(r, n))
+			continue
+		}
+		p.ahead, p.changed[r.Issue.UID] = true, true
+		p.add(&r.line)
+		p.addMissing(r.edges)
+		p.addMissing(r.notes)
+	}
+	for n := range ix.All() {
+		p.behind = p.behind || n.CreatedAt > rs.newest && rs.byUID[n.UID] == nil && n.UID == event.HashUID(src.Format, n.Ref().ID)
+	}
+	for _, k := range again {
+		p.update(k)
+	}
+	p.addMissing(rs.strays)
+	return p
+}
+
+func (p *plan) add(l *line) {
+	p.taken = append(p.taken, l)
+	p.Added.count(l)
+}
+
+// addMissing goes by id, not by bytes: bd numbers the same comment differently in each clone.
+func (p *plan) addMissing(lines []*line) {
+	for _, l := range lines {
+		if !p.ix.HasEvent(l.ID) {
+			p.add(l)
+		}
+	}
+}
+
+func (p *plan) compare(r *record, n *index.Node) known {
+	k := known{record: r, node: n}
+	for _, l := range n.Lines() {
+		switch l.Kind {
+		case event.Import:
+			k.imports = append(k.imports, l)
+		case event.Edge:
+			k.edges = append(k.edges, l)
+		default:
+		}
+	}
+	if len(k.imports) == 0 {
+		k.age = r.Time - n.UpdatedAt
+	} else if last := k.imports[len(k.imports)-1]; last.Raw != r.Raw {
+		k.age = r.Time - decode(event.Issues, last.Raw).Time
+		p.ahead, p.behind = p.ahead || k.age > 0, p.behind || k.age < 0
+	}
+	return k
+}
+
+func (p *plan) update(k known) {
+	p.addMissing(k.notes)
+	var last *event.Line
+	if len(k.imports) > 0 {
+		last = k.imports[len(k.imports)-1]
+	}
+	switch {
+	case last != nil && (last.Raw == k.Raw || content(last) == content(&k.Line)):
+	case !p.supersedes(k):
+		p.Outdated = append(p.Outdated, k.node.ID)
+		return
+	default:
+		l := &k.line
+		if last != nil {
+			l = after(k.line, last.Order)
+		}
+		p.taken, p.changed[k.Issue.UID] = append(p.taken, l), true
+		p.UpdatedIssues++
+	}
+	p.updateEdges(k)
+}
+
+// supersedes reports whether a record that differs from its last import is the later of the two.
+//
+// bd changes labels and edges without touching updated_at, so with equal times
+// the rest of the source has to say. A version that was imported before is taken
+// for an old copy, unless something shows that the source has moved on since.
+func (p *plan) supersedes(k known) bool {
+	switch {
+	case k.age != 0 || len(k.imports) == 0:
+		return k.age > 0
+	case k.Time == 0: // a source without times has no older and newer copies
+		return true
+	case k.node.Status == crumb.Tombstone && !k.deleted:
+		return false
+	}
+	text := content(&k.Line)
+	if slices.ContainsFunc(k.imports, func(l *event.Line) bool { return content(l) == text }) {
+		return p.ahead && !p.behind
+	}
+	return p.ahead || !p.behind
+}
+
+// updateEdges makes the issue's imported edges those of the record. An edge
+// that was last added or removed in Crumbs stays as it is, unless the source has added it since.
+func (p *plan) updateEdges(k known) {
+	type key struct {
+		to      string
+		depType crumb.DepType
+	}
+	keyOf := func(l *line) key { return key{l.Link.To.ID, l.Link.Type} }
+	stored := make([]*line, len(k.edges))
+	deciding := make(map[key]*line, len(k.edges))
+	for i, l := range k.edges {
+		stored[i] = decode(event.Deps, l.Raw)
+		deciding[keyOf(stored[i])] = stored[i]
+	}
+	wanted := make(map[key]bool, len(k.record.edges))
+	for _, l := range k.record.edges {
+		wanted[keyOf(l)] = true
+		switch now := deciding[keyOf(l)]; {
+		case now != nil && now.Link.Removed && converted(&now.Line):
+			p.add(after(*l, now.Order))
+		case now == nil || l.Order > now.Order && (now.Link.Removed || converted(&now.Line)):
+			p.addMissing([]*line{l})
+		case converted(&now.Line) && p.changed[k.Issue.UID] && now.Link.AnyChild != l.Link.AnyChild:
+			p.add(after(*l, now.Order))
+		}
+	}
+	for _, l := range stored {
+		if deciding[keyOf(l)] == l && !wanted[keyOf(l)] && !l.Link.Removed && converted(&l.Line) {
+			p.taken = append(p.taken, removal(l))
+			p.RemovedDependencies++
+		}
+	}
+}
+
+// lines returns what the plan adds.
+func (p *plan) lines() (batch event.Batch) {
+	var sizes [event.LogCount]int
+	for _, l := range p.taken {
+		sizes[l.Kind.Log()] += len(l.Raw) + 1
+	}
+	for log, size := range sizes {
+		if size > 0 {
+			batch[log] = make([]byte, 0, size)
+		}
+	}
+	for _, l := range p.taken {
+		log := l.Kind.Log()
+		batch[log] = append(append(batch[log], l.Raw...), '\n')
+	}
+	return batch
+}

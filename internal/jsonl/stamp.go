@@ -70,5 +70,25 @@ func (s *Sentry) Mark() (Stamp, error) {
 	return stamp, err
 }
 
-// Forget makes Fresh false until the next Mark.
-func (s *Sentry) Forget() { s.proven = false }
+// Sentries are the sentries of several files.
+type Sentries []Sentry
+
+// MarkAll notes the state of each file. One that cannot be looked at is never fresh.
+func MarkAll(paths ...string) Sentries {
+	all := make(Sentries, len(paths))
+	for i, path := range paths {
+		all[i].Path = path
+		_, _ = all[i].Mark()
+	}
+	return all
+}
+
+// Fresh reports whether there are files, and all are surely as they were.
+func (all Sentries) Fresh() bool {
+	for i := range all {
+		if !all[i].Fresh() {
+			return false
+		}
+	}
+	return len(all) > 0
+}

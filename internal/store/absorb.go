@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io/fs"
@@ -29,6 +30,29 @@ func (s *Store) Missing(other event.Batch) (missing event.Batch, err error) {
 		}
 	}
 	return missing, err
+}
+
+// absorbFile appends to a log the whole lines of another file that it lacks and
+// that keep accepts, and reports whether there were any. The caller holds the lock.
+func absorbFile(from, to string, keep func(line []byte) bool) (bool, error) {
+	data, err := os.ReadFile(from)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	var lines []byte
+	for block := range new(jsonl.Scanner).Blocks(bytes.NewReader(data), int64(len(data))) {
+		for _, line := range block.Lines() {
+			if keep(line) {
+				lines = append(append(lines, line...), '\n')
+			}
+		}
+	}
+	if lines, err = missingFrom(to, lines); err != nil {
+		return false, err
+	}
+	return lines != nil, jsonl.Append(to, lines)
 }
 
 // missingFrom returns those of the lines that the file at path lacks, or nil.

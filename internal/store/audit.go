@@ -43,7 +43,7 @@ func (s *Store) runAudit(l *logs) {
 	s.audit = audit{took: time.Since(began)}
 	if rewritten && s.source == source(l) {
 		s.source = nil
-		s.err = s.catchUp()
+		s.err = s.catchUp(unlocked)
 	}
 	s.scheduleAudit()
 }

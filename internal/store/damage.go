@@ -112,8 +112,10 @@ func (s *Store) warningsFresh() bool {
 
 // Damage returns every damaged line that has not been set aside, and why the
 // store cannot be served, if it cannot.
-func (s *Store) Damage() ([]Damage, error) {
-	s.refresh()
+func (s *Store) Damage() ([]Damage, error) { return s.currentDamage(unlocked) }
+
+func (s *Store) currentDamage(as standing) ([]Damage, error) {
+	s.refresh(as)
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	return s.damage, s.err
@@ -127,7 +129,7 @@ func (s *Store) SetAside(ctx context.Context) (int, error) {
 		return 0, err
 	}
 	defer unlock()
-	damage, _ := s.Damage() // an unreadable store is what this mends
+	damage, _ := s.currentDamage(locked) // an unreadable store is what this mends
 	var lines []byte
 	for _, d := range damage {
 		lines = append(append(lines, d.Line...), '\n')

@@ -7,11 +7,9 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
-	"github.com/crumbs-tracker/crumbs/internal/watch"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -73,15 +71,15 @@ type Subscription struct {
 
 // Subscribe returns the changes after the cursor since, or from now on if that is "".
 func (s *Store) Subscribe(since string) (*Subscription, error) {
-	s.mu.Lock()
-	if s.err = s.catchUp(); s.feed == nil {
-		s.feed = &feed{run: event.RandomID()[:8], grown: make(chan struct{})}
-	}
-	f, err := s.feed, s.err
-	s.mu.Unlock()
-	if err != nil {
+	if err := s.Read(func(*State) error { return nil }); err != nil {
 		return nil, err
 	}
+	s.mu.Lock()
+	if s.feed == nil {
+		s.feed = &feed{run: event.RandomID()[:8], grown: make(chan struct{})}
+	}
+	f := s.feed
+	s.mu.Unlock()
 	s.Watch()
 
 	f.mu.Lock()
@@ -124,24 +122,4 @@ func (sub *Subscription) take() (crumb.Change, <-chan struct{}, error) {
 	}
 	sub.at++
 	return f.changes[sub.at-f.first-1], nil, nil
-}
-
-// Watch keeps the index current in the background until the store is closed.
-func (s *Store) Watch() {
-	s.watching.Do(func() { go watch.Run(s.life, s.look) })
-}
-
-func (s *Store) look() (folders []string, wait time.Duration) {
-	wait = time.Hour
-	// An error is for the next query to report. There may be a file to read again soon.
-	_ = s.Read(func(state *State) error {
-		wait = min(wait, time.Duration(state.NextDeferral()-event.At(state.Now)))
-		return nil
-	})
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	if s.source == nil {
-		return []string{s.ws.Root, s.ws.Dir()}, wait
-	}
-	return s.source.folders(), wait
 }

@@ -14,7 +14,7 @@ import (
 // mirror is the source for a beads folder that is read in place.
 type mirror struct {
 	ws        *workspace.Workspace
-	sentries  []jsonl.Sentry
+	sentries  jsonl.Sentries
 	converter beads.Converter
 	loader    loader
 	damaged   []Damage
@@ -25,12 +25,7 @@ type mirror struct {
 func newMirror(ws *workspace.Workspace) *mirror { return &mirror{ws: ws} }
 
 func (m *mirror) fresh() bool {
-	for i := range m.sentries {
-		if !m.sentries[i].Fresh() {
-			return false
-		}
-	}
-	return m.current && !m.ws.HasStore()
+	return m.current && m.sentries.Fresh() && !m.ws.HasStore()
 }
 
 func (m *mirror) size() int64 {
@@ -55,12 +50,7 @@ func (m *mirror) update(ix *index.Index) error {
 	}
 	m.current = false
 	src, err := beads.Locate(m.ws.Root)
-	m.sentries = make([]jsonl.Sentry, len(src.Probed))
-	for i, path := range src.Probed {
-		m.sentries[i].Path = path
-		_, _ = m.sentries[i].Mark() // a file that cannot be looked at is never fresh
-	}
-	if err != nil {
+	if m.sentries = jsonl.MarkAll(src.Probed...); err != nil {
 		return err
 	}
 	conversion, err := m.converter.Convert(src)

@@ -36,7 +36,8 @@ type Store struct {
 	state  State
 	err    error
 	source source
-	config jsonl.Sentry
+	config jsonl.Sentries
+	copies *copies
 	// loaded is the last index that was whole, which subscribers have been told about.
 	loaded *index.Index
 	damage []Damage
@@ -74,7 +75,7 @@ type source interface {
 
 // Open returns the workspace's store. It reads nothing until it is used.
 func Open(ws *workspace.Workspace, now func() time.Time) *Store {
-	s := &Store{ws: ws, now: now, writing: make(chan struct{}, 1), config: jsonl.Sentry{Path: ws.ConfigPath()}}
+	s := &Store{ws: ws, now: now, writing: make(chan struct{}, 1), copies: newCopies(ws)}
 	s.side.Path = filepath.Join(ws.Dir(), SideFile)
 	s.life, s.stop = context.WithCancel(context.Background())
 	return s
@@ -87,11 +88,21 @@ func (s *Store) Close() { s.stop() }
 func (s *Store) Workspace() *workspace.Workspace { return s.ws }
 
 // Read calls use with the current state.
-func (s *Store) Read(use func(*State) error) error {
+func (s *Store) Read(use func(*State) error) error { return s.read(unlocked, use) }
+
+// standing says whether a caller holds the writers' lock.
+type standing bool
+
+const (
+	unlocked standing = false
+	locked   standing = true
+)
+
+func (s *Store) read(as standing, use func(*State) error) error {
 	s.mu.RLock()
-	if !s.fresh() {
+	for current := s.fresh(); !current; current = !errors.Is(s.err, errNeedsLock) {
 		s.mu.RUnlock()
-		s.refresh()
+		s.refresh(as)
 		s.mu.RLock()
 	}
 	defer s.mu.RUnlock()
@@ -99,36 +110,62 @@ func (s *Store) Read(use func(*State) error) error {
 		return s.err
 	}
 	state := s.state
-	state.Now = s.now()
+	if state.Now = s.now(); s.copies.notice.Load() != nil {
+		state.Warnings = append(s.copies.takeNotice(), state.Warnings...)
+	}
 	return use(&state)
 }
 
 func (s *Store) fresh() bool {
-	return s.err == nil && s.source != nil && s.config.Fresh() && s.source.fresh() && s.warningsFresh() &&
-		event.At(s.now()) < s.state.NextDeferral()
+	return s.err == nil && s.source != nil && s.config.Fresh() && s.source.fresh() && s.copies.fresh() &&
+		s.warningsFresh() && event.At(s.now()) < s.state.NextDeferral()
 }
 
-func (s *Store) refresh() {
+// refresh catches up, and takes the writers' lock if that needs lines brought in from a copy.
+func (s *Store) refresh(as standing) {
+	if !errors.Is(s.tryRefresh(as), errNeedsLock) {
+		return
+	}
+	unlock, err := s.lock(s.life)
+	if err != nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.err = err
+		return
+	}
+	defer unlock()
+	_ = s.tryRefresh(locked) // the error is in s.err
+}
+
+func (s *Store) tryRefresh(as standing) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.err = s.catchUp()
+	s.err = s.catchUp(as)
+	return s.err
 }
 
-func (s *Store) catchUp() error {
-	if !s.config.Fresh() {
-		_, err := s.config.Mark()
-		if err == nil {
-			s.state.Config, err = s.ws.LoadConfig()
-		}
-		if err != nil {
-			s.config.Forget()
-			return err
-		}
+// loadConfig reads the config if it may have changed.
+func (s *Store) loadConfig() (err error) {
+	if s.config.Fresh() {
+		return nil
+	}
+	s.config = jsonl.MarkAll(s.ws.ConfigSources()...)
+	if s.state.Config, err = s.ws.LoadConfig(); err != nil {
+		s.config = nil
+		return err
+	}
+	s.copies.configure(s.state.Config)
+	return nil
+}
+
+func (s *Store) catchUp(as standing) error {
+	if err := s.loadConfig(); err != nil {
+		return err
 	}
 	if inPlace := !s.ws.HasStore(); inPlace != s.state.InPlace {
 		s.source, s.state.InPlace = nil, inPlace
 	}
-	if err := s.update(); err != nil {
+	if err := s.update(as); err != nil {
 		return err
 	}
 	delta := s.state.Settle(event.At(s.now()))
@@ -142,18 +179,25 @@ func (s *Store) catchUp() error {
 }
 
 // update brings the index in line with the files, from the top if they were rewritten.
-func (s *Store) update() (err error) {
-	for range 5 {
+func (s *Store) update(as standing) error {
+	for range 20 {
+		if !s.state.InPlace {
+			if err := s.copies.gather(as); err != nil {
+				return err
+			}
+		}
 		if s.source == nil {
 			if s.source = newLogs(s.ws); s.state.InPlace {
 				s.source = newMirror(s.ws)
 			}
 			s.state.Index = index.New(s.source.size())
 		}
-		if err = s.source.update(s.state.Index); !errors.Is(err, jsonl.ErrRewritten) {
+		switch err := s.source.update(s.state.Index); {
+		case errors.Is(err, jsonl.ErrRewritten):
+			s.source = nil
+		case err != nil || s.copies.agreeWith(s.source):
 			return err
 		}
-		s.source = nil
 	}
-	return err
+	return errors.New("the logs keep being replaced while they are read")
 }

@@ -23,11 +23,17 @@ func (s *Store) Append(ctx context.Context, plan func(*State) (event.Batch, erro
 		return err
 	}
 	defer unlock()
-	var batch event.Batch
-	err = s.Read(func(state *State) (err error) {
+	var (
+		batch event.Batch
+		paths [event.LogCount]string
+	)
+	err = s.read(locked, func(state *State) (err error) {
 		if state.InPlace {
 			return crumb.Errorf(crumb.Refused, "this project's issues are in .beads, which Crumbs reads but never writes").
 				WithHint("copy them into a store of its own with: cr import-beads")
+		}
+		for log := range event.LogCount {
+			paths[log] = s.copies.safest(log)
 		}
 		batch, err = plan(state)
 		return err
@@ -36,23 +42,23 @@ func (s *Store) Append(ctx context.Context, plan func(*State) (event.Batch, erro
 		return err
 	}
 	var delta index.Delta
-	s.gather(&delta)
-	defer s.gather(nil)
+	s.collect(&delta)
+	defer s.collect(nil)
 	for log, lines := range batch {
 		if lines == nil {
 			continue
 		}
-		if err := jsonl.Append(s.ws.Log(event.Log(log)), lines); err != nil {
+		if err := jsonl.Append(paths[log], lines); err != nil {
 			return writeError(event.Log(log), err)
 		}
 	}
 	if done == nil {
-		return nil
+		return s.gatherCopies(locked) // a log that this write made needs its spare
 	}
-	return s.Read(func(state *State) error { return done(state, delta) })
+	return s.read(locked, func(state *State) error { return done(state, delta) })
 }
 
-func (s *Store) gather(into *index.Delta) {
+func (s *Store) collect(into *index.Delta) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.pending = into

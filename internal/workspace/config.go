@@ -51,13 +51,31 @@ type Config struct {
 	Unknown map[string]yaml.Node `yaml:",inline"`
 }
 
-// ConfigPath is the path of config.yaml.
-func (w *Workspace) ConfigPath() string { return filepath.Join(w.Root, StoreName, "config.yaml") }
+const configName = "config.yaml"
+
+// ConfigPath is the config.yaml that users edit: the main worktree's, or the
+// caller's own if the main one has none or the repository is bare.
+func (w *Workspace) ConfigPath() string {
+	main := filepath.Join(w.Root, StoreName, configName)
+	if w.Tree == w.Root || isFile(main) {
+		return main
+	}
+	return filepath.Join(w.Tree, StoreName, configName)
+}
+
+// ConfigSources are the files that LoadConfig tries, up to the first that exists.
+func (w *Workspace) ConfigSources() []string {
+	paths := slices.Compact([]string{filepath.Join(w.Root, StoreName, configName), w.ConfigPath()})
+	if w.GitDir != "" && !isFile(paths[len(paths)-1]) {
+		paths = append(paths, filepath.Join(w.spareDir(), configName))
+	}
+	return paths
+}
 
 // DefaultConfig is the config of a store that has no config.yaml.
 func (w *Workspace) DefaultConfig() Config {
 	return Config{
-		Format: Format, Prefix: prefixFrom(strings.TrimSuffix(filepath.Base(w.Root), ".git")),
+		Format: Format, Prefix: prefixFrom(w.name()),
 		Storage: OnBranch, SyncBranch: "crumbs-sync", Remote: "origin", Hierarchy: Strict,
 	}
 }
@@ -65,7 +83,8 @@ func (w *Workspace) DefaultConfig() Config {
 // LoadConfig reads config.yaml. A missing file gives the defaults.
 func (w *Workspace) LoadConfig() (Config, error) {
 	config := w.DefaultConfig()
-	data, err := codec.ReadFile(w.ConfigPath())
+	sources := w.ConfigSources()
+	data, err := codec.ReadFile(sources[len(sources)-1])
 	if errors.Is(err, fs.ErrNotExist) {
 		return config, nil
 	} else if err != nil {
@@ -112,6 +131,15 @@ func CheckID(what, id string) error {
 		return crumb.Errorf(crumb.Invalid, "%s %.60q must start with a letter or digit, and hold up to 200 of those, '.', '_' and '-'", what, id)
 	}
 	return nil
+}
+
+// name is that of the project's folder. A bare repository may be x.git, or x/.bare.
+func (w *Workspace) name() string {
+	name := filepath.Base(w.Root)
+	if w.Root == w.GitDir && strings.HasPrefix(name, ".") {
+		return filepath.Base(filepath.Dir(w.Root))
+	}
+	return strings.TrimSuffix(name, ".git")
 }
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -2,9 +2,7 @@ package workspace
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,17 +17,27 @@ import (
 
 // Create makes whatever the store lacks, and leaves alone what it has.
 func (w *Workspace) Create(config Config) error {
+	if config.Storage == InTree {
+		*w = *w.Own()
+	}
 	if err := os.MkdirAll(w.Dir(), 0o777); err != nil {
 		return err
 	}
-	if _, err := os.Stat(w.ConfigPath()); errors.Is(err, fs.ErrNotExist) {
+	if !isFile(w.ConfigPath()) {
 		if err := w.SaveConfig(config); err != nil {
 			return err
 		}
 	}
+	spared := w.GitDir != "" && config.Storage == OnBranch
 	for log := range event.LogCount {
+		if spared && isFile(w.SpareLog(log)) {
+			continue // the store brings it back from there
+		}
 		if err := jsonl.Append(w.Log(log), nil); err != nil {
 			return err
+		}
+		if spared {
+			_, _ = w.LinkSpare(log), w.KeepConfig() // some sandboxes make the git directory read-only
 		}
 	}
 	_, err := w.MendRules(config.Storage)
@@ -39,6 +47,9 @@ func (w *Workspace) Create(config Config) error {
 // SaveConfig replaces config.yaml.
 func (w *Workspace) SaveConfig(config Config) error {
 	data, err := yaml.Marshal(config)
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(w.ConfigPath()), 0o777)
+	}
 	if err != nil {
 		return err
 	}
@@ -54,11 +65,11 @@ type Rules struct {
 }
 
 func (w *Workspace) rules(storage Storage) []Rules {
-	ignore := Rules{File: filepath.Join(w.Dir(), ".gitignore"), Lines: []string{"*", "!.gitignore", "!config.yaml"}}
-	var logs, merge, exclude []string
+	tracked := filepath.Dir(w.ConfigPath())
+	ignore := Rules{File: filepath.Join(tracked, ".gitignore"), Lines: []string{"*", "!.gitignore", "!" + configName}}
+	var logs, merge []string
 	for log := range event.LogCount {
 		logs, merge = append(logs, "!"+log.File()), append(merge, log.File()+" merge=union")
-		exclude = append(exclude, "**/"+StoreName+"/"+log.File())
 	}
 	if storage == InTree {
 		ignore.Lines = slices.Concat(ignore.Lines, []string{"!.gitattributes"}, logs)
@@ -67,17 +78,43 @@ func (w *Workspace) rules(storage Storage) []Rules {
 	if w.GitDir == "" {
 		return []Rules{ignore}
 	}
-	// On a branch older than the store, .gitignore is gone and the logs are not.
-	return []Rules{ignore, {File: filepath.Join(w.GitDir, "info", "exclude"), Lines: exclude, optional: true}}
+	if !isFile(w.ConfigPath()) { // a branch older than the store, where .gitignore would be in the way of a checkout
+		return []Rules{w.excludeRules()}
+	}
+	return []Rules{ignore, w.excludeRules()}
+}
+
+// excludeRules ignore the logs on a branch that has no .gitignore for them,
+// where git add -A or git stash -u would take them.
+func (w *Workspace) excludeRules() Rules {
+	dir := "**/" + StoreName + "/"
+	return Rules{File: filepath.Join(w.GitDir, "info", "exclude"), Lines: []string{dir + "*.jsonl", dir + "*.txt"}, optional: true}
+}
+
+// Exclude adds the rules that belong to the clone, and so do not come with it from the remote.
+func (w *Workspace) Exclude() error { return w.excludeRules().missing().add() }
+
+func (r Rules) missing() Rules {
+	data, _ := os.ReadFile(r.File) // a file that cannot be read has no rules
+	have := strings.Split(string(bytes.ReplaceAll(data, []byte("\r"), nil)), "\n")
+	r.Lines = slices.DeleteFunc(r.Lines, func(line string) bool { return slices.Contains(have, line) })
+	return r
+}
+
+func (r Rules) add() error {
+	if len(r.Lines) == 0 {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(r.File), 0o777); err != nil {
+		return err
+	}
+	return jsonl.Append(r.File, []byte(strings.Join(r.Lines, "\n")+"\n"))
 }
 
 // MissingRules returns the ignore and merge rules that git needs and does not have.
 func (w *Workspace) MissingRules(storage Storage) (missing []Rules) {
 	for _, rules := range w.rules(storage) {
-		data, _ := os.ReadFile(rules.File) // a file that cannot be read has no rules
-		have := strings.Split(string(bytes.ReplaceAll(data, []byte("\r"), nil)), "\n")
-		rules.Lines = slices.DeleteFunc(rules.Lines, func(line string) bool { return slices.Contains(have, line) })
-		if len(rules.Lines) > 0 {
+		if rules = rules.missing(); len(rules.Lines) > 0 {
 			missing = append(missing, rules)
 		}
 	}
@@ -87,11 +124,7 @@ func (w *Workspace) MissingRules(storage Storage) (missing []Rules) {
 // MendRules adds the missing rules, and returns the files that it added to.
 func (w *Workspace) MendRules(storage Storage) (mended []string, err error) {
 	for _, rules := range w.MissingRules(storage) {
-		err := os.MkdirAll(filepath.Dir(rules.File), 0o777)
-		if err == nil {
-			err = jsonl.Append(rules.File, []byte(strings.Join(rules.Lines, "\n")+"\n"))
-		}
-		if err == nil {
+		if err := rules.add(); err == nil {
 			mended = append(mended, rules.File)
 		} else if !rules.optional {
 			return mended, fmt.Errorf("cannot add git's rules: %w", err)

@@ -59,22 +59,65 @@ func readPath(file, prefix string) string {
 
 // shared returns the workspace for dir that all worktrees have in common.
 func (r repository) shared(dir string) *Workspace {
-	return &Workspace{Root: filepath.Join(r.main, strings.TrimPrefix(dir, r.top)), Tree: dir, GitDir: r.common}
+	if r.top == "" {
+		return &Workspace{Root: dir, Tree: dir}
+	}
+	sub := strings.TrimPrefix(dir, r.top)
+	return &Workspace{Root: filepath.Join(r.main, sub), Tree: dir, GitDir: r.common, sub: sub}
 }
 
 // project returns the project whose folder in this worktree is dir, or nil.
 func (r repository) project(dir string) *Workspace {
-	own := &Workspace{Root: dir, Tree: dir, GitDir: r.common}
-	if r.main != r.top {
-		if config, err := own.LoadConfig(); err == nil && config.Storage == InTree {
-			return own
+	w := r.shared(dir)
+	if w.Root == dir {
+		if w.Exists() {
+			return w
 		}
-		if shared := r.shared(dir); shared.Exists() {
-			return shared
-		}
+		return nil
 	}
-	if own.Exists() {
+	if w.Exists() && !w.isInTree() {
+		return w
+	}
+	if own := w.Own(); isDir(own.Dir()) || isDir(filepath.Join(dir, BeadsName)) {
 		return own
 	}
 	return nil
+}
+
+// Own is the workspace whose store is in the caller's own worktree, as an in-tree store is.
+func (w *Workspace) Own() *Workspace {
+	own := *w
+	own.Root = own.Tree
+	return &own
+}
+
+// isInTree reports whether the store follows the worktree, going by the caller's own config if it has one.
+func (w *Workspace) isInTree() bool {
+	for _, dir := range []string{w.Tree, w.Root} {
+		data, err := os.ReadFile(filepath.Join(dir, StoreName, configName))
+		if err != nil {
+			continue
+		}
+		// Nearly every config can be ruled out without the cost of parsing it.
+		if !strings.Contains(strings.ToLower(strings.ReplaceAll(string(data), "\x00", "")), string(InTree)) {
+			return false
+		}
+		config, err := (&Workspace{Root: dir, Tree: dir}).LoadConfig()
+		return err == nil && config.Storage == InTree
+	}
+	return false
+}
+
+// WorktreeList is the folder in which git lists the linked worktrees.
+func (w *Workspace) WorktreeList() string { return filepath.Join(w.GitDir, "worktrees") }
+
+// WorktreeStores returns the path that the store's folder has in each linked worktree.
+func (w *Workspace) WorktreeStores() (dirs []string) {
+	entries, _ := os.ReadDir(w.WorktreeList()) // most clones have none
+	for _, entry := range entries {
+		if dotGit := readPath(filepath.Join(w.WorktreeList(), entry.Name(), "gitdir"), ""); dotGit != "" {
+			dirs = append(dirs, filepath.Join(filepath.Dir(dotGit), w.sub, StoreName))
+		}
+	}
+	return dirs
 }

@@ -26,6 +26,9 @@ type Workspace struct {
 	Tree string
 	// GitDir is git's common directory, or "" outside git.
 	GitDir string
+
+	// sub is the project's folder relative to the top of a worktree: "" or "/path".
+	sub string
 }
 
 // Dir is the store's folder. It need not exist.
@@ -34,8 +37,12 @@ func (w *Workspace) Dir() string { return filepath.Join(w.Root, StoreName) }
 // Log is the path of one of the store's logs.
 func (w *Workspace) Log(log event.Log) string { return filepath.Join(w.Root, StoreName, log.File()) }
 
-// HasStore reports whether the store's folder exists.
-func (w *Workspace) HasStore() bool { return isDir(w.Dir()) }
+// HasStore reports whether the project has a store. Its folder may be missing
+// for the moment: git may have cleaned it away, or only a linked worktree may
+// be on a branch that has it.
+func (w *Workspace) HasStore() bool {
+	return isDir(w.Dir()) || w.HasSpare() || w.Tree != w.Root && isDir(filepath.Join(w.Tree, StoreName))
+}
 
 // Exists reports whether there is still a store, or a beads folder, to serve.
 func (w *Workspace) Exists() bool { return w.HasStore() || isDir(filepath.Join(w.Root, BeadsName)) }
@@ -44,6 +51,9 @@ func (w *Workspace) Exists() bool { return w.HasStore() || isDir(filepath.Join(w
 func (w *Workspace) Private() string {
 	if w.GitDir == "" {
 		return w.Dir()
+	}
+	if w.sub != "" {
+		return filepath.Join(w.GitDir, "crumbs", "folders", event.HashEventID(w.sub))
 	}
 	return filepath.Join(w.GitDir, "crumbs")
 }
@@ -97,4 +107,9 @@ func locate(start string) (string, repository, error) {
 func isDir(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
 }

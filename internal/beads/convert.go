@@ -6,14 +6,19 @@ import (
 	"errors"
 	"strconv"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
-// parentEdgeKey is the key in an import's extra that holds the edge which became its parent.
-const parentEdgeKey = "_parent_edge"
+// Keys of our own in a line's extra: a record's form, and an edge's type as it was spelt.
+const (
+	formKey     = "_beads"
+	spellingKey = "_type"
+)
 
 func ref(id string) event.Ref {
 	if crumb.IsExternal(id) {
@@ -39,26 +44,66 @@ func (r *record) convert(in setting, batch *event.Batch) error {
 	if parent = cmp.Or(parent, in.impliedParent); parent != "" {
 		issue.SetParent(ref(parent))
 	}
-	var errs []error
-	for i, d := range r.Dependencies {
+	var (
+		errs  []error
+		edges uint64
+		form  = form{ImpliedParent: in.impliedParent != "", NoPriority: r.Priority == ""}
+	)
+	for i := range r.Dependencies {
+		d := &r.Dependencies[i]
+		depType, extra := crumb.NormalDepType(d.Type), codec.Raw(d.Rest)
+		if d.Type != "" && d.Type != spelling(depType) {
+			quoted, err := codec.Marshal(d.Type)
+			extra, errs = withKey(extra, spellingKey, quoted), append(errs, err)
+		}
 		if i == parentEdge {
 			// As an edge too, it would stay a second parent when the first is changed.
-			edge, err := codec.Marshal(parentEdgeRecord{d.CreatedAt, d.CreatedBy, d.Metadata, codec.Raw(d.Rest)})
-			issue.Extra, errs = withKey(issue.Extra, parentEdgeKey, edge), append(errs, err)
+			form.ParentEdge = &edgeDetails{d.at, d.CreatedBy, d.Metadata, extra}
 			continue
 		}
-		edge := event.NewEdgeEvent(self, ref(string(d.DependsOnID)), crumb.NormalDepType(d.Type))
-		edge.CreatedAt, edge.Actor, edge.Metadata, edge.Extra = d.at, d.CreatedBy, d.Metadata, codec.Raw(d.Rest)
+		edge := event.NewEdgeEvent(self, ref(string(d.DependsOnID)), depType)
+		edge.CreatedAt, edge.Actor, edge.Metadata, edge.Extra = d.at, d.CreatedBy, d.Metadata, extra
 		errs = append(errs, batch.Add(edge))
+		edges += xxh3.HashStringSeed(edge.ToID, xxh3.HashString(string(depType))+uint64(d.at.Std().Unix()))
 	}
-	return errors.Join(append(errs, batch.Add(issue), r.convertComments(self, in.retry, batch))...)
+	if edges != 0 {
+		form.Edges = strconv.FormatUint(edges>>32, 16)
+	}
+	if len(r.Metadata) > 0 {
+		issue.Extra = withKey(issue.Extra, "metadata", r.Metadata)
+	}
+	if !form.isZero() {
+		data, err := codec.Marshal(&form)
+		issue.Extra, errs = withKey(issue.Extra, formKey, data), append(errs, err)
+	}
+	return errors.Join(append(errs, batch.Add(issue), r.convertComments(self, in.retry, batch), r.carried.addPhases(self, batch))...)
 }
 
-type parentEdgeRecord struct {
-	CreatedAt string    `json:"created_at,omitempty"`
-	CreatedBy string    `json:"created_by,omitempty"`
-	Metadata  codec.Raw `json:"metadata,omitempty"`
-	Extra     codec.Raw `json:"extra,omitempty"`
+// form is how a record was written, where the model alone would not give that back.
+type form struct {
+	ParentEdge    *edgeDetails `json:"parent_edge,omitempty"`
+	ImpliedParent bool              `json:"implied_parent,omitempty"`
+	NoPriority    bool              `json:"no_priority,omitempty"`
+	// Edges is a hash of the other edges. bd changes them without touching the
+	// record, and with it each set of edges has an import line that tells an old copy from a new one.
+	Edges string `json:"edges,omitempty"`
+}
+
+func (f form) isZero() bool { return f == form{} }
+
+type edgeDetails struct {
+	CreatedAt event.Time `json:"created_at,omitzero"`
+	CreatedBy string     `json:"created_by,omitempty"`
+	Metadata  codec.Raw  `json:"metadata,omitempty"`
+	Extra     codec.Raw  `json:"extra,omitempty"`
+}
+
+// spelling is bd's name for a type of edge.
+func spelling(t crumb.DepType) string {
+	if t == crumb.RelatesTo {
+		return "related"
+	}
+	return string(t)
 }
 
 // withKey returns a JSON object, which may be absent, with one more key.

@@ -167,7 +167,7 @@ func (r *record) summary() *summary {
 	parent, _ := r.parent()
 	s := &summary{
 		id: string(r.ID), uid: event.HashUID("beads", string(r.ID)), title: xxh3.HashString(r.Title),
-		created: r.fields.CreatedAt, updated: r.updated, inProgress: r.fields.Status == crumb.InProgress, namesParent: parent != "",
+		created: r.fields.CreatedAt, updated: r.updated, inProgress: r.fields.Status == crumb.InProgress, namesParent: parent != "" || r.carried != nil && r.carried.NoParent,
 	}
 	if len(r.flaws) > 0 {
 		s.flaw = errors.New("has a value that cannot be used: " + strings.Join(r.flaws, "; "))

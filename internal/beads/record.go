@@ -21,7 +21,7 @@ type record struct {
 	Title              string       `json:"title"`
 	Description        string       `json:"description"`
 	Design             string       `json:"design"`
-	AcceptanceCriteria crumb.List   `json:"acceptance_criteria"`
+	AcceptanceCriteria list         `json:"acceptance_criteria"`
 	Notes              string       `json:"notes"`
 	Status             string       `json:"status"`
 	Priority           name         `json:"priority"`
@@ -36,12 +36,15 @@ type record struct {
 	DeferUntil         string       `json:"defer_until"`
 	ExternalRef        name         `json:"external_ref"`
 	Parent             name         `json:"parent"`
-	Labels             crumb.List   `json:"labels"`
+	Labels             list         `json:"labels"`
 	Dependencies       []dependency `json:"dependencies"`
-	DependsOn          crumb.List   `json:"depends_on"`
+	DependsOn          list         `json:"depends_on"`
 	Comments           []comment    `json:"comments"`
+	Metadata           codec.Raw    `json:"metadata"`
 	Rest               codec.Rest   `json:",embed"`
 
+	// carried is what an export from Crumbs put in the metadata, if anything.
+	carried *carried
 	// fields are the record's values, checked. flaws say which ones were unusable.
 	fields  event.Fields
 	updated event.Time
@@ -60,6 +63,13 @@ func (n *name) UnmarshalJSON(data []byte) error {
 	}
 	*n = name(data)
 	return nil
+}
+
+// list is a crumb.List whose strings are its own: the decoder reuses the bytes that it hands over.
+type list crumb.List
+
+func (l *list) UnmarshalJSON(data []byte) error {
+	return (*crumb.List)(l).UnmarshalJSON(slices.Clone(data))
 }
 
 type dependency struct {
@@ -82,7 +92,7 @@ func (d *dependency) UnmarshalJSON(data []byte) error {
 	if data[0] != '{' {
 		return d.DependsOnID.UnmarshalJSON(data)
 	}
-	if err := codec.UnmarshalKeeping(data, &d.dependencyFields); err != nil || d.DependsOnID != "" {
+	if err := codec.UnmarshalKeeping(slices.Clone(data), &d.dependencyFields); err != nil || d.DependsOnID != "" {
 		return err
 	}
 	var shown struct {
@@ -139,6 +149,7 @@ func (r *record) check() {
 	if len(r.AcceptanceCriteria) > 0 {
 		r.fields.AcceptanceCriteria = event.To([]string(r.AcceptanceCriteria))
 	}
+	r.unpack()
 	var minutes crumb.Count
 	if err := minutes.UnmarshalText([]byte(r.EstimatedMinutes)); err != nil {
 		r.flaws = append(r.flaws, "estimated_minutes "+err.Error())

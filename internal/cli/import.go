@@ -56,7 +56,11 @@ func (a *app) keepBeadsInSight(ctx context.Context, options importer.Options, sr
 	if files, _ := beads.Locate(a.ws.Root); files.Issues == "" || files.Issues == src.Path || files.Issues == filepath.Join(a.ws.Root, src.Path) {
 		return nil
 	}
-	report, err := a.importFrom(ctx, options, ownBeads)
+	own, err := ownBeads(a.ws)
+	if err != nil || len(own.Batches) == 0 {
+		return err
+	}
+	report, err := a.importFrom(ctx, options, func(*workspace.Workspace) (*importer.Source, error) { return own, nil })
 	if err == nil {
 		a.warn(crumb.Warning{Message: fmt.Sprintf("imported %s from %s first, as a new store would hide them", amount(report.Added.Issues, "issue", "issues"), report.Source)})
 		for _, problem := range report.Problems {
@@ -123,26 +127,30 @@ func (a *app) drawImport(r *importer.Report) {
 	for _, problem := range r.Problems {
 		a.warn(crumb.Warning{Message: problem})
 	}
-	did := func(past, verb string) string {
+	did := func(past, verb, object string) {
 		if r.DryRun {
-			return "Would " + verb
+			past = "Would " + verb
 		}
-		return past
+		if a.out.Terminal {
+			a.out.Done(past, object)
+		} else {
+			a.out.Line("%s %s", past, object)
+		}
 	}
 	if r.Created {
-		a.out.Done(did("Started", "start")+" a tracker in", r.Store)
+		did("Started", "start", "a tracker in "+r.Store)
 	}
 	a.out.Line("Read %s: %s", r.Source, listCounts(r.Found))
 	if r.Added != (importer.Counts{}) {
-		a.out.Done(did("Added", "add"), listCounts(r.Added))
+		did("Added", "add", listCounts(r.Added))
 	} else if r.UpdatedIssues+r.RemovedDependencies == 0 {
 		a.out.Line("Nothing new to import")
 	}
 	if r.UpdatedIssues > 0 {
-		a.out.Done(did("Updated", "update"), amount(r.UpdatedIssues, "issue", "issues"))
+		did("Updated", "update", amount(r.UpdatedIssues, "issue", "issues"))
 	}
 	if r.RemovedDependencies > 0 {
-		a.out.Done(did("Removed", "remove"), amount(r.RemovedDependencies, "dependency", "dependencies"))
+		did("Removed", "remove", amount(r.RemovedDependencies, "dependency", "dependencies"))
 	}
 	if ids := r.Outdated; len(ids) > 0 {
 		if len(ids) > 5 {
@@ -154,7 +162,7 @@ func (a *app) drawImport(r *importer.Report) {
 		a.out.Line("Left out %s", amount(r.NotIssues, "record that is not an issue", "records that are not issues"))
 	}
 	if r.FreedHierarchy != nil {
-		a.out.Line("%s hierarchy: free in config.yaml, because %s", did("Set", "set"), *r.FreedHierarchy)
+		did("Set", "set", "hierarchy: free in config.yaml, because "+*r.FreedHierarchy)
 	}
 	if len(r.Problems) > 0 {
 		a.out.Line("Could not convert everything: %s, named on standard error", amount(len(r.Problems), "problem", "problems"))

@@ -5,6 +5,8 @@ import (
 	"os"
 	"strings"
 
+	"github.com/crumbs-tracker/crumbs/internal/beads"
+	"github.com/crumbs-tracker/crumbs/internal/importer"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -19,21 +21,34 @@ type initResult struct {
 	Prefix  string            `json:"prefix"`
 	Storage workspace.Storage `json:"storage"`
 	Created bool              `json:"created"`
+	// Imported is null unless this is a beads project.
+	Imported *importer.Report `json:"imported"`
 }
 
-func (c *initCmd) run(_ context.Context, a *app) (err error) {
+func (c *initCmd) run(ctx context.Context, a *app) (err error) {
 	if a.ws, err = workspace.FindOrNew(a.Dir); err != nil {
 		return err
 	}
 	existed := a.ws.HasStore()
 	config, err := c.config(a.ws)
+	if err != nil {
+		return err
+	}
+	imported, err := c.importBeads(ctx, a, config)
 	if err == nil {
 		err = a.ws.Create(config)
 	}
 	if err != nil {
 		return err
 	}
-	return a.print(initResult{a.ws.Dir(), config.Prefix, config.Storage, !existed}, func() {
+	if imported != nil {
+		config.Prefix = imported.Prefix
+	}
+	return a.print(initResult{a.ws.Dir(), config.Prefix, config.Storage, !existed, imported}, func() {
+		if imported != nil {
+			a.drawImport(imported)
+			return
+		}
 		if existed {
 			a.out.Done("Already set up in", a.ws.Dir())
 			return
@@ -41,6 +56,17 @@ func (c *initCmd) run(_ context.Context, a *app) (err error) {
 		a.out.Done("Started a tracker in", a.ws.Dir())
 		a.out.Note(`Ids will look like %s-k3v9. Next: cr create "My first task"`, config.Prefix)
 	})
+}
+
+// importBeads imports the project's beads, if it has any, so that an empty store never hides them.
+func (c *initCmd) importBeads(ctx context.Context, a *app, config workspace.Config) (*importer.Report, error) {
+	if _, err := beads.Locate(a.ws.Root); crumb.IsKind(err, crumb.NoProject) || err != nil && a.ws.HasStore() {
+		return nil, nil //nolint:nilerr // there is nothing to import, and nothing that this would hide
+	}
+	if c.Prefix == "" {
+		config.Prefix = ""
+	}
+	return a.importFrom(ctx, importer.Options{Config: config}, ownBeads)
 }
 
 // config is the store's config. The flags shape a new one, and must agree with one that exists.

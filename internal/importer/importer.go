@@ -120,8 +120,10 @@ func Run(ctx context.Context, st *store.Store, src *Source, options Options) (*R
 
 // Pending returns the uid of an issue that importing the source would change, or "".
 func Pending(ix *index.Index, src *Source) string {
-	if p := newPlan(ix, src, readRecords(src)); len(p.taken) > 0 {
-		return p.taken[0].Issue.UID
+	for _, l := range newPlan(ix, src, readRecords(src)).taken {
+		if n := ix.ByUID(l.Issue.UID); l.Kind != event.Import || n == nil || !echoes(l, n) {
+			return l.Issue.UID
+		}
 	}
 	return ""
 }

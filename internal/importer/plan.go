@@ -32,6 +32,7 @@ type known struct {
 }
 
 func newPlan(ix *index.Index, src *Source, rs *records) *plan {
+	rs = adopt(ix, src, rs)
 	p := &plan{ix: ix, records: rs, changed: make(map[string]bool, len(rs.all))}
 	p.Report = Report{
 		Format: src.Format, Source: src.Path, Found: rs.found, NotIssues: src.NotIssues,
@@ -93,12 +94,13 @@ func (p *plan) compare(r *record, n *index.Node) known {
 }
 
 func (p *plan) update(k known) {
-	p.addMissing(k.notes)
+	p.addMissing(unechoed(k.notes, k.node))
 	var last *event.Line
 	if len(k.imports) > 0 {
 		last = k.imports[len(k.imports)-1]
 	}
 	switch {
+	case last == nil && k.age == 0: // it was made here, and is as it was exported
 	case last != nil && (last.Raw == k.Raw || content(last) == content(&k.Line)):
 	case !p.supersedes(k):
 		p.Outdated = append(p.Outdated, k.node.ID)
@@ -155,9 +157,9 @@ func (p *plan) updateEdges(k known) {
 		switch now := deciding[keyOf(l)]; {
 		case now != nil && now.Link.Removed && converted(&now.Line):
 			p.add(after(*l, now.Order))
-		case now == nil || l.Order > now.Order && (now.Link.Removed || converted(&now.Line)):
+		case now == nil || l.Order > now.Order && now.Link.Removed:
 			p.addMissing([]*line{l})
-		case converted(&now.Line) && p.changed[k.Issue.UID] && now.Link.AnyChild != l.Link.AnyChild:
+		case converted(&now.Line) && (l.Order > now.Order || now.Link.AnyChild != l.Link.AnyChild && p.changed[k.Issue.UID]):
 			p.add(after(*l, now.Order))
 		}
 	}

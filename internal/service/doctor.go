@@ -32,6 +32,10 @@ func (s *Service) Doctor(ctx context.Context, p *rpc.DoctorParams) (crumb.Report
 		failure := crumb.AsError(err)
 		findings = append(findings, crumb.Problem{Check: "STORE", Severity: crumb.Critical, Message: failure.Message, Hint: failure.Hint})
 	}
+	if drift, ok := s.drift(); ok {
+		rpc.Warn(ctx, drift)
+		findings = append(findings, crumb.Problem{Check: "BEADS_CHANGED", Severity: crumb.Warn, Message: drift.Message, Hint: drift.Hint})
+	}
 	return crumb.NewReport(findings, fixed), nil
 }
 

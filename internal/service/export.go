@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
+	"github.com/crumbs-tracker/crumbs/internal/beads"
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/store"
@@ -14,12 +16,17 @@ import (
 
 // Export implements rpc.API.
 func (s *Service) Export(ctx context.Context, p *rpc.ExportParams) (rpc.Encoded[[]codec.Raw], error) {
-	if err := crumb.OneOf("format", cmp.Or(p.Format, "jsonl"), []string{"jsonl"}); err != nil {
+	format := strings.ToLower(cmp.Or(p.Format, "jsonl"))
+	if err := crumb.OneOf("format", format, []string{"jsonl", "beads"}); err != nil {
 		return nil, err
 	}
 	return read(ctx, s, func(state *store.State) (rpc.Encoded[[]codec.Raw], error) {
 		issues := slices.Collect(state.All())
 		index.ByID.Sort(issues)
+		if format == "beads" {
+			out, err := encodeEach(projection[codec.Raw]{}, issues, beads.Export)
+			return rpc.Encoded[[]codec.Raw](bracket(out)), err
+		}
 		out, err := encodeEach(projection[crumb.Detail]{}, issues, state.Detail)
 		return rpc.Encoded[[]codec.Raw](bracket(out)), err
 	})

@@ -15,6 +15,7 @@ type views = rpc.Encoded[[]crumb.View]
 
 // Ready implements rpc.API.
 func (s *Service) Ready(ctx context.Context, p *rpc.ReadyParams) (views, error) {
+	s.warnOfDrift(ctx)
 	return s.list(ctx, &p.Filter, func(state *store.State, q index.Query) ([]*index.Node, error) {
 		q.Scope, q.WithEpics = index.ReadyIssues, p.IncludeEpics
 		return index.Take(state.Select(q, false), p.Limit), nil

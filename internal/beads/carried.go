@@ -1,0 +1,148 @@
+package beads
+
+import (
+	"bytes"
+	"errors"
+	"strings"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+const (
+	// carriedKey is the key in a record's metadata that holds a carried.
+	carriedKey = "crumbs"
+	// maxTitleBytes is bd's limit. Ours is in characters.
+	maxTitleBytes = 500
+)
+
+// carried is what beads has no field for. It travels in the record's metadata,
+// the one place where bd keeps keys that it does not know.
+type carried struct {
+	Title              string   `json:"title,omitempty"`
+	UserStory          string   `json:"user_story,omitempty"`
+	AcceptanceCriteria []string `json:"acceptance_criteria,omitempty"`
+	Deliverables       []string `json:"deliverables,omitempty"`
+	TestSpec           string   `json:"test_spec,omitempty"`
+	FeatureSpec        string   `json:"feature_spec,omitempty"`
+	AcceptanceDoc      string   `json:"acceptance_doc,omitempty"`
+	PlanningContext    string   `json:"planning_context,omitempty"`
+	EpicBranch         string   `json:"epic_branch,omitempty"`
+	Verify             string   `json:"verify,omitempty"`
+	Attempts           int      `json:"attempts,omitempty"`
+	MaxAttempts        int      `json:"max_attempts,omitempty"`
+	// NoParent is set when the dotted id would suggest one.
+	NoParent bool `json:"no_parent,omitempty"`
+	// Phases are the records that no comment stands for.
+	Phases []crumb.PhaseRecord `json:"phase_records,omitempty"`
+}
+
+func valueOf[T any](p *T) (value T) {
+	if p != nil {
+		value = *p
+	}
+	return value
+}
+
+func shortTitle(title string) string {
+	if len(title) <= maxTitleBytes {
+		return title
+	}
+	return strings.ToValidUTF8(title[:maxTitleBytes-len("…")], "") + "…"
+}
+
+// criteriaText is a list of acceptance criteria as the one text that beads has.
+func criteriaText(criteria []string) string {
+	if len(criteria) > 1 {
+		return "- " + strings.Join(criteria, "\n- ")
+	}
+	return strings.Join(criteria, "")
+}
+
+func pack(n *index.Node, v *crumb.View, lines []*event.Line) *carried {
+	c := &carried{
+		UserStory: valueOf(v.UserStory), Deliverables: v.Deliverables, TestSpec: valueOf(v.TestSpec), FeatureSpec: valueOf(v.FeatureSpec),
+		AcceptanceDoc: valueOf(v.AcceptanceDoc), PlanningContext: valueOf(v.PlanningContext), EpicBranch: valueOf(v.EpicBranch),
+		Verify: valueOf(v.Verify), Attempts: v.Attempts, MaxAttempts: valueOf(v.MaxAttempts),
+	}
+	if len(v.Title) > maxTitleBytes {
+		c.Title = v.Title
+	}
+	if len(v.AcceptanceCriteria) > 1 {
+		c.AcceptanceCriteria = v.AcceptanceCriteria
+	}
+	if v.CurrentPhase == nil {
+		return c
+	}
+	// A comment's record has the comment's id if it was imported, and the next id of its write if not.
+	commented := map[string]bool{}
+	for _, l := range lines {
+		if l.Kind == event.Comment {
+			commented[event.PhasePrefix+l.ID], commented[event.PhasePrefix+event.HashEventID(l.ID, "1")] = true, true
+		}
+	}
+	for _, record := range n.PhaseHistory() {
+		if !commented[record.ID] {
+			c.Phases = append(c.Phases, record)
+		}
+	}
+	return c
+}
+
+// into returns the metadata with c in it.
+func (c *carried) into(metadata codec.Raw) codec.Raw {
+	data, _ := codec.Marshal(c) // its payloads were read as JSON
+	if string(data) == "{}" {
+		return metadata
+	}
+	if len(metadata) > 0 && metadata[0] != '{' {
+		metadata = withKey(nil, "value", metadata)
+	}
+	return withKey(metadata, carriedKey, data)
+}
+
+// unpack moves what an export put in the metadata back into the fields.
+func (r *record) unpack() {
+	if !bytes.Contains(r.Metadata, []byte(`"`+carriedKey+`"`)) {
+		return
+	}
+	var metadata struct {
+		Carried *carried   `json:"crumbs"`
+		Rest    codec.Rest `json:",embed"`
+	}
+	if codec.UnmarshalKeeping(r.Metadata, &metadata) != nil || metadata.Carried == nil {
+		return // then it is someone else's, and stays where it is
+	}
+	c, f := metadata.Carried, &r.fields
+	r.carried, r.Metadata = c, codec.Raw(metadata.Rest)
+	// If bd's own field was edited since, the edit stands.
+	if c.Title != "" && shortTitle(c.Title) == f.Title {
+		f.Title = c.Title
+	}
+	if len(r.AcceptanceCriteria) == 1 && criteriaText(c.AcceptanceCriteria) == r.AcceptanceCriteria[0] {
+		f.AcceptanceCriteria = event.To(c.AcceptanceCriteria)
+	}
+	if len(c.Deliverables) > 0 {
+		f.Deliverables = event.To(c.Deliverables)
+	}
+	f.UserStory, f.TestSpec, f.FeatureSpec = event.IfAny(c.UserStory), event.IfAny(c.TestSpec), event.IfAny(c.FeatureSpec)
+	f.AcceptanceDoc, f.PlanningContext, f.EpicBranch = event.IfAny(c.AcceptanceDoc), event.IfAny(c.PlanningContext), event.IfAny(c.EpicBranch)
+	f.Verify, f.Attempts, f.MaxAttempts = event.IfAny(c.Verify), event.IfAny(count(c.Attempts)), event.IfAny(count(c.MaxAttempts))
+}
+
+func count(n int) int { return min(max(n, 0), 1<<30) }
+
+func (c *carried) addPhases(issue event.Ref, batch *event.Batch) (err error) {
+	if c == nil {
+		return nil
+	}
+	for _, p := range c.Phases {
+		err = errors.Join(err, batch.Add(&event.PhaseEvent{
+			ID: p.ID, IssueID: issue.ID, IssueUID: issue.UID, Phase: p.Phase, Status: p.Status,
+			Attempt: count(p.Attempt), Timestamp: event.At(p.Timestamp), Payload: p.Payload,
+		}))
+	}
+	return err
+}

@@ -1,0 +1,151 @@
+package beads
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// Issue is an issue's own fields as bd writes them: what is unset is left out.
+type Issue struct {
+	ID                 string          `json:"id"`
+	Title              string          `json:"title"`
+	Description        string          `json:"description,omitempty"`
+	Design             *string         `json:"design,omitempty"`
+	AcceptanceCriteria string          `json:"acceptance_criteria,omitempty"`
+	Notes              *string         `json:"notes,omitempty"`
+	Status             crumb.Status    `json:"status"`
+	Priority           *crumb.Priority `json:"priority,omitempty"`
+	Type               crumb.Type      `json:"issue_type"`
+	Assignee           *string         `json:"assignee,omitempty"`
+	EstimatedMinutes   *int            `json:"estimated_minutes,omitempty"`
+	CreatedAt          time.Time       `json:"created_at"`
+	UpdatedAt          time.Time       `json:"updated_at"`
+	ClosedAt           *time.Time      `json:"closed_at,omitempty"`
+	CloseReason        *string         `json:"close_reason,omitempty"`
+	DueAt              *time.Time      `json:"due_at,omitempty"`
+	DeferUntil         *time.Time      `json:"defer_until,omitempty"`
+	ExternalRef        *string         `json:"external_ref,omitempty"`
+	Labels             []string        `json:"labels,omitempty"`
+}
+
+// IssueOf returns the fields of a view that beads has too.
+func IssueOf(v *crumb.View) Issue {
+	return Issue{
+		ID: v.ID, Title: v.Title, Description: v.Description, Design: v.Design, AcceptanceCriteria: criteriaText(v.AcceptanceCriteria),
+		Notes: v.Notes, Status: v.Status, Priority: new(v.Priority), Type: v.Type, Assignee: v.Assignee, EstimatedMinutes: v.EstimatedMinutes,
+		CreatedAt: v.CreatedAt, UpdatedAt: v.UpdatedAt, ClosedAt: v.ClosedAt, CloseReason: v.CloseReason,
+		DueAt: v.DueAt, DeferUntil: v.DeferUntil, ExternalRef: v.ExternalRef, Labels: v.Labels,
+	}
+}
+
+// Comment is a comment as bd writes it, but for its number.
+type Comment struct {
+	IssueID string `json:"issue_id"`
+	crumb.Comment
+}
+
+type exported struct {
+	Issue
+	Metadata     codec.Raw   `json:"metadata,omitempty"`
+	Dependencies []codec.Raw `json:"dependencies,omitempty"`
+	Comments     []codec.Raw `json:"comments,omitempty"`
+	DeletedAt    codec.Raw   `json:"deleted_at,omitempty"`
+}
+
+type exportedEdge struct {
+	IssueID     string    `json:"issue_id"`
+	DependsOnID string    `json:"depends_on_id"`
+	Type        string    `json:"type"`
+	CreatedAt   time.Time `json:"created_at"`
+	CreatedBy   string    `json:"created_by,omitempty"`
+	Metadata    codec.Raw `json:"metadata,omitempty"`
+}
+
+// origin is what an issue's last import says beyond the model.
+type origin struct {
+	Parent   string     `json:"parent"`
+	ClosedAt *time.Time `json:"closed_at"`
+	Extra    struct {
+		Form      form       `json:"_beads"`
+		Metadata  codec.Raw  `json:"metadata"`
+		DeletedAt codec.Raw  `json:"deleted_at"`
+		Rest      codec.Rest `json:",embed"`
+	} `json:"extra"`
+}
+
+// Export returns the issue as a line of a beads file, with all that it was imported with.
+func Export(n *index.Node) codec.Raw {
+	var from origin
+	v, lines := n.View(), n.Lines()
+	out := exported{Issue: IssueOf(&v)}
+	for _, l := range slices.Backward(lines) {
+		if l.Kind == event.Import {
+			_ = codec.UnmarshalKeeping([]byte(l.Raw), &from) // another program's extra is given back as far as it fits
+			break
+		}
+	}
+	form := from.Extra.Form
+	if form.NoPriority && v.Priority == crumb.DefaultPriority {
+		out.Priority = nil
+	}
+	if out.DeletedAt = from.Extra.DeletedAt; v.Status == crumb.Tombstone {
+		if out.ClosedAt = from.ClosedAt; len(out.DeletedAt) == 0 {
+			out.DeletedAt = encode(n.StatusSince().Std(), nil)
+		}
+	}
+	carried := pack(n, &v, lines)
+	carried.NoParent = v.Parent == nil && dottedParent(v.ID) != "" && (from.Parent != "" || n.UID != ref(v.ID).UID)
+	out.Title, out.Metadata = shortTitle(v.Title), carried.into(from.Extra.Metadata)
+
+	if parent := n.ParentNode(); parent != nil {
+		edge := edgeDetails{CreatedAt: n.CreatedAt}
+		same := parent.Ref().ID == from.Parent
+		if same && form.ParentEdge != nil {
+			edge = *form.ParentEdge
+		}
+		if !same || !form.ImpliedParent {
+			out.Dependencies = append(out.Dependencies, exportEdge(v.ID, parent.ID, crumb.ParentChild, edge))
+		}
+	}
+	for _, e := range n.Edges() {
+		body := e.Line.Body()
+		out.Dependencies = append(out.Dependencies, exportEdge(v.ID, e.To.ID, e.Type, edgeDetails{event.At(body.At), body.Actor, body.Metadata, body.Extra}))
+	}
+	for _, l := range lines {
+		if l.Kind == event.Comment {
+			body := l.Body()
+			out.Comments = append(out.Comments, encode(&Comment{v.ID, crumb.Comment{Author: body.Actor, Text: body.Text, CreatedAt: body.At}}, body.Extra))
+		}
+	}
+	return encode(&out, from.Extra.Rest)
+}
+
+func exportEdge(from, to string, depType crumb.DepType, e edgeDetails) codec.Raw {
+	var extra struct {
+		Spelling string     `json:"_type"`
+		Rest     codec.Rest `json:",embed"`
+	}
+	if len(e.Extra) > 0 {
+		_ = codec.UnmarshalKeeping(e.Extra, &extra) // as in Export
+	}
+	out := exportedEdge{from, to, cmp.Or(extra.Spelling, spelling(depType)), e.CreatedAt.Std(), e.CreatedBy, e.Metadata}
+	if len(e.Metadata) > 0 && e.Metadata[0] != '"' && string(e.Metadata) != "null" {
+		out.Metadata = encode(string(e.Metadata), nil) // bd keeps an edge's JSON in a string
+	}
+	return encode(&out, extra.Rest)
+}
+
+// encode encodes a value that cannot fail to, with the keys of the object rest after its own.
+func encode(v any, rest []byte) codec.Raw {
+	data, _ := codec.Marshal(v)
+	if len(rest) <= len("{}") || rest[0] != '{' {
+		return data
+	}
+	return append(append(data[:len(data)-1], ','), rest[1:]...)
+}

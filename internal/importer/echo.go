@@ -1,0 +1,93 @@
+package importer
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+)
+
+// What was exported from Crumbs can come back in a later import. This file
+// recognises it, so that it does not come in a second time under another identity.
+
+// adopt gives each record that is one of the store's issues under another uid that issue's uid.
+func adopt(ix *index.Index, src *Source, rs *records) *records {
+	var renames []string
+	for _, r := range rs.all {
+		if ix.ByUID(r.Issue.UID) != nil || r.created == 0 {
+			continue
+		}
+		for _, n := range ix.Lookup(r.Issue.ID) {
+			if rs.byUID[n.UID] == nil && second(n.CreatedAt) == second(r.created) {
+				renames = append(renames, `uid":"`+r.Issue.UID+`"`, `uid":"`+n.UID+`"`)
+				break
+			}
+		}
+	}
+	if len(renames) == 0 {
+		return rs
+	}
+	var batch event.Batch
+	replacer := strings.NewReplacer(renames...)
+	rename := func(lines ...*line) {
+		for _, l := range lines {
+			renamed := *l
+			if renamed.Raw = replacer.Replace(l.Raw); converted(&l.Line) {
+				renamed.rehash(withID(&renamed.Line, blankID))
+			}
+			batch.AddLine(l.Kind.Log(), []byte(renamed.Raw))
+		}
+	}
+	for _, r := range rs.all {
+		rename(slices.Concat([]*line{&r.line}, r.edges, r.notes)...)
+	}
+	rename(rs.strays...)
+	return readRecords(&Source{Path: src.Path, Batches: []event.Batch{batch}})
+}
+
+// second is as much of a time as survives a trip through bd.
+func second(t event.Time) int64 { return int64(t) / int64(time.Second) }
+
+// echoes reports whether an import line has the time of the issue's last change, and that was made in Crumbs.
+func echoes(l *line, n *index.Node) bool {
+	return l.Time == n.UpdatedAt && slices.ContainsFunc(n.Lines(), func(own *event.Line) bool {
+		return own.Kind == event.Mutation && event.At(own.Body().At) == l.Time
+	})
+}
+
+// unechoed returns the notes less the comments that the issue has under other ids, and the phase records of those.
+func unechoed(notes []*line, n *index.Node) []*line {
+	if len(notes) == 0 {
+		return nil
+	}
+	type key struct {
+		author, text string
+		second       int64
+	}
+	keyOf := func(l *event.Line) key {
+		body := l.Body()
+		return key{body.Actor, body.Text, body.At.Unix()}
+	}
+	unmatched := make(map[string]bool, len(notes))
+	for _, l := range notes {
+		unmatched[l.ID] = true
+	}
+	own := map[key]int{}
+	for _, l := range n.Lines() {
+		if unmatched[l.ID] {
+			delete(unmatched, l.ID)
+		} else if l.Kind == event.Comment {
+			own[keyOf(l)]++
+		}
+	}
+	for _, l := range notes {
+		if l.Kind == event.Comment && unmatched[l.ID] && own[keyOf(&l.Line)] > 0 {
+			own[keyOf(&l.Line)]--
+			delete(unmatched, l.ID)
+			delete(unmatched, event.PhasePrefix+l.ID)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(notes), func(l *line) bool { return !unmatched[l.ID] })
+}

@@ -1,0 +1,27 @@
+package service
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/crumbs-tracker/crumbs/internal/importer"
+	"github.com/crumbs-tracker/crumbs/internal/workspace"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+// warnOfDrift warns if .beads holds changes that have not been imported. It
+// reads the store, so it must not be called from inside a read or a write.
+func (s *Service) warnOfDrift(ctx context.Context) {
+	if warning, ok := s.drift(); ok {
+		rpc.Warn(ctx, warning)
+	}
+}
+
+func (s *Service) drift() (crumb.Warning, bool) {
+	if _, err := os.Stat(filepath.Join(s.store.Workspace().Root, workspace.BeadsName)); err != nil || !importer.Drifted(s.store) {
+		return crumb.Warning{}, false
+	}
+	return crumb.Warning{Message: ".beads holds changes that have not been imported", Hint: "bring them in with: cr import-beads"}, true
+}

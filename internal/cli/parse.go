@@ -12,6 +12,7 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/build"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
 // parse returns the command that args name, or nil once it has printed help or the version.
@@ -158,7 +159,5 @@ type versionCmd struct{}
 func (c versionCmd) run(_ context.Context, a *app) error { return c.print(a) }
 
 func (versionCmd) print(a *app) error {
-	return a.print(struct {
-		Version string `json:"version"`
-	}{build.Version()}, func() { a.out.Line("cr %s", build.Version()) })
+	return a.print(rpc.VersionResult{Version: build.Version()}, func() { a.out.Line("cr %s", build.Version()) })
 }

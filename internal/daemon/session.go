@@ -14,6 +14,7 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/build"
 	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/schema"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
@@ -100,6 +101,10 @@ func (se *session) dispatch(ctx context.Context, conn *jsonrpc2.Conn, c *call, o
 func (se *session) control(c *call) error {
 	status := rpc.DaemonStatus{Running: true, PID: new(os.Getpid()), Socket: se.socket.Path, Version: new(build.Version()), Store: se.ws.Dir()}
 	switch *c.Method {
+	case rpc.DiscoverMethod:
+		document, err := schema.OpenRPC()
+		c.result = rpc.JSON{document}
+		return err
 	case rpc.StatusMethod:
 	case rpc.StopMethod:
 		se.stop(errors.New("a client asked"))

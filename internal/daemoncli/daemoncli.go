@@ -5,11 +5,16 @@ package daemoncli
 import (
 	"context"
 	"os"
+	"os/signal"
+	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/crumbs-tracker/crumbs/internal/build"
+	"github.com/crumbs-tracker/crumbs/internal/connect"
 	"github.com/crumbs-tracker/crumbs/internal/daemon"
+	"github.com/crumbs-tracker/crumbs/internal/mcp"
 	"github.com/crumbs-tracker/crumbs/internal/render"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -20,6 +25,7 @@ type grammar struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
 	Serve serveCmd `cmd:"" default:"withargs" help:"Serve the project's socket in the foreground (the default)."`
+	MCP   mcpCmd   `cmd:"" name:"mcp" help:"Serve MCP tools on standard input and output, through the daemon if one runs."`
 }
 
 type serveCmd struct {
@@ -32,6 +38,19 @@ func (c *serveCmd) Run(g *grammar) error {
 		return err
 	}
 	return daemon.Serve(context.Background(), ws, c.NoWatch)
+}
+
+type mcpCmd struct {
+	Actor    string         `placeholder:"NAME" help:"Sign writes with this name ($CRUMBS_ACTOR, or else the login name)."`
+	NoDaemon bool           `help:"Work on the files even if a daemon runs ($CRUMBS_NO_DAEMON)."`
+	Timeout  crumb.Duration `env:"CRUMBS_VERIFY_TIMEOUT" placeholder:"D" help:"End a gate, and all that it started, after this long; the default is 10m."`
+}
+
+func (c *mcpCmd) Run(g *grammar) error {
+	// A running gate takes these signals to end itself, and the server must end with it.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	return mcp.Serve(ctx, mcp.Options{Dir: g.Dir, GateTimeout: time.Duration(c.Timeout), Options: connect.Options{Actor: c.Actor, NoDaemon: c.NoDaemon}})
 }
 
 // Main runs crumbsd and returns its exit status.

@@ -1,16 +1,18 @@
 package rpc
 
+import "reflect"
+
 // The method table. A method's name is its command, with "." for the space and "_" for "-".
 var (
 	Ready         = encoded(Reads, "ready", "List the issues that can start now, most urgent first.", API.Ready)
 	List          = encoded(Reads, "list", "List issues: the unfinished ones, unless told otherwise.", API.List)
-	Show          = encoded(Reads, "show", "Show issues in full, with their dependencies and comments.", API.Show)
+	Show          = encoded(Reads, "show", "Show issues in full, with dependencies and comments.", API.Show)
 	Blocked       = encoded(Reads, "blocked", "List the issues that are held up, and by what.", API.Blocked)
 	Children      = encoded(Reads, "children", "List an issue's direct children, closed ones too.", API.Children)
-	Tree          = encoded(Reads, "tree", "Show the hierarchy under an issue, or of all unfinished work.", API.Tree)
+	Tree          = encoded(Reads, "tree", "Show the hierarchy under an issue, or of all open work.", API.Tree)
 	Progress      = encoded(Reads, "progress", "Show how many of an issue's children are closed.", API.Progress)
-	CloseEligible = encoded(Reads, "close_eligible", "List the unfinished issues whose children are all finished.", API.CloseEligible)
-	Search        = encoded(Reads, "search", "Find issues that have all the words in their id, title, description, notes or comments.", API.Search)
+	CloseEligible = encoded(Reads, "close_eligible", "List unfinished issues whose children are all finished.", API.CloseEligible)
+	Search        = encoded(Reads, "search", "Find the issues that have all the words. It looks in ids, titles, descriptions, notes and comments.", API.Search)
 	Stats         = plain(Reads, "stats", "Count the issues by status and type.", API.Stats)
 	DepList       = plain(Reads, "dep.list", "List what an issue depends on, and what depends on it.", API.DepList)
 	DepTree       = encoded(Reads, "dep.tree", "Show all that an issue depends on, as a tree.", API.DepTree)
@@ -18,8 +20,12 @@ var (
 	History       = plain(Reads, "history", "List each event of an issue, with who and when.", API.History)
 	PhaseHistory  = plain(Reads, "phase.history", "List an issue's phase records.", API.PhaseHistory)
 	LastVerdict   = plain(Reads, "phase.last_verdict", "Show the review that stands for an issue, if it has one.", API.LastVerdict)
+	Graph         = plain(Reads, "graph", "Draw issues and their dependencies, as Mermaid or DOT.", API.Graph)
+	Prime         = plain(Reads, "prime", "Brief an agent in under 2 KB. It lists work in progress, rework due and the top ready issues.", API.Prime)
+	Where         = plain(Reads, "where", "Give the store's folder, for programs that append to it.", API.Where)
+	Version       = plain(Reads, "version", "Give the version.", API.Version)
 	Export        = encoded(Reads, "export", "Write out every issue as it stands, deleted ones too.", API.Export)
-	Audit         = plain(Writes, "audit", "Check the plan for deadlocks, orphans and missing content.", API.Audit)
+	Audit         = plain(Writes, "audit", "Check the plan for deadlocks, orphans and gaps.", API.Audit)
 	Doctor        = plain(Writes, "doctor", "Check the store's files and set-up.", API.Doctor)
 
 	Create        = encoded(Writes, "create", "Create an issue.", API.Create)
@@ -36,9 +42,20 @@ var (
 	PhaseComplete = plain(Writes, "phase.complete", "Record that a phase completed.", API.PhaseComplete)
 	PhaseFail     = plain(Writes, "phase.fail", "Record that a phase failed.", API.PhaseFail)
 
-	Wait      = encoded(Waits, "wait", "Wait until there is ready work, or until an issue is finished.", API.Wait)
+	Wait      = encoded(Waits, "wait", "Wait until work is ready, or an issue is finished.", API.Wait)
 	Subscribe = plain(Streams, "subscribe", "Get a changed notification for every change, from any source.", API.Subscribe)
+	Watch     = plain(Streams, "watch", "The same as subscribe, under the name of its command.", API.Subscribe)
 )
+
+// DaemonOps describes the methods that are about the daemon itself. They cannot be passed to a Caller.
+func DaemonOps() []*Op {
+	none, status := reflect.TypeFor[NoParams](), reflect.TypeFor[DaemonStatus]()
+	return []*Op{
+		{Name: StatusMethod, Summary: "Give the daemon's pid, socket, version and store.", Params: none, Result: status},
+		{Name: StopMethod, Summary: "Stop the daemon, once the calls in progress have finished.", Params: none, Result: status},
+		{Name: DiscoverMethod, Summary: "Describe every method, as an OpenRPC document.", Params: none, Result: reflect.TypeFor[map[string]any]()},
+	}
+}
 
 // ops is filled as the table above is initialised, in its order.
 var ops []*Op

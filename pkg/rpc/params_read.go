@@ -106,6 +106,13 @@ type SearchParams struct {
 	Filter
 }
 
+// GraphParams are the params of graph.
+type GraphParams struct {
+	ID     string `json:"id,omitempty" arg:"" optional:"" help:"Draw this issue, its descendants, all that they wait for, and what depends on it. Without it, all unfinished issues."`
+	Format string `json:"format,omitempty" help:"mermaid (the default) or dot."`
+	All    bool   `json:"all,omitempty" help:"Without an id, include closed issues."`
+}
+
 // ExportParams are the params of export.
 type ExportParams struct {
 	Format string `json:"format,omitempty" help:"jsonl (the default), or beads for a file that bd import accepts."`

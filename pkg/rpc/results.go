@@ -35,6 +35,44 @@ type CloseResult struct {
 	CloseEligible []string `json:"close_eligible"`
 }
 
+// Diagram is the result of graph.
+type Diagram struct {
+	Format string `json:"format"`
+	Text   string `json:"text"`
+}
+
+// Briefing is the result of prime. Its lists hold the first few issues, as many as keep it small.
+type Briefing struct {
+	InProgress []Headline `json:"in_progress"`
+	// Rework are issues in progress or ready whose review asks for changes.
+	Rework []Headline `json:"rework"`
+	Ready  []Headline `json:"ready"`
+
+	InProgressTotal int `json:"in_progress_total"`
+	ReadyTotal      int `json:"ready_total"`
+	BlockedTotal    int `json:"blocked_total"`
+	// ReadOnly is true while the issues are read in place from a beads folder.
+	ReadOnly bool `json:"read_only"`
+}
+
+// Headline names an issue. Its title and assignee may be cut short.
+type Headline struct {
+	ID       string         `json:"id"`
+	Priority crumb.Priority `json:"priority"`
+	Title    string         `json:"title"`
+	Assignee string         `json:"assignee,omitempty"`
+}
+
+// WhereResult is the result of where.
+type WhereResult struct {
+	Store string `json:"store"`
+}
+
+// VersionResult is the result of version.
+type VersionResult struct {
+	Version string `json:"version"`
+}
+
 // Subscription is the result of subscribe.
 type Subscription struct {
 	// Cursor is where the stream begins.

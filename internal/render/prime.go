@@ -1,0 +1,45 @@
+package render
+
+import (
+	"fmt"
+
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+const guide = `# Crumbs tracks this project's work
+cr claim --next              take the next ready issue (exit 4: none)
+cr show ID                   read it, with its blockers and comments
+cr phase last-verdict ID     what its review wants changed
+cr phase complete ID cook --payload '{"intent":"..."}'
+cr comment add ID TEXT       leave a note for the next agent
+cr close ID --reason TEXT    finish; runs its verify gate
+cr release ID                give it up
+cr create TITLE [-t bug] [-p 0-4] [--parent ID] [--depends-on ID]
+cr ready | list | search WORDS | sync
+Add --fields id,title for short JSON. See cr --help.
+`
+
+// Briefing prints how to use cr and where the work stands. It is for a model, so it is the same on a terminal.
+func (p *Printer) Briefing(b rpc.Briefing) {
+	p.write(guide)
+	if b.ReadOnly {
+		p.write("Issues are read from .beads; to write, first run cr import-beads.\n")
+	}
+	if b.InProgressTotal > 0 {
+		p.headlines(fmt.Sprintf("In progress (%d)", b.InProgressTotal), b.InProgress)
+	}
+	if len(b.Rework) > 0 {
+		p.headlines("Rework due", b.Rework)
+	}
+	p.headlines(fmt.Sprintf("Ready (%d; %d blocked)", b.ReadyTotal, b.BlockedTotal), b.Ready)
+}
+
+func (p *Printer) headlines(heading string, issues []rpc.Headline) {
+	p.write("\n## " + heading + "\n")
+	for _, h := range issues {
+		if h.Assignee != "" {
+			h.Title += " @" + h.Assignee
+		}
+		p.Line("%s P%d %s", h.ID, h.Priority, h.Title)
+	}
+}

@@ -1,0 +1,73 @@
+package service
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/store"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+const (
+	// briefingBytes is the room for issues, which leaves the rest of 2 KB to cr's guide.
+	briefingBytes = 1100
+	briefingRows  = 5
+	// reworkHorizon is how far down the work in progress, and the ready work, a
+	// briefing looks for rework. It keeps the cost the same at any size of project.
+	reworkHorizon = 500
+)
+
+// Prime implements rpc.API.
+func (s *Service) Prime(ctx context.Context, _ *rpc.NoParams) (rpc.Briefing, error) {
+	return read(ctx, s, func(state *store.State) (rpc.Briefing, error) {
+		stats := state.Stats()
+		b := rpc.Briefing{InProgressTotal: stats.InProgress, ReadyTotal: stats.Ready, BlockedTotal: stats.Blocked, ReadOnly: state.InPlace}
+		started := index.Take(state.Select(index.Query{Statuses: []crumb.Status{crumb.InProgress}}, false), reworkHorizon)
+		ready := index.Take(state.Select(index.Query{Scope: index.ReadyIssues}, false), reworkHorizon)
+		rework := slices.DeleteFunc(slices.Concat(started, ready), func(n *index.Node) bool { return !n.HasRework() })
+		lists := brief(started, rework, ready)
+		b.InProgress, b.Rework, b.Ready = lists[0], lists[1], lists[2]
+		return b, nil
+	})
+}
+
+// brief takes from the top of each list in turn, so that none crowds out another.
+func brief(lists ...[]*index.Node) [][]rpc.Headline {
+	taken, room := slices.Repeat([][]rpc.Headline{{}}, len(lists)), briefingBytes
+	for row := range briefingRows {
+		for i, nodes := range lists {
+			if row >= len(nodes) {
+				continue
+			}
+			n := nodes[row]
+			h := rpc.Headline{ID: n.ID, Priority: n.Priority, Title: excerpt(n.Title, 60), Assignee: excerpt(n.Assignee, 24)}
+			// An id is of no use unless it is whole.
+			if line, _ := codec.Marshal(&h); len(line) < room && excerpt(n.ID, room) == n.ID {
+				taken[i], room = append(taken[i], h), room-len(line)-1
+			}
+		}
+	}
+	return taken
+}
+
+// excerpt returns the start of a text, as one line of at most limit printing characters.
+func excerpt(text string, limit int) string {
+	var out []rune
+	for _, r := range text {
+		if len(out) == limit {
+			out[limit-1] = '…'
+			break
+		}
+		const joiner = '\u200d' // part of many emoji
+		if !unicode.IsPrint(r) && r != joiner {
+			r = ' '
+		}
+		out = append(out, r)
+	}
+	return strings.TrimSpace(string(out))
+}

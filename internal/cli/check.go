@@ -2,9 +2,11 @@ package cli
 
 import (
 	"context"
+	"slices"
 
 	"github.com/crumbs-tracker/crumbs/internal/build"
 	"github.com/crumbs-tracker/crumbs/internal/connect"
+	"github.com/crumbs-tracker/crumbs/internal/gitsync"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
@@ -39,7 +41,7 @@ func (c *doctorCmd) run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	r = crumb.NewReport(append(r.Findings, checkDaemon(ctx, a)...), r.Fixed)
+	r = crumb.NewReport(slices.Concat(r.Findings, gitsync.Check(ctx, a.conn.Store()), checkDaemon(ctx, a)), r.Fixed)
 	if len(r.Findings) == 0 && !a.JSON && !a.out.Terminal {
 		a.out.Line("ok")
 	}

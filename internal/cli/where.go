@@ -8,6 +8,7 @@ import (
 
 func sharingCommands() []command {
 	return section("Share",
+		row[syncCmd]("sync", "Exchange events with the other clones, over the sync branch.", "cr sync\ncr sync --status"),
 		row[whereCmd]("where", "Print the store's folder.", `echo "$record" >> "$(cr where)/phases.jsonl"`),
 	)
 }

@@ -9,10 +9,12 @@ import (
 	"runtime"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/build"
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/gitsync"
 	"github.com/crumbs-tracker/crumbs/internal/service"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
@@ -37,6 +39,8 @@ type Connection struct {
 	actor string
 	// required makes a missing daemon an error.
 	required bool
+	// unseeded is set while this is a fresh clone that lacks its issues.
+	unseeded atomic.Bool
 
 	mu     sync.Mutex
 	client *rpc.Client
@@ -47,6 +51,10 @@ type Connection struct {
 // Open connects to the workspace's API.
 func Open(ws *workspace.Workspace, options Options) (*Connection, error) {
 	c := &Connection{ws: ws, actor: service.Actor(options.Actor)}
+	if gitsync.NeedsSeed(ws) {
+		// A failure is for the first call to report. Commands that use only the Store need the lines too.
+		c.unseeded.Store(gitsync.Seed(context.Background(), c.Store()) != nil)
+	}
 	if off := os.Getenv("CRUMBS_NO_DAEMON"); options.NoDaemon || off != "" && off != "0" && off != "false" {
 		return c, nil
 	}
@@ -115,6 +123,9 @@ func (c *Connection) giveUp(ctx context.Context, err error) bool {
 // Call implements rpc.Caller. A write that the daemon may or may not have made
 // is made again under the same request id, so it happens exactly once.
 func (c *Connection) Call(ctx context.Context, op *rpc.Op, params any) (rpc.JSON, error) {
+	if err := c.seed(ctx, op.Effect == rpc.Writes || op == rpc.Doctor.Op); err != nil {
+		return nil, err
+	}
 	if p, ok := params.(interface{ Writer() *rpc.Write }); ok {
 		w := p.Writer()
 		defer func(given rpc.Write) { *w = given }(*w)
@@ -140,6 +151,9 @@ func callDaemon(ctx context.Context, client *rpc.Client, op *rpc.Op, params any)
 // Subscribe implements rpc.Caller. If the daemon goes, the stream goes on from
 // this process, after a change that says so with Reset.
 func (c *Connection) Subscribe(ctx context.Context, params *rpc.SubscribeParams) (rpc.Subscription, error) {
+	if err := c.seed(ctx, false); err != nil {
+		return rpc.Subscription{}, err
+	}
 	client := c.daemon()
 	if client == nil {
 		return c.local().Subscribe(ctx, params)

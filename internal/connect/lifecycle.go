@@ -53,6 +53,9 @@ func control(ctx context.Context, ws *workspace.Workspace, ask func(*rpc.Client,
 // StartDaemon returns once a daemon of this build answers, and says whether it
 // had to start one. A daemon of another build is replaced.
 func StartDaemon(ctx context.Context, ws *workspace.Workspace) (status rpc.DaemonStatus, started bool, err error) {
+	if err := Seed(ctx, ws); err != nil {
+		return status, false, err
+	}
 	if status, err = DaemonStatus(ctx, ws); err != nil || status.Running && *status.Version == build.Version() {
 		return status, false, err
 	}

@@ -14,38 +14,99 @@ import (
 
 // Claim implements rpc.API.
 func (s *Service) Claim(ctx context.Context, p *rpc.ClaimParams) (rpc.Encoded[crumb.View], error) {
-	v, err := newViewer(p.Projection)
+	v, err := checkClaim(p)
 	if err != nil {
 		return nil, err
 	}
 	return write(ctx, s, p.Write, func(tx *store.Tx) error {
-		n, err := chooseClaim(tx, p)
-		if err == nil {
-			changeStatus(n, tx.Mutate(n), crumb.InProgress).Assignee = event.To(tx.Actor)
-		}
+		_, err := s.planClaim(tx, p)
 		return err
 	}, v.written)
 }
 
-func chooseClaim(tx *store.Tx, p *rpc.ClaimParams) (*index.Node, error) {
+// ClaimDraft is a claim that must win a push before it is written here.
+type ClaimDraft struct {
+	service *Service
+	params  *rpc.ClaimParams
+	release func()
+}
+
+// DraftClaim starts such a claim, and gives p the request id under which it will land.
+func (s *Service) DraftClaim(p *rpc.ClaimParams) (*ClaimDraft, error) {
+	_, err := checkClaim(p)
+	p.RequestID = event.RandomID()
+	return &ClaimDraft{service: s, params: p}, err
+}
+
+// Propose chooses the issue afresh, keeps this clone's other claimers off it until
+// Release, and returns the claim's line. It returns none if the claim has landed.
+func (d *ClaimDraft) Propose(ctx context.Context) (lines event.Batch, err error) {
+	st := d.service.store
+	// It appends nothing, but no other claimer may come between the choice and the reservation.
+	err = st.Append(ctx, func(state *store.State) (none event.Batch, err error) {
+		if d.Release(); state.HasEvent(d.params.RequestID) {
+			return none, nil
+		}
+		tx := store.NewTx(state, Actor(d.params.Actor), d.params.RequestID)
+		n, err := d.service.planClaim(tx, d.params)
+		if err == nil {
+			d.release, err = st.Reserve(n.UID)
+		}
+		if err == nil {
+			lines, err = tx.Encode()
+		}
+		return none, err
+	}, nil)
+	return lines, err
+}
+
+// Release lets other claimers at the issue again.
+func (d *ClaimDraft) Release() {
+	if d.release != nil {
+		d.release()
+		d.release = nil
+	}
+}
+
+func checkClaim(p *rpc.ClaimParams) (viewer, error) {
 	if p.Next == (p.ID != "") || !p.Next && !reflect.ValueOf(p.Criteria).IsZero() {
-		return nil, crumb.Errorf(crumb.Invalid, "claim takes an id, or --next with any filters").WithHint("take the next ready issue with: cr claim --next")
+		return viewer{}, crumb.Errorf(crumb.Invalid, "claim takes an id, or --next with any filters").WithHint("take the next ready issue with: cr claim --next")
 	}
+	return newViewer(p.Projection)
+}
+
+func (s *Service) planClaim(tx *store.Tx, p *rpc.ClaimParams) (*index.Node, error) {
+	choose := s.namedClaim
 	if p.Next {
-		return nextClaim(tx, p)
+		choose = s.nextClaim
 	}
+	n, err := choose(tx, p)
+	if err == nil {
+		changeStatus(n, tx.Mutate(n), crumb.InProgress).Assignee = event.To(tx.Actor)
+	}
+	return n, err
+}
+
+func (s *Service) namedClaim(tx *store.Tx, p *rpc.ClaimParams) (*index.Node, error) {
 	n, err := findLive(tx.State, p.ID)
-	if err != nil || n.Ready() || isStale(tx, n, p.Stale) {
-		return n, err
+	if err != nil {
+		return nil, err
 	}
-	why := tx.WhyNotReady(n)
-	if n.Status == crumb.InProgress && n.Assignee != "" {
+	var why string
+	switch free := n.Ready() || isStale(tx, n, p.Stale); {
+	case free && !s.store.Reserved(n.UID):
+		return n, nil
+	case free:
+		why = "a cr claim --sync in this clone is pushing its claim"
+	case n.Status == crumb.InProgress && n.Assignee != "":
 		why = n.Assignee + " has held it since " + n.StatusSince().Std().Format("2006-01-02 15:04 UTC")
+	default:
+		why = tx.WhyNotReady(n)
 	}
 	return nil, crumb.Errorf(crumb.Conflict, "cannot claim %s: %s", n.ID, why).WithHint("take the next ready issue with: cr claim --next")
 }
 
-func nextClaim(tx *store.Tx, p *rpc.ClaimParams) (*index.Node, error) {
+func (s *Service) nextClaim(tx *store.Tx, p *rpc.ClaimParams) (*index.Node, error) {
 	q, err := query(tx.State, &p.Criteria)
 	if err != nil {
 		return nil, err
@@ -53,7 +114,7 @@ func nextClaim(tx *store.Tx, p *rpc.ClaimParams) (*index.Node, error) {
 	var choices []*index.Node
 	first := func(q index.Query, free func(*index.Node) bool) {
 		for n := range tx.Select(q, false) {
-			if !n.HasUnfinishedChild() && free(n) {
+			if !n.HasUnfinishedChild() && free(n) && !s.store.Reserved(n.UID) {
 				choices = append(choices, n)
 				return
 			}

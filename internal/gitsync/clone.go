@@ -1,0 +1,240 @@
+package gitsync
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/crumbs-tracker/crumbs/internal/store"
+	"github.com/crumbs-tracker/crumbs/internal/workspace"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// clone is one command's dealings with the repository.
+type clone struct {
+	store   *store.Store
+	ws      *workspace.Workspace
+	git     *git
+	objects *objects
+
+	branch string
+	// remote is "" if the repository has none by the configured name.
+	remote string
+	// usual is whether the branch has the default name, which no code branch would have.
+	usual bool
+	// identity is the committer, as "NAME <EMAIL>".
+	identity string
+
+	mark      mark
+	snapshots map[string]*snapshot
+	warned    lineSet
+	result    Result
+}
+
+// openClone asks git only what is on this machine. The caller closes the clone.
+func openClone(ctx context.Context, st *store.Store, config workspace.Config, options Options) (*clone, error) {
+	ws := st.Workspace()
+	if err := cmp.Or(checkName(ws, "sync_branch", config.SyncBranch), checkName(ws, "remote", config.Remote)); err != nil {
+		return nil, err
+	}
+	c := &clone{
+		store: st, ws: ws, git: newGit(ws.Tree, options.Progress), snapshots: map[string]*snapshot{}, warned: lineSet{},
+		branch: config.SyncBranch, usual: config.SyncBranch == ws.DefaultConfig().SyncBranch,
+	}
+	var err error
+	if c.objects, err = c.git.objects(ctx); err != nil {
+		return nil, err
+	}
+	list, err := c.git.run(ctx, nil, "config", "--list", "-z")
+	if err != nil {
+		c.close()
+		return nil, err
+	}
+	settings := map[string]string{}
+	for entry := range strings.SplitSeq(list, "\x00") {
+		key, value, _ := strings.Cut(entry, "\n")
+		settings[key] = value
+	}
+	// Git would take any other name for a path or an address.
+	if settings["remote."+config.Remote+".url"] != "" {
+		c.remote = config.Remote
+	}
+	plain := strings.NewReplacer("<", "", ">", "", "\n", " ").Replace
+	c.identity = fmt.Sprintf("%s <%s>",
+		plain(cmp.Or(os.Getenv("GIT_COMMITTER_NAME"), settings["committer.name"], settings["user.name"], options.Actor, "cr")),
+		plain(cmp.Or(os.Getenv("GIT_COMMITTER_EMAIL"), settings["committer.email"], settings["user.email"], os.Getenv("EMAIL"), "cr@localhost")))
+	return c, nil
+}
+
+func (c *clone) close() { _ = c.objects.close() } // whatever was read from it has been checked
+
+// checkName keeps a name from config.yaml, which comes with the code, from
+// meaning an option, an address, a pattern or a revision to git.
+func checkName(ws *workspace.Workspace, key, name string) error {
+	for word := range strings.SplitSeq(name, "/") {
+		if workspace.CheckID(key, word) != nil || strings.Contains(word, "..") || strings.HasSuffix(word, ".") || strings.HasSuffix(word, ".lock") || name == "HEAD" {
+			return crumb.Errorf(crumb.Failure, "%s/config.yaml: %s %.60q is not a plain git name, made of letters, digits, '.', '_', '-' and '/'", workspace.StoreName, key, name).
+				WithHint("correct %s", ws.ConfigPath())
+		}
+	}
+	return nil
+}
+
+func (c *clone) localRef() string { return "refs/heads/" + c.branch }
+
+// sharedRef is where this clone keeps the branch as others see it.
+func (c *clone) sharedRef() string {
+	if c.remote == "" {
+		return c.localRef()
+	}
+	return "refs/remotes/" + c.remote + "/" + c.branch
+}
+
+func (c *clone) refspec() string { return "+" + c.localRef() + ":" + c.sharedRef() }
+
+// at returns the snapshot that a ref points at now. It refuses a branch of code.
+func (c *clone) at(ref string) (*snapshot, error) {
+	commit, err := c.objects.commit(ref)
+	if err != nil {
+		return nil, err
+	}
+	s, err := c.snapshot(commit)
+	// Code that someone forced onto a remote branch which is known to be ours does not stop the healing.
+	if err == nil && s.code && (ref == c.localRef() || !c.usual && !c.hasLocalBranch()) {
+		return nil, c.refuse("holds code")
+	}
+	return s, err
+}
+
+func (c *clone) hasLocalBranch() bool {
+	s, err := c.at(c.localRef())
+	return err == nil && s.commit != ""
+}
+
+// known returns the copies of the branch that this clone has already, the shared one last.
+func (c *clone) known() (copies []*snapshot, err error) {
+	for _, ref := range []string{c.localRef(), c.sharedRef()} {
+		s, err := c.at(ref)
+		if err != nil {
+			return nil, err
+		}
+		if s.commit != "" {
+			copies = append(copies, s)
+		}
+	}
+	return slices.Compact(copies), nil
+}
+
+func (c *clone) refuse(why string) error {
+	return crumb.Errorf(crumb.Refused, "cannot sync on the branch %s: it %s", c.branch, why).
+		WithHint("the logs need a branch of their own, which is never checked out: see sync_branch in %s", c.ws.ConfigPath())
+}
+
+// checkNotInUse refuses a branch that some worktree is on, as moving it would move that HEAD.
+func (c *clone) checkNotInUse(ctx context.Context) error {
+	list, err := c.git.run(ctx, nil, "worktree", "list", "--porcelain")
+	if err == nil && strings.Contains(list, "\nbranch "+c.localRef()+"\n") {
+		return c.refuse("is checked out")
+	}
+	return err
+}
+
+// useMark makes comparisons start from the last mark, if it still applies.
+func (c *clone) useMark(m mark) (err error) {
+	if m.Commit != "" {
+		if m.Commit, err = c.objects.commit(m.Commit); m.Commit != "" {
+			c.mark = m
+		}
+	}
+	return err
+}
+
+// lock queues this clone's syncs, which would only trip over each other's refs. It keeps no writer waiting.
+func (c *clone) lock(ctx context.Context) (unlock func(), err error) {
+	l := flock.New(filepath.Join(c.ws.Private(), "sync.lock"), flock.SetPermissions(0o666))
+	var got bool
+	if err = os.MkdirAll(c.ws.Private(), 0o777); err == nil {
+		got, err = l.TryLock()
+	}
+	if err == nil && !got {
+		c.say("Waiting for another sync in this clone")
+		_, err = l.TryLockContext(ctx, 10*time.Millisecond)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot sync: %w", err)
+	}
+	for _, ref := range []string{c.localRef(), c.sharedRef()} {
+		clearStaleLock(filepath.Join(c.ws.GitDir, ref+".lock"))
+	}
+	return func() { l.Close() }, nil
+}
+
+// clearStaleLock removes the lock that a killed git left on a ref of ours. A live git holds one for an instant.
+func clearStaleLock(path string) {
+	const patience = 2 * time.Second
+	for began := time.Now(); ; time.Sleep(20 * time.Millisecond) {
+		info, err := os.Stat(path)
+		if err != nil {
+			return
+		}
+		if max(time.Since(info.ModTime()), time.Since(began)) > patience {
+			_ = os.Remove(path) // if it stays, git says so
+			return
+		}
+	}
+}
+
+func (c *clone) say(format string, args ...any) {
+	if c.git.progress != nil {
+		c.git.progress(fmt.Sprintf(format, args...))
+	}
+}
+
+// fetch returns the branch as others see it now, which is no commit if it is not there.
+func (c *clone) fetch(ctx context.Context) (*snapshot, error) {
+	if c.remote == "" {
+		return c.at(c.sharedRef())
+	}
+	c.say("Fetching %s from %s", c.branch, c.remote)
+	_, err := c.git.run(ctx, nil, "fetch", c.git.verbosity(), "--no-write-fetch-head", "--no-tags", "--no-prune", "--no-recurse-submodules",
+		"--no-auto-gc", "--no-write-commit-graph", "--no-filter", "--refmap=", "--", c.remote, c.refspec())
+	switch {
+	case err == nil:
+		return c.at(c.sharedRef())
+	case strings.Contains(strings.ToLower(err.Error()), "couldn't find remote ref"):
+		return c.snapshot("")
+	}
+	return nil, crumb.Errorf(crumb.Failure, "cannot fetch %s from %s:\n%v", c.branch, c.remote, err).
+		WithHint("nothing is lost: run cr sync again when %s can be reached", c.remote)
+}
+
+// push makes commit the tip for everyone, unless someone else has moved the branch on.
+func (c *clone) push(ctx context.Context, commit string) error {
+	if c.remote == "" {
+		return c.moveLocalBranch(ctx, commit)
+	}
+	c.say("Pushing to %s", c.remote)
+	// The fetch setting has git move the tracking ref, in a single-branch clone too.
+	setting := "remote." + c.remote
+	_, err := c.git.run(ctx, nil, "-c", setting+".fetch="+c.refspec(), "-c", setting+".mirror=false",
+		"push", c.git.verbosity(), "--no-follow-tags", "--recurse-submodules=no", "--", c.remote, commit+":"+c.localRef())
+	return err
+}
+
+func (c *clone) moveLocalBranch(ctx context.Context, commit string) error {
+	current, err := c.objects.commit(c.localRef())
+	if err != nil || current == commit {
+		return err
+	}
+	if _, err = c.git.run(ctx, nil, "update-ref", "--no-deref", "-m", "cr sync", c.localRef(), commit, current); err != nil {
+		return fmt.Errorf("cannot move the branch %s:\n%w", c.branch, err)
+	}
+	return nil
+}

@@ -1,0 +1,91 @@
+package gitsync
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/workspace"
+)
+
+// mark records that one commit holds the same lines as the start of each log, so
+// that a sync need only look at what came after. It names both by their hashes, so
+// it cannot go out of date, only cease to apply. The zero mark always applies.
+type mark struct {
+	Commit string                 `json:"commit"`
+	Logs   [event.LogCount]prefix `json:"logs"`
+
+	// sums have taken in the prefixes, so that a longer one costs only its new bytes.
+	sums [event.LogCount]xxh3.Hasher
+}
+
+// prefix is the start of a log.
+type prefix struct {
+	Size int64  `json:"size"`
+	Hash uint64 `json:"hash"`
+}
+
+func markPath(ws *workspace.Workspace) string { return filepath.Join(ws.Private(), "synced") }
+
+// loadMark returns the last mark if the logs still begin as it says, and else the zero one.
+func loadMark(ws *workspace.Workspace) (m mark) {
+	data, err := os.ReadFile(markPath(ws))
+	if err != nil || codec.Unmarshal(data, &m) != nil || m.Commit == "" || strings.Trim(m.Commit, "0123456789abcdef") != "" {
+		return mark{}
+	}
+	buf := make([]byte, 128<<10)
+	for log := range event.LogCount {
+		if f, err := os.Open(ws.Log(log)); err == nil {
+			_, _ = io.CopyBuffer(&m.sums[log], io.LimitReader(f, m.Logs[log].Size), buf) // a short read gives another hash
+			f.Close()
+		}
+		if m.sums[log].Sum64() != m.Logs[log].Hash {
+			return mark{}
+		}
+	}
+	return m
+}
+
+// saveMark ignores failure, which costs the next sync only time.
+func saveMark(ws *workspace.Workspace, commit string, logs [event.LogCount]prefix) {
+	if data, err := codec.Marshal(&mark{Commit: commit, Logs: logs}); err == nil && os.MkdirAll(ws.Private(), 0o777) == nil {
+		_ = os.WriteFile(markPath(ws), data, 0o666)
+	}
+}
+
+// after returns the lines of a log that follow the mark, and the prefix that ends with them.
+func (m *mark) after(ws *workspace.Workspace, log event.Log) (lines []byte, whole prefix, err error) {
+	if lines, err = readFrom(ws.Log(log), m.Logs[log].Size); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, whole, err
+	}
+	// A last line may be half written, and then it is for the next sync.
+	if last := bytes.LastIndexByte(lines, '\n') + 1; last < len(lines) && codec.Check(bytes.TrimPrefix(lines[last:], []byte("\uFEFF"))) != nil {
+		lines = lines[:last]
+	}
+	sum := m.sums[log]
+	_, _ = sum.Write(lines) // a hash cannot fail
+	return lines, prefix{m.Logs[log].Size + int64(len(lines)), sum.Sum64()}, nil
+}
+
+func readFrom(path string, offset int64) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return nil, err
+	}
+	data := make([]byte, max(0, info.Size()-offset))
+	_, err = f.ReadAt(data, offset)
+	return data, err
+}

@@ -1,0 +1,39 @@
+package store
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+)
+
+func (s *Store) reservation(uid string) string {
+	return filepath.Join(s.ws.Private(), "claiming-"+event.HashEventID(uid))
+}
+
+// Reserve marks an issue as spoken for, until release is called or this process
+// ends. Like Reserved, it is for the plan of a write, which holds the writers' lock.
+func (s *Store) Reserve(uid string) (release func(), err error) {
+	l := flock.New(s.reservation(uid), flock.SetPermissions(0o666))
+	if err = os.MkdirAll(s.ws.Private(), 0o777); err == nil {
+		err = l.Lock()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot reserve the issue: %w", err)
+	}
+	return func() {
+		_ = os.Remove(l.Path()) // one that stays is not locked, and so reserves nothing
+		l.Close()
+	}, nil
+}
+
+// Reserved reports whether a live process has reserved the issue.
+func (s *Store) Reserved(uid string) bool {
+	l := flock.New(s.reservation(uid), flock.SetFlag(os.O_RDONLY))
+	defer l.Close()
+	free, err := l.TryRLock()
+	return err == nil && !free
+}

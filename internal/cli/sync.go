@@ -112,3 +112,11 @@ func (a *app) warnUpsets(r gitsync.Result) {
 		a.warn(crumb.Warning{Message: upset})
 	}
 }
+
+// seed gives a fresh clone its issues, for a command that makes no call and can do without them.
+func (a *app) seed(ctx context.Context) {
+	if err := connect.Seed(ctx, a.ws); err != nil {
+		failure := crumb.AsError(err)
+		a.warn(crumb.Warning{Message: failure.Message, Hint: failure.Hint})
+	}
+}

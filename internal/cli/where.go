@@ -15,7 +15,7 @@ func sharingCommands() []command {
 
 type whereCmd struct{}
 
-func (*whereCmd) run(_ context.Context, a *app) error {
+func (*whereCmd) run(ctx context.Context, a *app) error {
 	ws, err := a.workspace()
 	if err != nil {
 		return err
@@ -23,6 +23,8 @@ func (*whereCmd) run(_ context.Context, a *app) error {
 	if !ws.HasStore() {
 		return crumb.Errorf(crumb.NoProject, "this project's issues are in .beads, and it has no store of its own").WithHint("make one with: cr import-beads")
 	}
+	// Once the caller has appended to a log, a fresh clone would no longer look like one.
+	a.seed(ctx)
 	return a.print(struct {
 		Store string `json:"store"`
 	}{ws.Dir()}, func() { a.out.Line("%s", ws.Dir()) })

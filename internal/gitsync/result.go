@@ -75,8 +75,8 @@ func (c *clone) absorb(ctx context.Context, lines event.Batch) error {
 		return nil
 	}
 	c.say("Taking in the events")
-	if err := c.makeRoom(); err != nil {
-		return err
+	if Empty(c.ws) {
+		c.unseeded()
 	}
 	var before standings
 	// This also loads the index before the lock is taken.

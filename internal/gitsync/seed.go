@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
@@ -23,8 +24,11 @@ func exists(path string) bool {
 
 // Empty reports whether the store has no issue at all.
 func Empty(ws *workspace.Workspace) bool {
-	stamp, err := jsonl.Stat(ws.Log(event.Issues))
-	return err == nil && stamp.Size == 0
+	empty := func(path string) bool {
+		stamp, err := jsonl.Stat(path)
+		return err == nil && stamp.Size == 0
+	}
+	return empty(ws.Log(event.Issues)) && empty(ws.SpareLog(event.Issues))
 }
 
 // NeedsSeed reports, at the cost of two stats, whether this may be a fresh clone.
@@ -55,9 +59,6 @@ func Seed(ctx context.Context, st *store.Store) error {
 	if err != nil {
 		return nil //nolint:nilerr // likewise
 	}
-	if err := c.gather(ctx); err != nil || !NeedsSeed(ws) {
-		return err
-	}
 	if len(copies) == 0 {
 		return c.notFetched()
 	}
@@ -74,9 +75,10 @@ func Seed(ctx context.Context, st *store.Store) error {
 	return nil
 }
 
-// notFetched tells a clone of a shared tracker from a tracker that was started here.
+// notFetched tells a clone of a shared tracker from a tracker that was started
+// here, which has logs, and from one that has synced and found nothing.
 func (c *clone) notFetched() error {
-	if c.remote == "" || !exists(unseededPath(c.ws)) && exists(c.ws.Log(event.Issues)) && (exists(markPath(c.ws)) || !c.configIsCommitted()) {
+	if c.remote == "" || !exists(unseededPath(c.ws)) && slices.ContainsFunc([]string{c.ws.Log(event.Issues), c.ws.SpareLog(event.Issues), markPath(c.ws)}, exists) {
 		return nil
 	}
 	c.unseeded()
@@ -84,30 +86,18 @@ func (c *clone) notFetched() error {
 		WithHint("get them with: cr sync")}
 }
 
-func (c *clone) configIsCommitted() bool {
-	id, _, err := c.objects.read("HEAD:./" + workspace.StoreName + "/config.yaml")
-	return err == nil && id != ""
+// unseeded also makes the store's folder. It writes neither config.yaml nor .gitignore:
+// if this branch lacks them, they would block the checkout of one that has them.
+// A folder that cannot be written is for the store to report.
+func (c *clone) unseeded() {
+	if os.MkdirAll(c.ws.Dir(), 0o777) == nil {
+		_ = os.WriteFile(unseededPath(c.ws), nil, 0o666)
+	}
 }
-
-// The marker only guards against half an answer, so a folder that cannot take it is no failure.
-func (c *clone) unseeded() { _ = os.WriteFile(unseededPath(c.ws), nil, 0o666) }
 
 func (c *clone) seeded() {
 	_ = os.Remove(unseededPath(c.ws))
 	if !exists(markPath(c.ws)) && os.MkdirAll(c.ws.Private(), 0o777) == nil {
 		_ = jsonl.Append(markPath(c.ws), nil) // says that this clone has looked, even if there was no branch
 	}
-}
-
-// makeRoom readies an empty store for its first lines. It writes neither config.yaml nor
-// .gitignore: if this branch lacks them, they would block the checkout of one that has them.
-func (c *clone) makeRoom() error {
-	if !Empty(c.ws) {
-		return nil
-	}
-	if err := os.MkdirAll(c.ws.Dir(), 0o777); err != nil {
-		return err
-	}
-	c.unseeded()
-	return nil
 }

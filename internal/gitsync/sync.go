@@ -91,7 +91,7 @@ func (c *clone) begin(ctx context.Context) (*snapshot, error) {
 		localErr error
 	)
 	local.Go(func() {
-		localErr = cmp.Or(c.checkNotInUse(ctx), c.gather(ctx))
+		localErr = cmp.Or(c.checkNotInUse(ctx), c.store.Gather(ctx))
 		last = loadMark(c.ws)
 	})
 	tip, fetchErr := c.fetch(ctx)
@@ -230,5 +230,3 @@ func (c *clone) noStore() error {
 	return crumb.Errorf(crumb.NoProject, "there is no %s folder here, and no branch %s to make one from", workspace.StoreName, c.branch).
 		WithHint("start a tracker with: cr init")
 }
-
-func (c *clone) gather(context.Context) error { return nil }

@@ -1,0 +1,217 @@
+package index_test
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// TestMain fixes the seed. To search further: go test -rapid.seed=0 -rapid.checks=100000.
+func TestMain(m *testing.M) {
+	_, _, _ = flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "1500"), flag.Set("rapid.nofailfile", "true")
+	os.Exit(m.Run())
+}
+
+type logLine struct {
+	Log event.Log
+	Raw string
+}
+
+func minute(n int) time.Time { return time.Date(2027, 1, 1, 0, n, 0, 0, time.UTC) }
+
+func add(t rapid.TB, ix *index.Index, lines ...logLine) {
+	var (
+		decoder event.Decoder
+		h       event.Head
+	)
+	for _, l := range lines {
+		if err := decoder.Decode(l.Log, l.Raw, &h); err != nil {
+			t.Fatalf("%s %v", l.Raw, err)
+		}
+		ix.Add(&h)
+	}
+}
+
+func load(t rapid.TB, now int, lines ...logLine) *index.Index {
+	ix := index.New(0)
+	add(t, ix, lines...)
+	ix.Settle(event.At(minute(now)))
+	return ix
+}
+
+// drawLines makes a small world that is thick with trouble: few ids, some
+// contested, lines without uids, tied times, reused event ids, torn writes and loops.
+func drawLines(t *rapid.T) []logLine {
+	issues := []event.Ref{{ID: "a", UID: "aaaa1"}, {ID: "b", UID: "bbbb1"}, {ID: "c", UID: "cccc1"}, {ID: "d", UID: "dddd1"}, {ID: "e", UID: "eeee1"},
+		{ID: "a", UID: "aaab2"}, {ID: "a"}, {ID: "b"}, {ID: "f"}, {ID: "a-aaab"}}
+	return rapid.SliceOfN(rapid.Custom(func(t *rapid.T) logLine {
+		record := map[string]any{}
+		maybe := func(oneIn int, key string, values ...any) {
+			if rapid.IntRange(1, oneIn).Draw(t, "") == oneIn {
+				record[key] = rapid.SampledFrom(values).Draw(t, key)
+			}
+		}
+		refer := func(idKey, uidKey string) {
+			ref := rapid.SampledFrom(issues).Draw(t, idKey)
+			if record[idKey] = ref.ID; ref.UID != "" {
+				record[uidKey] = ref.UID
+			}
+		}
+		at, log := minute(rapid.IntRange(1, 12).Draw(t, "at")), event.Issues
+		switch kind := rapid.IntRange(0, 9).Draw(t, "kind"); {
+		case kind < 6:
+			refer("id", "uid")
+			record["updated_at"] = at
+			maybe(4, "event_type", "import", "import", "gate", "comment")
+			maybe(1, "title", "one", "two", "three", nil)
+			maybe(2, "status", "open", "open", "closed", "in_progress", "blocked", "deferred", "pinned", "tombstone")
+			maybe(3, "from_status", "open", "closed")
+			maybe(4, "issue_type", "epic", "task", "gate")
+			maybe(4, "priority", 0, 3, nil)
+			maybe(4, "close_reason", "failed badly", "done")
+			maybe(4, "description", "alpha", "BETA", nil)
+			maybe(4, "labels_add", []string{"x"}, []string{"y"})
+			maybe(6, "labels_remove", []string{"x"})
+			maybe(8, "max_attempts", 1)
+			maybe(6, "defer_until", minute(25), minute(35), minute(60), nil)
+			if rapid.Bool().Draw(t, "moves") {
+				refer("parent", "parent_uid")
+			}
+		case kind < 9:
+			refer("from_id", "from_uid")
+			refer("to_id", "to_uid")
+			record["created_at"], log = at, event.Deps
+			maybe(2, "type", "parent-child", "waits-for", "conditional-blocks", "relates_to")
+			maybe(5, "removed", true)
+			maybe(3, "metadata", map[string]string{"gate": "any-children"})
+		default:
+			refer("issue_id", "issue_uid")
+			record["timestamp"], log = at, event.Phases
+			maybe(1, "phase", "serve", "cook")
+			maybe(2, "attempt", 1, 2)
+			maybe(2, "payload", map[string]string{"verdict": "approved"}, map[string]string{"verdict": "needs_changes"})
+		}
+		maybe(6, "event_id", "e1", "e2")
+		if maybe(8, "txn", "t1", "t2"); record["txn"] != nil {
+			record["txn_size"] = 2
+		}
+		raw, _ := json.Marshal(record)
+		return logLine{log, string(raw)}
+	}), 8, 50).Draw(t, "lines")
+}
+
+// describe is everything that the index can be asked, as text.
+func describe(ix *index.Index) string {
+	var out strings.Builder
+	say := func(label string, v any) {
+		text, _ := json.Marshal(v)
+		fmt.Fprintf(&out, "%s %s\n", label, text)
+	}
+	all := slices.Collect(ix.All())
+	index.ByID.Sort(all)
+	for _, n := range all {
+		d := ix.Detail(n)
+		say("issue", []any{d, n.History(), n.PhaseHistory(), n.LastVerdict(), index.IDs(n.Children())})
+	}
+	for scope := range index.CloseableIssues + 1 {
+		for order := range index.ByID + 1 {
+			if scope == index.AllIssues || order == index.ByPriority {
+				say("list", index.IDs(index.Take(ix.Select(index.Query{Scope: scope, Order: order}, false), 0)))
+			}
+		}
+	}
+	say("labelled", index.IDs(index.Take(ix.Select(index.Query{Labels: []string{"x"}}, false), 0)))
+	say("search", index.IDs(ix.Search([]string{"beta"}, index.Query{}, 0)))
+	for _, id := range []string{"a", "b", "f", "a-aaab"} {
+		say("lookup", slices.Sorted(slices.Values(index.IDs(ix.Lookup(id)))))
+	}
+	say("counts", []any{ix.Stats(), len(index.Cycles(all))})
+	return out.String()
+}
+
+// padding makes a project large enough for its listings to be kept and mended.
+func padding() (lines []logLine) {
+	for i := range 260 {
+		lines = append(lines, logLine{event.Deps, fmt.Sprintf(`{"from_id":"p%d","from_uid":"p%d","to_id":"q","to_uid":"q"}`, i, i)})
+	}
+	return lines
+}
+
+func TestAnyOrderAndDuplicatesGiveTheSameState(t *testing.T) {
+	pad := padding()
+	rapid.Check(t, func(t *rapid.T) {
+		lines := drawLines(t)
+		want := describe(load(t, 40, lines...))
+
+		ix := load(t, 20, pad...)
+		ix.IndexText()
+		describe(ix)
+		feed := slices.Concat(lines, rapid.SliceOfN(rapid.SampledFrom(lines), 0, 8).Draw(t, "duplicates"))
+		now := 20
+		for piece := range slices.Chunk(rapid.Permutation(feed).Draw(t, "order"), rapid.IntRange(1, 4).Draw(t, "piece")) {
+			add(t, ix, piece...)
+			now = min(now+1, 40)
+			ix.Settle(event.At(minute(now)))
+		}
+		ix.Settle(event.At(minute(40)))
+		for got, want := strings.Split(describe(ix), "\n"), strings.Split(want, "\n"); len(got)+len(want) > 0; got, want = got[1:], want[1:] {
+			if got[0] != want[0] {
+				t.Fatalf("piece by piece:\n%s\nloaded afresh:\n%s", got[0], want[0])
+			}
+		}
+	})
+}
+
+// The rules of readiness, written again as slowly and plainly as they are documented.
+
+func waits(n *index.Node) bool {
+	return slices.ContainsFunc(n.Edges(), func(e index.Edge) bool {
+		children := e.To.Children()
+		finished := slices.ContainsFunc(children, func(c *index.Node) bool { return !c.Unfinished() })
+		switch {
+		case !e.To.Live():
+			return false
+		case e.Type == crumb.Blocks:
+			return e.To.Unfinished() && e.To.Status != crumb.Pinned
+		case e.Type == crumb.ConditionalBlocks:
+			return e.To.Unfinished() || !strings.HasPrefix(e.To.CloseReason, "failed")
+		case e.Type == crumb.WaitsFor && strings.Contains(e.Line.Raw, "any-children"):
+			return !finished
+		default:
+			return e.Type == crumb.WaitsFor && slices.ContainsFunc(children, (*index.Node).Unfinished)
+		}
+	})
+}
+
+func TestReadinessFollowsTheRules(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		for n := range load(t, 30, drawLines(t)...).All() {
+			blocked, deferred, blockers := false, false, 0
+			for _, m := range append(n.Ancestors(), n) {
+				if m.Unfinished() {
+					blocked = blocked || waits(m) || m.Status == crumb.Blocked
+					deferred = deferred || m.Status == crumb.Deferred || m.DeferUntil != nil && m.DeferUntil.After(minute(30))
+				}
+				if m != n && m.Status == crumb.Blocked && n.Unfinished() && !slices.Contains(n.Blockers(), m) {
+					blockers++
+				}
+			}
+			blocked = blocked && n.Unfinished()
+			ready := n.Status == crumb.Open && !blocked && !deferred && n.Type == crumb.Task && !n.Exhausted()
+			if n.Blocked() != blocked || n.Ready() != ready || blockers > 0 {
+				t.Fatalf("%s: blocked %v, want %v; ready %v, want %v; %d blockers unnamed", n.ID, n.Blocked(), blocked, n.Ready(), ready, blockers)
+			}
+		}
+	})
+}

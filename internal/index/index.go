@@ -20,7 +20,7 @@ type Index struct {
 	byUID map[string]*Node
 	names map[string]*name
 	// seen holds the hash of every event id, so that a new line is known to be no duplicate.
-	seen    map[uint64]struct{}
+	seen    idSet
 	txns    map[txnKey][]event.Head
 	strays  map[*Node]struct{}
 	decoder event.Decoder
@@ -47,13 +47,13 @@ type Index struct {
 
 // New returns an empty index with room for logs of about the given size in bytes.
 func New(size int64) *Index {
-	const bytesPerLine, bytesPerIssue = 400, 2400
+	const bytesPerLine, bytesPerIssue = 600, 2400
 	size = min(size, 1<<30)
 	return &Index{
 		nodes:  make([]*Node, 0, size/bytesPerIssue),
 		byUID:  make(map[string]*Node, size/bytesPerIssue),
 		names:  make(map[string]*name, size/bytesPerIssue),
-		seen:   make(map[uint64]struct{}, size/bytesPerLine),
+		seen:   newIDSet(int(size / bytesPerLine)),
 		txns:   map[txnKey][]event.Head{},
 		strays: map[*Node]struct{}{},
 		stats:  crumb.Stats{ByStatus: map[crumb.Status]int{}, ByType: map[crumb.Type]int{}},
@@ -85,9 +85,7 @@ func (ix *Index) route(h *event.Head) {
 	l.next, n.lines = n.lines, l
 	ix.markDirty(n)
 
-	known := len(ix.seen)
-	ix.seen[h.Hash] = struct{}{}
-	if n.stale = n.stale || len(ix.seen) == known || !n.follows(h); !n.stale {
+	if n.stale = !ix.seen.add(h.Hash) || n.stale || !n.follows(h); !n.stale {
 		ix.apply(n, l, h, &h.Change)
 	}
 }

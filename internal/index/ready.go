@@ -31,7 +31,7 @@ func (e *Edge) waiting() bool {
 	case crumb.Blocks:
 		return e.To.standing == active
 	case crumb.ConditionalBlocks:
-		return e.To.standing != failed
+		return e.To.standing != closed || !crumb.IsFailure(e.To.CloseReason)
 	case crumb.WaitsFor:
 		return e.anyChild && e.To.closed == 0 || !e.anyChild && e.To.unfinished > 0
 	default:

@@ -15,15 +15,14 @@ type Delta struct {
 	BecameCloseable []*Node
 }
 
-// standing is all that an issue's parents and dependents care about.
+// standing is what an issue's parents and dependents care about.
 type standing uint8
 
 const (
 	gone standing = iota
 	active
 	pinned
-	succeeded
-	failed
+	closed
 )
 
 func (n *Node) standingNow() standing {
@@ -32,12 +31,10 @@ func (n *Node) standingNow() standing {
 		return gone
 	case n.Status == crumb.Pinned:
 		return pinned
-	case n.Status != crumb.Closed:
-		return active
-	case crumb.IsFailure(n.CloseReason):
-		return failed
+	case n.Status == crumb.Closed:
+		return closed
 	default:
-		return succeeded
+		return active
 	}
 }
 
@@ -111,9 +108,10 @@ func (ix *Index) relate(n *Node) (moved bool) {
 	}
 	reparented := parent != n.parent || !slices.Equal(parents, n.parents)
 	moved = reparented || (standing == gone) != (n.standing == gone) || n.Type != n.filed.issueType
-	if standing != n.standing {
+	if standing != n.standing || standing == closed { // the close reason may have changed too
 		ix.touch(n.dependents...)
-	} else if !reparented {
+	}
+	if standing == n.standing && !reparented {
 		return moved
 	}
 	ix.count(n, -1)
@@ -137,7 +135,7 @@ func (ix *Index) count(n *Node, step int32) {
 	}
 	for _, p := range n.parents {
 		tally := &p.unfinished
-		if n.standing == succeeded || n.standing == failed {
+		if n.standing == closed {
 			tally = &p.closed
 		}
 		*tally += step

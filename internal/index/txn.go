@@ -85,10 +85,7 @@ func (ix *Index) Landed(ids ...string) []Written {
 }
 
 // HasEvent reports whether a line with this event id has taken effect.
-func (ix *Index) HasEvent(id string) bool {
-	_, ok := ix.seen[event.HashID(id)]
-	return ok
-}
+func (ix *Index) HasEvent(id string) bool { return ix.seen.has(event.HashID(id)) }
 
 // Stray is a line that applies to no issue.
 type Stray struct {

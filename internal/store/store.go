@@ -16,6 +16,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
+	"github.com/crumbs-tracker/crumbs/internal/memory"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -190,7 +191,11 @@ func (s *Store) update(as standing) error {
 			if s.source = newLogs(s.ws); s.state.InPlace {
 				s.source = newMirror(s.ws)
 			}
-			s.state.Index = index.New(s.source.size())
+			size := s.source.size()
+			if s.state.Index == nil {
+				memory.Expect(size)
+			}
+			s.state.Index = index.New(size)
 		}
 		switch err := s.source.update(s.state.Index); {
 		case errors.Is(err, jsonl.ErrRewritten):

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package memory
+
+const hasHugePages = false
+
+func adviseHuge([]byte) {}

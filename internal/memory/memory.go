@@ -1,0 +1,33 @@
+// Package memory fits the Go runtime to an index that is built in one burst and
+// then stays. It changes how fast and how large a process is, never what it does.
+package memory
+
+import (
+	"runtime"
+	"unsafe"
+)
+
+const hugePage = 2 << 20
+
+// Buffer returns an empty buffer of at least the given capacity. A large one
+// asks for huge pages: faulting in small ones costs more than filling them.
+func Buffer(size int) []byte {
+	if size < hugePage/2 {
+		return make([]byte, 0, size)
+	}
+	size = (size + hugePage - 1) &^ (hugePage - 1)
+	buf := make([]byte, size+hugePage)
+	buf = buf[-uintptr(unsafe.Pointer(&buf[0]))%hugePage:][:size:size]
+	adviseHuge(buf)
+	return buf[:0]
+}
+
+// Expect prepares a small heap for the index of logs of the given size, and for
+// a large answer. The runtime asks for no huge pages itself, so a range is
+// claimed, advised and handed back to it. What is never used costs nothing.
+func Expect(size int64) {
+	if size >= hugePage/4 && hasHugePages {
+		Buffer(int(min(8*size, 2*size+256<<20)))
+		runtime.GC()
+	}
+}

@@ -186,6 +186,9 @@ func (d *Decoder) decodePhase(h *Head) (err error) {
 		}
 		h.verdict++
 	}
+	if h.Time == 0 && w.Attempt <= 0 {
+		return errors.New("has neither a timestamp nor an attempt, so it has no place in the order")
+	}
 	h.Kind, h.ID, h.Issue, h.Attempt = Phase, w.ID, Ref{w.IssueID, w.IssueUID}, max(w.Attempt, 0)
 	return nil
 }

@@ -1,29 +1,17 @@
 package index
 
-import (
-	"slices"
-)
+import "slices"
 
 // Cycles returns one cycle for each knot of waiting, or parent loop, that one of the issues is in.
 func Cycles(issues []*Node) []*Cycle {
 	t := tarjan{visits: make(map[*Node]*[3]visit, len(issues))}
-	for _, n := range issues {
-		t.search(vertex{n, start})
-		t.search(vertex{n, finish})
-	}
 	var cycles []*Cycle
-	told := map[int32]bool{}
 	for _, n := range issues {
-		for _, v := range []vertex{{n, start}, {n, finish}} {
-			knot := t.at(v).knot
-			if told[knot] || !t.knotted[knot] {
-				continue
-			}
-			told[knot] = true
-			// A parent loop is a knot of starts and, mirrored, one of finishes. Once is enough.
-			if cycle := t.cycleThrough(v); slices.ContainsFunc(cycle.path, func(v vertex) bool { return v.moment == start }) {
-				cycles = append(cycles, cycle)
-			}
+		// Every deadlock keeps some issue from starting, so the starts find them all.
+		v := vertex{n, start}
+		if t.search(v); t.knotted[t.at(v).knot] {
+			delete(t.knotted, t.at(v).knot)
+			cycles = append(cycles, t.cycleThrough(v))
 		}
 	}
 	return cycles
@@ -105,12 +93,10 @@ func (t *tarjan) closeKnot(root vertex, knot int32, selfArc bool) {
 	}
 }
 
-// cycleThrough returns a cycle from v back to it. It leaves by the arc to the
-// lowest id, so that the answer does not depend on the order of the lines.
+// cycleThrough returns a cycle from v back to it.
 func (t *tarjan) cycleThrough(v vertex) *Cycle {
 	knot := t.at(v).knot
 	within := func(v vertex) bool { return t.at(v).knot == knot }
 	exits := slices.DeleteFunc(t.graph.needs(nil, v), func(v vertex) bool { return !within(v) })
-	exit := slices.MinFunc(exits, func(a, b vertex) int { return ByID.compare()(a.node, b.node) })
-	return &Cycle{append([]vertex{v}, t.graph.path(exit, v, within)...)}
+	return &Cycle{append([]vertex{v}, t.graph.path(slices.MinFunc(exits, compareVertices), v, within)...)}
 }

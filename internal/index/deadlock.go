@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,6 +25,11 @@ const (
 type vertex struct {
 	node   *Node
 	moment moment
+}
+
+// compareVertices makes the cycle that is told the same in whatever order the lines came.
+func compareVertices(a, b vertex) int {
+	return cmp.Or(strings.Compare(a.node.ID, b.node.ID), cmp.Compare(a.moment, b.moment))
 }
 
 type arc struct{ from, to vertex }
@@ -154,6 +160,7 @@ func (p *Proposal) path(from, to vertex, within func(vertex) bool) []vertex {
 			return path
 		}
 		buf = p.needs(buf[:0], queue[0])
+		slices.SortFunc(buf, compareVertices)
 		for _, next := range buf {
 			if _, seen := cameFrom[next]; !seen && (within == nil || within(next)) {
 				cameFrom[next], queue = queue[0], append(queue, next)

@@ -136,7 +136,10 @@ func describe(ix *index.Index) string {
 	for _, id := range []string{"a", "b", "f", "a-aaab"} {
 		say("lookup", slices.Sorted(slices.Values(index.IDs(ix.Lookup(id)))))
 	}
-	say("counts", []any{ix.Stats(), len(index.Cycles(all))})
+	for _, cycle := range index.Cycles(all) {
+		say("cycle", cycle.String())
+	}
+	say("counts", ix.Stats())
 	return out.String()
 }
 

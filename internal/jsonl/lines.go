@@ -66,13 +66,17 @@ func (b Block) Each(read func(number int, line []byte) error) (damage []Damage) 
 	}
 	clean := utf8.Valid(b.Data)
 	for number, line := range b.Lines() {
+		text, mended := line, !clean && !utf8.Valid(line)
+		if mended {
+			text = bytes.ToValidUTF8(line, []byte("\uFFFD"))
+		}
 		err := codec.CheckLimits(line)
 		if err == nil {
-			err = read(number, line)
+			err = read(number, text)
 		}
 		if err != nil {
 			damage = append(damage, Damage{Number: number, Line: codec.Shared(line), Cause: err})
-		} else if !clean && !utf8.Valid(line) {
+		} else if mended {
 			damage = append(damage, Damage{Number: number, Line: codec.Shared(line), Cause: ErrNotUTF8, Served: true})
 		}
 	}

@@ -118,14 +118,14 @@ func (t *Tail) checkSeam(f *os.File) error {
 	if t.offset > 0 && bytes.HasSuffix(t.last, []byte("\n")) {
 		return nil
 	}
-	var next [2]byte
+	var next [2]byte // the second stays 0 at the end of the file
 	if _, err := f.ReadAt(next[:], t.offset); err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
 	switch start := string(next[:]); {
 	case t.offset == 0 && (start == "\xff\xfe" || start == "\xfe\xff"):
 		return fmt.Errorf("%s is in UTF-16, and a log must be in UTF-8: save it again as UTF-8", t.path)
-	case t.offset > 0 && next[0] != '\n' && start != "\r\n":
+	case t.offset > 0 && next[0] != '\n' && start != "\r\n" && start != "\r\x00":
 		return ErrRewritten
 	}
 	return nil

@@ -23,6 +23,9 @@ func create(ws *workspace.Workspace, config workspace.Config, lines event.Batch)
 			err = fmt.Errorf("cannot start a tracker in %s: %w", ws.Root, err)
 		}
 	}()
+	if config.Storage == workspace.InTree {
+		*ws = *ws.Own()
+	}
 	if err := os.MkdirAll(ws.Root, 0o777); err != nil {
 		return false, err
 	}
@@ -34,11 +37,17 @@ func create(ws *workspace.Workspace, config workspace.Config, lines event.Batch)
 	if ws.HasStore() {
 		return false, nil
 	}
-	draft := &workspace.Workspace{Root: filepath.Join(ws.Root, workspace.StoreName+".new")}
-	defer os.RemoveAll(draft.Root)
+	dir := filepath.Join(ws.Root, workspace.StoreName+".new")
+	draft := &workspace.Workspace{Root: dir, Tree: dir}
+	defer os.RemoveAll(dir)
 	// A crash may have left an earlier draft.
-	if err := errors.Join(os.RemoveAll(draft.Root), draft.Create(config)); err != nil {
+	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(draft.Dir(), 0o777)); err != nil {
 		return false, err
+	}
+	if ws.Tree == ws.Root { // if not, the config belongs in the caller's worktree, to be committed there
+		if err := draft.Create(config); err != nil {
+			return false, err
+		}
 	}
 	for log := range event.LogCount {
 		if err := jsonl.Append(draft.Log(log), lines[log]); err != nil {

@@ -34,7 +34,7 @@ func fewCriteria(s *subject) []string {
 	if count >= enoughCriteria {
 		return nil
 	}
-	return []string{fmt.Sprintf("the feature has %d of the %d acceptance criteria that it should", count, enoughCriteria)}
+	return []string{fmt.Sprintf("the feature should have %d acceptance criteria, and has %d", enoughCriteria, count)}
 }
 
 // section returns the lines after the first heading that has the words, up to

@@ -19,6 +19,10 @@ func (f gateFlags) runner(a *app) gate.Runner {
 	r := gate.Runner{Workspace: a.ws, Timeout: time.Duration(f.Timeout)}
 	if !a.JSON { // there, stderr is for the error alone
 		r.Output = os.Stderr
+		r.Starting = func(g crumb.Gate) {
+			a.out.Note("Running the gate of %s: %s", g.ID, g.Command)
+			_ = a.out.Flush() // Main reports the error
+		}
 	}
 	return r
 }

@@ -10,7 +10,7 @@ import (
 
 type phaseRecordCmd struct {
 	rpc.PhaseParams
-	PayloadText string `name:"payload" xor:"payload" placeholder:"JSON" help:"For cook: intent*, approach, files_changed, tests_written, findings. For serve: verdict* (approved, needs_changes, blocked, skipped), blocking_issues, summary, issues. For tidy: commit_sha, issues_filed, issues_closed, epic_merged, push_status."`
+	PayloadText string `name:"payload" xor:"payload" placeholder:"JSON" help:"What the phase found; * marks a required field.\n\ncook: intent*, approach, files_changed[], tests_written[], findings[]. Each finding: category* (code, project, process), severity* (critical, high, medium, low), title*, description, file, filed_as.\n\nserve: verdict* (approved, needs_changes, blocked, skipped), blocking_issues, summary, issues[]. Each issue: severity* (critical, major, minor, nit), description*, category, file, suggestion.\n\ntidy: commit_sha, issues_filed[], issues_closed[], epic_merged, push_status (success, failed, skipped)."`
 	PayloadFile string `xor:"payload" placeholder:"FILE" help:"Read the payload from FILE, or from stdin for -."`
 }
 
@@ -29,7 +29,7 @@ func (c *phaseRecordCmd) record(ctx context.Context, a *app, method rpc.Method[r
 			return crumb.Errorf(crumb.Invalid, "the payload %v", err)
 		}
 	}
-	return call(ctx, a, method, &c.PhaseParams, nil, func(r crumb.PhaseRecord) { a.out.PhaseRecords([]crumb.PhaseRecord{r}) })
+	return call(ctx, a, method, &c.PhaseParams, nil, a.out.PhaseRecorded)
 }
 
 type phaseStartCmd struct {

@@ -8,38 +8,44 @@ import (
 )
 
 // list runs a method that returns issues of the kind named.
-func list[P any](ctx context.Context, a *app, method rpc.Method[P, []crumb.View], params *P, kind string) error {
-	return call(ctx, a, method, params, a.out.ListFields(), func(views []crumb.View) { a.out.List(views, kind) })
+func list[P any](ctx context.Context, a *app, method rpc.Method[P, []crumb.View], params *P, limit int, kind string) error {
+	return call(ctx, a, method, params, a.out.ListFields(), func(views []crumb.View) {
+		if limit > 0 && len(views) == limit {
+			a.out.Some(views, kind)
+		} else {
+			a.out.List(views, kind)
+		}
+	})
 }
 
 type readyCmd struct{ rpc.ReadyParams }
 
 func (c *readyCmd) run(ctx context.Context, a *app) error {
-	return list(ctx, a, rpc.Ready, &c.ReadyParams, "ready issue")
+	return list(ctx, a, rpc.Ready, &c.ReadyParams, c.Limit, "ready issue")
 }
 
 type listCmd struct{ rpc.ListParams }
 
 func (c *listCmd) run(ctx context.Context, a *app) error {
-	return list(ctx, a, rpc.List, &c.ListParams, "issue")
+	return list(ctx, a, rpc.List, &c.ListParams, c.Limit, "issue")
 }
 
 type childrenCmd struct{ rpc.ChildrenParams }
 
 func (c *childrenCmd) run(ctx context.Context, a *app) error {
-	return list(ctx, a, rpc.Children, &c.ChildrenParams, "child issue")
+	return list(ctx, a, rpc.Children, &c.ChildrenParams, c.Limit, "child issue")
 }
 
 type searchCmd struct{ rpc.SearchParams }
 
 func (c *searchCmd) run(ctx context.Context, a *app) error {
-	return list(ctx, a, rpc.Search, &c.SearchParams, "matching issue")
+	return list(ctx, a, rpc.Search, &c.SearchParams, c.Limit, "matching issue")
 }
 
 type closeEligibleCmd struct{ rpc.Filter }
 
 func (c *closeEligibleCmd) run(ctx context.Context, a *app) error {
-	return list(ctx, a, rpc.CloseEligible, &c.Filter, "close-eligible issue")
+	return list(ctx, a, rpc.CloseEligible, &c.Filter, c.Limit, "close-eligible issue")
 }
 
 type blockedCmd struct{ rpc.Filter }

@@ -36,6 +36,8 @@ type Runner struct {
 	Timeout   time.Duration
 	// Output, if not nil, gets all that the command prints.
 	Output io.Writer
+	// Starting, if not nil, is called before a command runs.
+	Starting func(crumb.Gate)
 }
 
 // CheckTrust refuses a gate that nobody on this clone has reviewed.
@@ -50,6 +52,9 @@ func (r Runner) CheckTrust(g crumb.Gate) error {
 // Run runs a gate whose trust the caller has checked. It returns an error only
 // if the command could not start or ctx ended, and then there is no outcome.
 func (r Runner) Run(ctx context.Context, g crumb.Gate) (crumb.GateRun, error) {
+	if r.Starting != nil {
+		r.Starting(g)
+	}
 	timeout := cmp.Or(r.Timeout, DefaultTimeout)
 	// In a group of its own, the command does not get the terminal's signals.
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -69,7 +74,7 @@ func (r Runner) Run(ctx context.Context, g crumb.Gate) (crumb.GateRun, error) {
 	run := crumb.GateRun{Command: g.Command}
 	if cmd.ProcessState == nil || !cmd.ProcessState.Exited() && limited.Err() != nil {
 		run.ExitStatus = timedOut
-		_, _ = fmt.Fprintf(output, "\ncr: the gate timed out after %v\n", timeout)
+		_, _ = fmt.Fprintf(output, "\ncr: the gate timed out after %v; allow more with --timeout\n", timeout)
 	} else if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
 		run.ExitStatus = 128 + int(status.Signal())
 	} else {

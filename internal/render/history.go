@@ -19,7 +19,10 @@ func (p *Printer) History(entries []crumb.HistoryEntry) {
 			what = "(status passed over) " + what
 		}
 		if p.Terminal {
-			rows = append(rows, row{cells: []cell{{dim.of(p.when(e.At))}, {magenta.of(e.Actor)}, {blue.of(e.Type)}}, text: plain.of(what)})
+			if e.Type != "mutation" && e.Type != "phase" { // those two speak for themselves
+				what = e.Type + ": " + what
+			}
+			rows = append(rows, row{cells: []cell{{dim.of(p.when(e.At))}, {magenta.of(e.Actor)}}, text: plain.of(what), whole: e.Type != "comment"})
 		} else {
 			p.Fields(p.when(e.At), e.Actor, e.Type, what)
 		}
@@ -79,7 +82,7 @@ func describeFields(l storedLine) string {
 		case key == "verify": // a changed gate must show whole
 			parts = append(parts, key+"="+l.text(key))
 		default:
-			parts = append(parts, key+"="+truncate(CleanLine(l.text(key)), 60))
+			parts = append(parts, key+"="+truncate(CleanLine(l.text(key)), 40))
 		}
 	}
 	return strings.Join(parts, ", ")

@@ -94,39 +94,64 @@ func (p *Printer) plainIssue(v *crumb.View, more ...string) {
 	p.Fields(append([]string{v.ID, "P" + strconv.Itoa(int(v.Priority)), string(v.Status), string(v.Type), v.Title}, more...)...)
 }
 
-// Issues prints one issue a line.
-func (p *Printer) Issues(views []crumb.View) {
+func issueRow(v *crumb.View) row {
+	r := row{cells: []cell{{mark(v), plain.of(" "), cyan.of(v.ID)}, {priority(v)}, {issueType(v.Type)}}, text: title(v), notes: notes(v)}
+	if len(v.Labels) > 0 {
+		r.extra = dim.of("#" + strings.Join(v.Labels, " #"))
+	}
+	return r
+}
+
+// issues prints one issue a line, on a terminal as toRow draws it.
+func (p *Printer) issues(views []crumb.View, toRow func(*crumb.View) row) {
 	var rows []row
 	for i := range views {
-		v := &views[i]
-		if !p.Terminal {
-			p.plainIssue(v)
-			continue
+		if p.Terminal {
+			rows = append(rows, toRow(&views[i]))
+		} else {
+			p.plainIssue(&views[i])
 		}
-		r := row{cells: []cell{{mark(v), plain.of(" "), cyan.of(v.ID)}, {priority(v)}, {issueType(v.Type)}}, text: title(v), notes: notes(v)}
-		if labels := "#" + strings.Join(v.Labels, " #"); len(v.Labels) > 0 {
-			r.extra = dim.of(labels)
-		}
-		rows = append(rows, r)
 	}
 	p.table("", rows)
 }
 
+// Issues prints one issue a line.
+func (p *Printer) Issues(views []crumb.View) { p.issues(views, issueRow) }
+
 // List prints issues and, for a person, how many there are of the kind named.
 func (p *Printer) List(views []crumb.View, kind string) {
 	p.Issues(views)
-	if len(views) == 0 {
-		p.Note("No %ss.", kind)
-	} else if p.Terminal {
+	p.tally(len(views), kind)
+}
+
+// Some is List for issues that a limit has cut short, so that their number is not taken for the total.
+func (p *Printer) Some(views []crumb.View, kind string) {
+	if p.Issues(views); p.Terminal {
 		p.line()
-		p.Note("%s", Count(len(views), kind))
+		p.Note("The first %s; --limit 0 lists all.", Count(len(views), kind))
 	}
 }
 
-// Blocked prints issues with their blockers.
+func (p *Printer) tally(count int, kind string) {
+	if count == 0 {
+		p.Note("No %ss.", kind)
+	} else if p.Terminal {
+		p.line()
+		p.Note("%s", Count(count, kind))
+	}
+}
+
+// Blocked prints issues with all their blockers, however narrow the terminal.
 func (p *Printer) Blocked(views []crumb.View) {
 	if p.Terminal {
-		p.List(views, "blocked issue")
+		p.issues(views, func(v *crumb.View) row {
+			r := issueRow(v)
+			if len(v.BlockedBy) > 0 {
+				r.below, r.notes = r.notes[0], r.notes[1:]
+			}
+			return r
+		})
+		p.tally(len(views), "blocked issue")
 		return
 	}
 	for i := range views {
@@ -140,19 +165,17 @@ func (p *Printer) Blocked(views []crumb.View) {
 
 // Changed prints the issues that a write touched, after a verb such as "Created".
 func (p *Printer) Changed(verb string, views ...crumb.View) {
-	for i := range views {
-		if v := &views[i]; p.Terminal {
-			p.line(p.fit(cell{green.of(verb + " "), cyan.of(v.ID), plain.of("  ")}, plain.of(v.Title), nil)...)
-		} else {
-			p.plainIssue(v)
-		}
-	}
+	p.issues(views, func(v *crumb.View) row {
+		return row{cells: []cell{{green.of(verb + " "), cyan.of(v.ID)}}, text: plain.of(v.Title)}
+	})
 }
 
 // Freed prints the ids that a write has set free, after a label.
 func (p *Printer) Freed(label string, ids []string) {
-	if len(ids) > 0 {
-		p.line(bold.of(label+": "), cyan.of(strings.Join(ids, " ")))
+	if lead, text := (cell{bold.of(label + ": ")}), cyan.of(strings.Join(ids, " ")); len(ids) > 0 && p.Terminal {
+		p.runOn(lead, text)
+	} else if len(ids) > 0 {
+		p.line(append(lead, text)...)
 	}
 }
 

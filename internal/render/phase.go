@@ -22,6 +22,10 @@ func verdict(v crumb.Verdict) span {
 	}
 }
 
+func phaseStatus(status crumb.PhaseStatus) span {
+	return map[crumb.PhaseStatus]style{crumb.Started: yellow, crumb.Completed: green, crumb.Failed: red}[status].of(string(status))
+}
+
 // gist is the one line that says most about a payload.
 func gist(payload []byte) (crumb.Verdict, string) {
 	var parts struct {
@@ -46,12 +50,21 @@ func (p *Printer) PhaseRecords(records []crumb.PhaseRecord) {
 			p.Fields(r.IssueID, p.when(r.Timestamp), string(r.Phase), string(r.Status), strconv.Itoa(r.Attempt), string(outcome), text)
 			continue
 		}
-		status := map[crumb.PhaseStatus]style{crumb.Started: dim, crumb.Completed: green, crumb.Failed: red}[r.Status]
-		rows = append(rows, row{text: plain.of(text), cells: []cell{
-			{dim.of(p.when(r.Timestamp))}, {bold.of(string(r.Phase)), dim.f(" #%d", r.Attempt)}, {status.of(string(r.Status))}, {verdict(outcome)},
+		rows = append(rows, row{text: plain.of(text), whole: true, cells: []cell{
+			{dim.of(p.when(r.Timestamp))}, {bold.of(string(r.Phase)), dim.f(" #%d", r.Attempt)}, {phaseStatus(r.Status)}, {verdict(outcome)},
 		}})
 	}
 	p.table("", rows)
+}
+
+// PhaseRecorded prints the record that a write has added.
+func (p *Printer) PhaseRecorded(r crumb.PhaseRecord) {
+	if !p.Terminal {
+		p.PhaseRecords([]crumb.PhaseRecord{r})
+		return
+	}
+	outcome, _ := gist(r.Payload)
+	p.line(cyan.of(r.IssueID), bold.f("  %s ", r.Phase), phaseStatus(r.Status), dim.f(", attempt %d", r.Attempt), plain.of("  "), verdict(outcome))
 }
 
 // LastVerdict prints a review with its points.

@@ -77,6 +77,9 @@ func (s style) f(format string, args ...any) span { return s.of(fmt.Sprintf(form
 func (p *Printer) write(text string) { _, _ = p.out.WriteString(text) }
 
 func (p *Printer) line(spans ...span) {
+	for len(spans) > 0 && strings.Trim(spans[len(spans)-1].text, " ") == "" {
+		spans = spans[:len(spans)-1] // the padding of empty columns
+	}
 	for _, s := range spans {
 		if p.color && s.style != plain && s.text != "" {
 			p.write("\x1b[" + string(s.style) + "m" + s.text + "\x1b[0m")
@@ -107,7 +110,7 @@ func (p *Printer) Text(text string) { p.write(Clean(text)) }
 // Note prints a remark that only a person needs.
 func (p *Printer) Note(format string, args ...any) {
 	if p.Terminal {
-		p.line(dim.f(format, args...))
+		p.paragraph("", dim, dim.f(format, args...).text)
 	}
 }
 
@@ -132,9 +135,30 @@ func (p *Printer) JSON(pieces [][]byte) {
 
 // Complain prints an error or a warning: what and why, and under it what next.
 func Complain(w io.Writer, program, message, hint string) {
-	text := program + ": " + strings.ReplaceAll(Clean(message), "\n", "\n    ") + "\n"
-	if hint != "" {
-		text += "    " + CleanLine(hint) + "\n"
+	p := &Printer{out: bufio.NewWriter(w)}
+	if f, ok := w.(*os.File); ok {
+		p = New(f)
 	}
-	_, _ = io.WriteString(w, text) // there is nowhere left to report a failure
+	p.Complaint(program, message, hint)
+	_ = p.Flush() // there is nowhere left to report a failure
+}
+
+// Complaint is Complain on this printer.
+func (p *Printer) Complaint(program, message, hint string) {
+	const indent = "    "
+	lead := cell{boldRed.of(program + ":"), plain.of(" ")}
+	for _, line := range p.lines(message, max(len(indent), lead.width())) {
+		p.line(append(lead, span{text: line})...)
+		lead = cell{{text: indent}}
+	}
+	if hint = CleanLine(hint); hint == "" {
+		return
+	}
+	// A command that is broken over lines cannot be copied.
+	if advice, command, ok := strings.Cut(hint, ": cr "); ok && p.Terminal && len(indent)+width(hint) > p.textWidth() {
+		p.paragraph(indent, dim, advice+":")
+		p.line(dim.of(indent + "cr " + command))
+		return
+	}
+	p.paragraph(indent, dim, hint)
 }

@@ -41,20 +41,12 @@ func (p *Printer) findings(group []crumb.Problem) {
 	first := group[0]
 	severity := map[crumb.Severity]style{crumb.Critical: boldRed, crumb.Warn: yellow, crumb.Info: blue}[first.Severity]
 	p.line(severity.of(string(first.Severity)), plain.of("  "), bold.of(first.Check))
-	idWidth := 0
-	for _, f := range group {
-		if f.IssueID != "" {
-			idWidth = max(idWidth, width(f.IssueID)+2)
-		}
-	}
+	var rows []row
 	for i, f := range group {
-		id := cyan.of(f.IssueID)
-		for _, line := range wrap(CleanLine(f.Message), max(p.width-2-idWidth, 20)) {
-			p.line(plain.of("  "), id, plain.of(strings.Repeat(" ", max(0, idWidth-width(id.text)))+line))
-			id = span{}
-		}
+		rows = append(rows, row{cells: []cell{{cyan.of(f.IssueID)}}, text: plain.of(f.Message), whole: true})
 		if f.Hint != "" && (i == len(group)-1 || group[i+1].Hint != f.Hint) {
-			p.paragraph("  ", dim, f.Hint)
+			rows = append(rows, row{cells: []cell{{}}, text: dim.of(f.Hint), whole: true})
 		}
 	}
+	p.table("  ", rows)
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -38,9 +39,9 @@ func (p *Printer) detail(d *crumb.Detail) {
 	p.section("Notes", deref(d.Notes))
 	p.section("Close reason", deref(d.CloseReason))
 	p.section("Last review", deref(d.VerdictSummary))
-	p.section("Verify", deref(d.Verify))
+	p.verbatim("Verify", deref(d.Verify))
 	if run := d.LastGate; run != nil && run.ExitStatus != 0 {
-		p.section(fmt.Sprintf("Last try of the gate (exit %d)", run.ExitStatus), run.Output+" ")
+		p.verbatim(fmt.Sprintf("Last try of the gate (exit %d)", run.ExitStatus), cmp.Or(strings.Trim(run.Output, "\n"), "(no output)"))
 	}
 	p.edges("Depends on", d.Dependencies, d.ID)
 	p.edges("Needed by", d.Dependents, d.ID)
@@ -60,7 +61,7 @@ func state(d *crumb.Detail) span {
 func (p *Printer) facts(d *crumb.Detail) (rows []row) {
 	add := func(label string, value span) {
 		if value.text != "" {
-			rows = append(rows, row{cells: []cell{{dim.of(label)}}, text: value})
+			rows = append(rows, row{cells: []cell{{dim.of(label)}}, text: value, whole: true})
 		}
 	}
 	add("Parent", cyan.of(deref(d.Parent)))
@@ -108,7 +109,17 @@ func (p *Printer) facts(d *crumb.Detail) (rows []row) {
 func (p *Printer) section(heading, text string) {
 	if text != "" {
 		p.heading(heading)
-		p.paragraph("  ", plain, text)
+		p.prose("  ", text)
+	}
+}
+
+// verbatim is section for a command or its output, where a line break would change the meaning.
+func (p *Printer) verbatim(heading, text string) {
+	if text != "" {
+		p.heading(heading)
+		for line := range strings.SplitSeq(Clean(text), "\n") {
+			p.line(span{text: "  " + line})
+		}
 	}
 }
 
@@ -137,7 +148,10 @@ func (p *Printer) edges(heading string, edges []crumb.Dependency, near string) {
 		if d.Status == nil {
 			state, text = dim.of("?"), dim.of("(not in this project)")
 		}
-		rows[i] = row{cells: []cell{{state, plain.of(" "), cyan.of(farEnd(d, near))}, {dim.of(string(d.Type))}}, text: text}
+		id := cyan.of(farEnd(d, near))
+		if rows[i] = (row{cells: []cell{{state, plain.of(" "), id}, {dim.of(string(d.Type))}}, text: text}); !p.Terminal {
+			rows[i].cells = []cell{{id}, {plain.of(string(d.Type))}, {plain.of(string(deref(d.Status)))}}
+		}
 	}
 	p.heading(heading)
 	p.table("  ", rows)
@@ -185,6 +199,6 @@ func (p *Printer) comments(indent string, comments []crumb.Comment) {
 			p.line()
 		}
 		p.line(plain.of(indent), magenta.of(c.Author), dim.of("  "+p.when(c.CreatedAt)))
-		p.paragraph(indent+"  ", plain, c.Text)
+		p.prose(indent+"  ", c.Text)
 	}
 }

@@ -10,6 +10,10 @@ type row struct {
 	notes []span
 	// extra is shown only if all else fits.
 	extra span
+	// whole makes the text run on over more lines, where it would be cut.
+	whole bool
+	// below goes on a line of its own if it does not fit after the text.
+	below span
 }
 
 // cell is one column's content.
@@ -42,10 +46,34 @@ func (p *Printer) table(indent string, rows []row) {
 				line = append(append(line, c...), span{text: strings.Repeat(" ", widths[i]-c.width()+2)})
 			}
 		}
-		if line = p.fit(line, r.text, r.notes); r.extra.text != "" && line.width()+2+width(r.extra.text) <= p.width {
-			line = append(line, span{text: "  "}, r.extra)
+		if r.whole && p.Terminal {
+			p.runOn(line, r.text)
+			continue
 		}
+		line = p.fit(line, r.text, r.notes)
+		for _, s := range []*span{&r.below, &r.extra} {
+			if s.text != "" && line.width()+2+width(s.text) <= p.width {
+				line, *s = append(line, span{text: "  "}, *s), span{}
+			}
+		}
+		if p.line(line...); r.below.text != "" {
+			p.paragraph(indent+"    ", r.below.style, r.below.text)
+		}
+	}
+}
+
+// runOn finishes a line with all of the text: in a column of its own or, if that would be too narrow, underneath.
+func (p *Printer) runOn(line cell, text span) {
+	room := p.width - line.width()
+	if room < min(width(text.text), leastText) {
 		p.line(line...)
+		p.paragraph("    ", text.style, text.text)
+		return
+	}
+	margin := span{text: strings.Repeat(" ", line.width())}
+	for _, part := range wrap(text.text, room) {
+		p.line(append(line, span{part, text.style})...)
+		line = cell{margin}
 	}
 }
 

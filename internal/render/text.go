@@ -42,8 +42,8 @@ func wrap(line string, limit int) (lines []string) {
 	line = strings.TrimRight(strings.ReplaceAll(line, "\t", "    "), " ")
 	body := strings.TrimLeft(line, " ")
 	hang := len(line) - len(body)
-	if strings.HasPrefix(body, "- ") || strings.HasPrefix(body, "* ") {
-		hang += 2
+	if marker, _, _ := strings.Cut(body, " "); marker == "-" || marker == "*" || len(marker) > 1 && strings.TrimLeft(marker, "0123456789") == "." {
+		hang += len(marker) + 1
 	}
 	current, used := line[:len(line)-len(body)], len(line)-len(body)
 	for i, word := range strings.Split(body, " ") {
@@ -58,19 +58,42 @@ func wrap(line string, limit int) (lines []string) {
 	return append(lines, current)
 }
 
+// textWidth is the width that prose is wrapped to. Longer lines are hard to read.
+func (p *Printer) textWidth() int { return min(p.width, 100) }
+
+// lines cleans text and splits it, on a terminal so that it fits after an indent.
+func (p *Printer) lines(text string, indent int) (lines []string) {
+	for line := range strings.SplitSeq(strings.TrimRight(Clean(text), " \n"), "\n") {
+		if p.Terminal {
+			lines = append(lines, wrap(line, p.textWidth()-indent)...)
+		} else {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
 // paragraph prints text under an indent, wrapped on a terminal.
 func (p *Printer) paragraph(indent string, s style, text string) {
+	for _, line := range p.lines(text, len(indent)) {
+		p.line(span{indent + line, s})
+	}
+}
+
+// prose is paragraph for Markdown: headings stand out, and code is not wrapped, so that it can be copied.
+func (p *Printer) prose(indent, text string) {
+	inCode := false
 	for line := range strings.SplitSeq(strings.TrimRight(Clean(text), " \n"), "\n") {
-		lines := []string{line}
-		if p.Terminal {
-			lines = wrap(line, min(p.width, 100)-len(indent))
-		}
-		for _, line := range lines {
-			if line == "" {
-				p.line()
-			} else {
-				p.line(span{indent + line, s})
-			}
+		switch {
+		case strings.HasPrefix(strings.TrimSpace(line), "```"):
+			inCode = !inCode
+			p.line(span{indent + line, dim})
+		case inCode:
+			p.line(span{indent + line, plain})
+		case strings.HasPrefix(line, "#") && strings.HasPrefix(strings.TrimLeft(line, "#"), " "):
+			p.paragraph(indent, bold, line)
+		default:
+			p.paragraph(indent, plain, line)
 		}
 	}
 }
@@ -82,10 +105,10 @@ func (p *Printer) when(t time.Time) string {
 	}
 	const day = 24 * time.Hour
 	switch age := p.now.Sub(t); {
+	case age.Abs() < time.Minute: // what this very command wrote is later than now
+		return "just now"
 	case age < 0 || age >= 14*day:
 		return t.In(p.now.Location()).Format("2006-01-02 15:04")
-	case age < time.Minute:
-		return "just now"
 	case age < time.Hour:
 		return Count(int(age/time.Minute), "minute") + " ago"
 	case age < day:

@@ -39,8 +39,10 @@ func (s *Service) tryGates(e *edit, outcomes []rpc.GateOutcome) (passed bool, er
 			return false, crumb.Errorf(crumb.Invalid, "the outcome for %q has no exit_status", o.ID)
 		}
 	}
-	var unrun []crumb.Gate
-	passed = true
+	var (
+		unrun            []crumb.Gate
+		passes, failures []*event.IssueEvent
+	)
 	for _, n := range e.nodes {
 		command := gateOf(n)
 		if command == "" {
@@ -57,17 +59,26 @@ func (s *Service) tryGates(e *edit, outcomes []rpc.GateOutcome) (passed bool, er
 		}
 		line := event.NewIssueEvent(event.Gate, n.Ref())
 		if line.GateRun = (&crumb.GateRun{Command: command, ExitStatus: *outcome.ExitStatus}); line.ExitStatus != 0 {
-			line.Output, passed = gate.Tail(outcome.Output), false
+			line.Output, failures = gate.Tail(outcome.Output), append(failures, line)
+		} else {
+			passes = append(passes, line)
 		}
-		e.Add(n.UID, line)
 	}
-	if passed && len(unrun) > 0 {
+	if len(failures) == 0 && len(unrun) > 0 {
 		err := crumb.Errorf(crumb.VerifyRequired, "%s closes only when its verify command exits 0: %s", unrun[0].ID, unrun[0].Command).
 			WithHint("run each of gates that is trusted, and call close again with their outcomes")
 		err.Gates, err.Command = unrun, unrun[0].Command
 		return false, err
 	}
-	return passed, nil
+	// A pass that closes nothing is not counted, or one issue's failures would use up another's attempts.
+	counted := passes
+	if len(failures) > 0 {
+		counted = failures
+	}
+	for _, line := range counted {
+		e.Add(line.UID, line)
+	}
+	return len(failures) == 0, nil
 }
 
 // gateFailure returns the error for the first failed gate that the write recorded.

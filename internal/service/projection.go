@@ -149,9 +149,15 @@ func (v viewer) list(nodes []*index.Node) (rpc.Encoded[[]crumb.View], error) {
 	return rpc.Encoded[[]crumb.View](bracket(out)), err
 }
 
-func oneOrMany[T any](p projection[T], nodes []*index.Node, build func(*index.Node) T) (rpc.Encoded[rpc.OneOrMany[T]], error) {
+// oneOrMany encodes the issues that targets name. The shape follows the number
+// of ids given, so that a script is not surprised when two of them are the same.
+func oneOrMany[T any](state *store.State, targets rpc.Targets, p projection[T], build func(*index.Node) T) (rpc.Encoded[rpc.OneOrMany[T]], error) {
+	nodes, err := findAll(state, targets, find)
+	if err != nil {
+		return nil, err
+	}
 	out, err := encodeEach(p, nodes, build)
-	if len(nodes) != 1 {
+	if len(nodes) > 1 || len(targets.IDs) > 1 {
 		out = bracket(out)
 	}
 	return rpc.Encoded[rpc.OneOrMany[T]](out), err
@@ -160,11 +166,7 @@ func oneOrMany[T any](p projection[T], nodes []*index.Node, build func(*index.No
 // targets answers a write with the issues that it named.
 func (v viewer) targets(targets rpc.Targets) func(*store.Outcome) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
 	return func(o *store.Outcome) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
-		nodes, err := findAll(o.State, targets, find)
-		if err != nil {
-			return nil, err
-		}
-		return oneOrMany(v.projection, nodes, v.view)
+		return oneOrMany(o.State, targets, v.projection, v.view)
 	}
 }
 

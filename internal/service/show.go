@@ -16,11 +16,7 @@ func (s *Service) Show(ctx context.Context, p *rpc.ShowParams) (rpc.Encoded[rpc.
 		return nil, err
 	}
 	return read(ctx, s, func(state *store.State) (rpc.Encoded[rpc.OneOrMany[crumb.Detail]], error) {
-		nodes, err := findAll(state, p.Targets, find)
-		if err != nil {
-			return nil, err
-		}
-		return oneOrMany(trim, nodes, state.Detail)
+		return oneOrMany(state, p.Targets, trim, state.Detail)
 	})
 }
 

@@ -108,6 +108,9 @@ func (e *edit) update(n *index.Node, p *rpc.UpdateParams) error {
 		return err
 	}
 	fields.LabelsAdd, fields.LabelsRemove = labels(slices.Concat(p.Label, p.AddLabel)), labels(p.RemoveLabel)
+	if i := slices.IndexFunc(fields.LabelsAdd, func(label string) bool { return slices.Contains(fields.LabelsRemove, label) }); i >= 0 {
+		return crumb.Errorf(crumb.Invalid, "the label %q is both added and removed", fields.LabelsAdd[i])
+	}
 	if p.Label != nil {
 		fields.LabelsRemove = append(fields.LabelsRemove,
 			slices.DeleteFunc(slices.Clone(n.Labels), func(label string) bool { return slices.Contains(fields.LabelsAdd, label) })...)

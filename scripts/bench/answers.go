@@ -11,9 +11,14 @@ import (
 // here from the rules, with none of the product's code.
 type answers struct {
 	total, unfinished, blocked, closeEligible, rare int
+	// selfBlocked leaves out those that are blocked only through an ancestor, as bd does.
+	selfBlocked int
+	// next is the issue that claim --next takes.
+	next string
 	// ready holds ids, in order.
 	ready []string
-	// probe is the issue to ask about, and root the top of its tree.
+	// probe is the issue to ask about, and root the top of its tree. A real file has
+	// no root, and of its answers only total, ready and blocked are known.
 	probe, root *issue
 	// family counts root with its descendants, and familyReady those of them that are ready.
 	family, familyReady int
@@ -30,6 +35,7 @@ func (g *generator) answers() *answers {
 		}
 		count(&a.unfinished, open)
 		count(&a.blocked, open && is.waits())
+		count(&a.selfBlocked, is.hasBlocker())
 		count(&a.closeEligible, open && is.children > 0 && is.openChildren == 0)
 		count(&a.rare, is.rare)
 		count(&a.family, inFamily)
@@ -37,7 +43,9 @@ func (g *generator) answers() *answers {
 	}
 	slices.SortStableFunc(ready, func(a, b *issue) int { return cmp.Compare(a.priority, b.priority) })
 	for _, is := range ready {
-		a.ready = append(a.ready, is.ID)
+		if a.ready = append(a.ready, is.ID); a.next == "" && is.openChildren == 0 {
+			a.next = is.ID
+		}
 	}
 	return a
 }
@@ -55,10 +63,14 @@ func (is *issue) top() *issue {
 	return is
 }
 
-// waits reports whether the issue, or an unfinished ancestor, has an unfinished blocker.
+func (is *issue) hasBlocker() bool {
+	return is.status != crumb.Closed && is.blocker != nil && is.blocker.status != crumb.Closed
+}
+
+// waits reports whether the issue or an ancestor has a blocker.
 func (is *issue) waits() bool {
 	for ; is != nil; is = is.parent {
-		if is.status != crumb.Closed && is.blocker != nil && is.blocker.status != crumb.Closed {
+		if is.hasBlocker() {
 			return true
 		}
 	}

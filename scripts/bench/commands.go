@@ -1,0 +1,153 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// command is one question or change, as each interface spells it.
+type command struct {
+	// name is the command line, less the args that depend on the project.
+	name, args string
+	// method is "" for what only cr does.
+	method, params string
+	check          check
+	// bd is bd's command line, if it has one, and bdCheck stands in for check where bd's rules differ.
+	bd      string
+	bdCheck check
+	// scratch stands for NEW in args and params.
+	scratch *string
+	// needs names a write that this one cannot do without.
+	needs string
+}
+
+const (
+	daemonStart = "daemon start"
+	rewrite     = "show after a rewrite"
+	// asText marks a command that is timed without --json.
+	asText = " (text)"
+)
+
+func commandNames() []string {
+	a := &answers{probe: &issue{}, root: &issue{}, next: "some"}
+	return append(names(append(reads(a), writes(a)...), func(c command) string { return c.name }), daemonStart, rewrite)
+}
+
+func idParams(id string) string { return "{" + pair("id", id) + "}" }
+
+func showCommand(a *answers) command {
+	id := a.probe.ID
+	return command{name: "show", args: id, method: "show", params: idParams(id), check: has(pair("id", id), pair("title", a.probe.title)), bd: "show " + id}
+}
+
+// reads lists the reads whose answers are known.
+func reads(a *answers) []command {
+	first := a.ready[:min(10, len(a.ready))]
+	known := []command{
+		showCommand(a),
+		{name: "show" + asText, args: a.probe.ID, check: has(a.probe.ID)},
+		{name: "ready --limit 10", method: "ready", params: `{"limit":10}`, check: inOrder(first), bd: "ready --limit 10",
+			bdCheck: idsThat("a full page", func(got []string) bool { return len(got) >= len(first) })},
+		{name: "ready", method: "ready", check: inOrder(a.ready), bd: "ready --limit 0", bdCheck: including(a.ready)},
+		{name: "ready" + asText, check: lines(len(a.ready))},
+		{name: "list --all", method: "list", params: `{"all":true}`, check: items(a.total), bd: "list --all --limit 0"},
+		{name: "blocked", method: "blocked", check: items(a.blocked), bd: "blocked", bdCheck: items(a.selfBlocked)},
+		{name: "stats", method: "stats", check: has(pair("total", a.total)+",", pair("ready", len(a.ready))+","), bd: "stats", bdCheck: has(pair("total_issues", a.total))},
+	}
+	if a.root == nil {
+		return known
+	}
+	probe, root := a.probe.ID, a.root.ID
+	neighbour := cmp.Or(a.probe.blocker, a.probe).ID
+	return append(known, []command{
+		{name: "phase last-verdict", args: probe, method: "phase.last_verdict", params: idParams(probe), check: has(pair("verdict", a.probe.verdict))},
+		{name: "phase history", args: probe, method: "phase.history", params: idParams(probe), check: items(a.probe.phases)},
+		{name: "comment list", args: probe, method: "comment.list", params: idParams(probe), check: items(a.probe.comments), bd: "comments " + probe},
+		{name: "history", args: probe, method: "history", params: idParams(probe), check: has(pair("title", a.probe.title), pair("verdict", a.probe.verdict))},
+		{name: "ready --epic", args: root, method: "ready", params: "{" + pair("epic", root) + "}", check: items(a.familyReady)},
+		{name: "wait --ready", args: "--limit 1", method: "wait", params: `{"ready":true,"limit":1}`, check: inOrder(first[:min(1, len(first))])},
+		{name: "list", method: "list", check: items(a.unfinished), bd: "list --limit 0"},
+		{name: "list --status closed", args: "--limit 10", method: "list", params: `{"status":"closed","limit":10}`, check: items(min(10, a.total-a.unfinished)), bd: "list --status closed --limit 10"},
+		{name: "list --all" + asText, check: lines(a.total)},
+		{name: "search", args: rareWord, method: "search", params: "{" + pair("words", rareWord) + "}", check: items(a.rare), bd: "search " + rareWord},
+		{name: "children", args: root, method: "children", params: idParams(root), check: items(a.root.children), bd: "list --all --limit 0 --parent " + root},
+		{name: "tree", args: root, method: "tree", params: idParams(root), check: items(a.family)},
+		{name: "progress", args: root, method: "progress", params: idParams(root), check: has(pair("children_closed", a.root.children-a.root.openChildren) + ",")},
+		{name: "close-eligible", method: "close_eligible", check: items(a.closeEligible)},
+		{name: "dep list", args: probe, method: "dep.list", params: idParams(probe), check: has(neighbour), bd: "dep list " + probe, bdCheck: including(blockerIDs(a.probe))},
+		{name: "dep tree", args: probe, method: "dep.tree", params: idParams(probe), check: including(append(blockerIDs(a.probe), probe)), bd: "dep tree " + probe},
+		{name: "graph" + asText, args: root, check: has(root)},
+		{name: "prime", method: "prime", check: has(first[:min(1, len(first))]...)},
+		{name: "audit", method: "audit", check: has(`"critical":0,`)},
+		{name: "doctor", method: "doctor", check: has(`"critical":0,`)},
+		{name: "export", method: "export", check: items(a.total)},
+	}...)
+}
+
+func blockerIDs(is *issue) []string {
+	if is.blocker == nil {
+		return nil
+	}
+	return []string{is.blocker.ID}
+}
+
+// writes lists the life of one new issue. It ends deleted, so that many rounds leave the project its size.
+func writes(a *answers) []command {
+	scratch, parent, probe := new(string), "", a.probe.ID
+	if a.root != nil && a.root.kind == crumb.Epic {
+		parent = a.root.ID
+	}
+	created := func(out []byte) error {
+		var view struct {
+			ID string `json:"id"`
+		}
+		err := codec.Unmarshal(bytes.Clone(out), &view)
+		*scratch = view.ID
+		return cmp.Or(err, has(`"title":"Scratch"`)(out))
+	}
+	const own, review = `{"id":"NEW"}`, `{"verdict":"approved","summary":"Fine"}`
+	status := func(s crumb.Status) check { return has(pair("status", s)) }
+	edge := `{"id":"NEW",` + pair("depends_on", probe) + "}"
+	all := []command{
+		{name: "create", args: "Scratch -p 4 --parent=" + parent, method: "create", params: fmt.Sprintf(`{"title":"Scratch","priority":4,"parent":%q}`, parent), check: created, bd: "create Scratch -p 4 --parent=" + parent},
+		{name: "update", args: "NEW --title Renamed", method: "update", params: `{"id":"NEW","title":"Renamed"}`, check: has(`"title":"Renamed"`), bd: "update NEW --title Renamed"},
+		{name: "claim", args: "NEW", method: "claim", params: own, check: status(crumb.InProgress), bd: "update NEW --claim"},
+		{name: "claim --next", method: "claim", params: `{"next":true}`, check: has(pair("id", a.next), pair("status", crumb.InProgress)), needs: "release"},
+		{name: "release", args: a.next, method: "release", params: idParams(a.next), check: status(crumb.Open), needs: "claim --next"},
+		{name: "phase start", args: "NEW cook", method: "phase.start", params: `{"id":"NEW","phase":"cook"}`, check: has(`"status":"started"`)},
+		{name: "phase fail", args: "NEW cook", method: "phase.fail", params: `{"id":"NEW","phase":"cook"}`, check: has(`"status":"failed"`)},
+		{name: "phase complete", args: "NEW serve --payload " + review, method: "phase.complete", params: `{"id":"NEW","phase":"serve","payload":` + review + "}", check: has(`"verdict":"approved"`)},
+		{name: "comment add", args: "NEW Seen", method: "comment.add", params: `{"id":"NEW","text":"Seen"}`, check: has(`"text":"Seen"`), bd: "comments add NEW Seen"},
+		{name: "dep add", args: "NEW " + probe, method: "dep.add", params: edge, check: has(probe), bd: "dep add NEW " + probe, needs: "dep remove"},
+		{name: "dep remove", args: "NEW " + probe, method: "dep.remove", params: edge, check: has(probe), bd: "dep remove NEW " + probe, needs: "dep add"},
+		{name: "close", args: "NEW", method: "close", params: own, check: status(crumb.Closed), bd: "close NEW"},
+		{name: "reopen", args: "NEW", method: "reopen", params: own, check: status(crumb.Open), bd: "reopen NEW", needs: "close"},
+		{name: "delete", args: "NEW", method: "delete", params: own, check: status(crumb.Tombstone), bd: "delete NEW --force", bdCheck: has(`"delete`)},
+	}
+	for i := range all {
+		all[i].scratch = scratch
+	}
+	return slices.DeleteFunc(all, func(c command) bool { return a.next == "" && (c.name == "claim --next" || c.name == "release") })
+}
+
+// chosenWrites returns the chosen writes that v has, with those that they need.
+func (b *bench) chosenWrites(a *answers, v via) []command {
+	all := writes(a)
+	offered := map[string]bool{"": true}
+	for _, c := range all {
+		offered[c.name] = v.has(c)
+	}
+	all = slices.DeleteFunc(all, func(c command) bool { return !offered[c.name] || !offered[c.needs] })
+	wanted := map[string]bool{}
+	for _, c := range all {
+		if b.commands.has(c.name) {
+			wanted[c.name], wanted[c.needs], wanted["create"] = true, true, true
+		}
+	}
+	return slices.DeleteFunc(all, func(c command) bool { return !wanted[c.name] })
+}

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+)
+
+// procValue returns what follows "key:" in a file under /proc.
+func procValue(path, key string) string {
+	data, _ := os.ReadFile(path) // a system without the file has no such value
+	for line := range strings.Lines(string(data)) {
+		if name, value, _ := strings.Cut(line, ":"); strings.TrimSpace(name) == key {
+			return strings.TrimSpace(value)
+		}
+	}
+	return ""
+}
+
+func procBytes(path, key string) (kB float64) {
+	_, _ = fmt.Sscan(procValue(path, key), &kB)
+	return kB * 1024
+}
+
+// resident is the daemon's memory in bytes, mapped files included.
+func (p *project) resident() float64 {
+	return procBytes(fmt.Sprintf("/proc/%d/status", *p.daemon.PID), "VmRSS")
+}
+
+// cpu is the seconds for which the daemon's threads have run.
+func (p *project) cpu() (seconds float64) {
+	paths, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", *p.daemon.PID)) // the pattern is sound
+	for _, path := range paths {
+		var ns float64
+		data, _ := os.ReadFile(path) // a thread may end
+		_, _ = fmt.Sscan(string(data), &ns)
+		seconds += ns / 1e9
+	}
+	return seconds
+}
+
+// addMemory records the daemon's memory as it stands.
+func (b *bench) addMemory(p *project, what string) {
+	if runtime.GOOS == "linux" {
+		b.add(row{Goal: memoryGoal, Project: p.name, What: what, Via: viaDaemon, Bytes: true, Value: p.resident(), Baseline: "2× logs + 20 MB", Base: 2*p.size() + 20e6})
+	}
+}
+
+func (b *bench) watchMemory() error {
+	if runtime.GOOS != "linux" {
+		b.note("Memory was skipped: it is read from Linux's /proc.")
+		return nil
+	}
+	sizes := b.sizesOr(100, 10_000, 100_000)
+	return b.withDaemons(sizes, func(p *project) error {
+		b.addMemory(p, "memory at start")
+		for _, c := range slices.Repeat(reads(p.answers), 2) {
+			if v := socketVia(p.socket); v.has(c) {
+				if _, err := v.step(c).run(); err != nil {
+					return err
+				}
+			}
+		}
+		b.addMemory(p, "memory after every read")
+		if p.total == sizes[len(sizes)-1] {
+			b.watchIdle(p)
+		}
+		if p.total == sizes[len(sizes)/2] {
+			return b.watchRequests(p)
+		}
+		return nil
+	})
+}
+
+func (b *bench) watchIdle(p *project) {
+	// Two of the watcher's slow polls fall in the span. The pause lets the last request's collection end.
+	const span = 4 * time.Second
+	time.Sleep(2 * time.Second)
+	before := p.cpu()
+	time.Sleep(span)
+	b.add(row{Goal: idleGoal, Project: p.name, What: "CPU when idle", Via: viaDaemon, Value: p.cpu() - before, Baseline: "time passed", Base: span.Seconds()})
+	b.addMemory(p, "memory when idle")
+}
+
+// watchRequests compares a new daemon's peak memory in the last quarter of many requests with that in the first.
+func (b *bench) watchRequests(p *project) error {
+	if _, err := b.restart("", p).run(); err != nil {
+		return err
+	}
+	const batch = 100
+	small := slices.DeleteFunc(reads(p.answers), func(c command) bool {
+		return !slices.Contains([]string{"show", "phase last-verdict", "progress", "stats", "dep list"}, c.name)
+	})
+	var peaks [4]float64
+	batches := max(b.requests/batch, len(peaks))
+	for i := range batches {
+		// One request is checked, and the rest are sent without waiting and must get the same answer.
+		_, err := socketVia(p.socket).step(small[i%len(small)]).run()
+		reply := bytes.Clone(p.socket.reply)
+		if err == nil {
+			_, err = p.socket.Write(bytes.Repeat(p.socket.request, batch-1))
+		}
+		for left := batch - 1; left > 0 && err == nil; left-- {
+			err = errors.Join(p.socket.read(), same(p.socket.reply, reply), b.ctx.Err())
+		}
+		if err != nil {
+			return err
+		}
+		quarter := &peaks[len(peaks)*i/batches]
+		*quarter = max(*quarter, p.resident())
+	}
+	what := "memory, " + thousands(batches*batch) + " requests"
+	b.add(row{Goal: flatGoal, Project: p.name, What: what, Via: viaDaemon, Bytes: true, Value: peaks[3], Baseline: "first quarter", Base: peaks[0]})
+	b.addMemory(p, "memory after the requests")
+	return nil
+}

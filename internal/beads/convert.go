@@ -47,7 +47,7 @@ func (r *record) convert(in setting, batch *event.Batch) error {
 	var (
 		errs  []error
 		edges uint64
-		form  = form{ImpliedParent: in.impliedParent != "", NoPriority: r.Priority == ""}
+		form  = form{ImpliedParent: in.impliedParent != "", NoParent: r.carried != nil && r.carried.NoParent, NoPriority: r.Priority == ""}
 	)
 	for i := range r.Dependencies {
 		d := &r.Dependencies[i]
@@ -69,6 +69,9 @@ func (r *record) convert(in setting, batch *event.Batch) error {
 	if edges != 0 {
 		form.Edges = strconv.FormatUint(edges>>32, 16)
 	}
+	if r.RecordType != "" {
+		issue.Extra = withKey(issue.Extra, "_type", []byte(`"issue"`))
+	}
 	if len(r.Metadata) > 0 {
 		issue.Extra = withKey(issue.Extra, "metadata", r.Metadata)
 	}
@@ -82,8 +85,9 @@ func (r *record) convert(in setting, batch *event.Batch) error {
 // form is how a record was written, where the model alone would not give that back.
 type form struct {
 	ParentEdge    *edgeDetails `json:"parent_edge,omitempty"`
-	ImpliedParent bool              `json:"implied_parent,omitempty"`
-	NoPriority    bool              `json:"no_priority,omitempty"`
+	ImpliedParent bool         `json:"implied_parent,omitempty"`
+	NoParent      bool         `json:"no_parent,omitempty"`
+	NoPriority    bool         `json:"no_priority,omitempty"`
 	// Edges is a hash of the other edges. bd changes them without touching the
 	// record, and with it each set of edges has an import line that tells an old copy from a new one.
 	Edges string `json:"edges,omitempty"`

@@ -1,6 +1,7 @@
 package beads
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"time"
@@ -55,7 +56,7 @@ type exported struct {
 	Metadata     codec.Raw   `json:"metadata,omitempty"`
 	Dependencies []codec.Raw `json:"dependencies,omitempty"`
 	Comments     []codec.Raw `json:"comments,omitempty"`
-	DeletedAt    codec.Raw   `json:"deleted_at,omitempty"`
+	DeletedAt    *time.Time  `json:"deleted_at,omitempty"`
 }
 
 type exportedEdge struct {
@@ -72,10 +73,9 @@ type origin struct {
 	Parent   string     `json:"parent"`
 	ClosedAt *time.Time `json:"closed_at"`
 	Extra    struct {
-		Form      form       `json:"_beads"`
-		Metadata  codec.Raw  `json:"metadata"`
-		DeletedAt codec.Raw  `json:"deleted_at"`
-		Rest      codec.Rest `json:",embed"`
+		Form     form       `json:"_beads"`
+		Metadata codec.Raw  `json:"metadata"`
+		Rest     codec.Rest `json:",embed"`
 	} `json:"extra"`
 }
 
@@ -94,13 +94,13 @@ func Export(n *index.Node) codec.Raw {
 	if form.NoPriority && v.Priority == crumb.DefaultPriority {
 		out.Priority = nil
 	}
-	if out.DeletedAt = from.Extra.DeletedAt; v.Status == crumb.Tombstone {
-		if out.ClosedAt = from.ClosedAt; len(out.DeletedAt) == 0 {
-			out.DeletedAt = encode(n.StatusSince().Std(), nil)
+	if v.Status == crumb.Tombstone {
+		if out.ClosedAt = from.ClosedAt; !bytes.Contains(from.Extra.Rest, []byte(`"deleted_at":`)) {
+			out.DeletedAt = new(n.StatusSince().Std())
 		}
 	}
 	carried := pack(n, &v, lines)
-	carried.NoParent = v.Parent == nil && dottedParent(v.ID) != "" && (from.Parent != "" || n.UID != ref(v.ID).UID)
+	carried.NoParent = v.Parent == nil && dottedParent(v.ID) != "" && (form.NoParent || from.Parent != "" || n.UID != ref(v.ID).UID)
 	out.Title, out.Metadata = shortTitle(v.Title), carried.into(from.Extra.Metadata)
 
 	if parent := n.ParentNode(); parent != nil {

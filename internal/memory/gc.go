@@ -1,7 +1,10 @@
 package memory
 
 import (
+	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
+	"sync"
 	"time"
 )
 
@@ -10,4 +13,59 @@ import (
 func PostponeGC() {
 	usual := debug.SetGCPercent(-1)
 	time.AfterFunc(2*time.Second, func() { debug.SetGCPercent(usual) })
+}
+
+const (
+	// slack is how much garbage may gather, beyond a small share of the live heap.
+	slack = 6 << 20
+	// calm is how long after a burst the heap is shrunk again.
+	calm = 500 * time.Millisecond
+)
+
+// pacer is the state of Pace. There is one collector, so there is one of these.
+var pacer struct {
+	sync.Mutex
+	// shrink is nil until Pace is called.
+	shrink   *time.Timer
+	bursting bool
+}
+
+// Pace keeps a process that stays close to the size of what it holds. The index
+// is never garbage, so Go's default would double a daemon's memory for nothing.
+func Pace() {
+	pacer.Lock()
+	defer pacer.Unlock()
+	pacer.shrink = time.AfterFunc(calm, func() {
+		pacer.Lock()
+		pacer.bursting = false
+		pacer.Unlock()
+		debug.FreeOSMemory()
+	})
+	runtime.AddCleanup(new(*int), afterCollection, struct{}{})
+}
+
+// afterCollection sets how far the heap may grow before the next one.
+func afterCollection(struct{}) {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	pacer.Lock()
+	defer pacer.Unlock()
+	if !pacer.bursting {
+		debug.SetGCPercent(8 + int(100*slack/max(live[0].Value.Uint64(), 4<<20)))
+	}
+	runtime.AddCleanup(new(*int), afterCollection, struct{}{})
+}
+
+// Burst tells a paced process that a reload or a large answer is coming. The
+// collector stands back, and the memory is returned once things are calm.
+func Burst() {
+	pacer.Lock()
+	defer pacer.Unlock()
+	if pacer.shrink == nil {
+		return
+	}
+	if pacer.shrink.Reset(calm); !pacer.bursting {
+		pacer.bursting = true
+		debug.SetGCPercent(200)
+	}
 }

@@ -1,0 +1,42 @@
+package test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+)
+
+// The store in testdata/format1 uses every kind of line. Later releases may add
+// keys to their answers, but must give all that the first one gave.
+func TestAStoreOfFormat1OpensWhole(t *testing.T) {
+	inBothModes(t, func(t *testing.T, enter func(*project) *project) {
+		p := newFolder(t)
+		check(t, os.CopyFS(filepath.Join(p.dir, ".crumbs"), os.DirFS("testdata/format1")))
+		p = enter(p)
+		if r := p.try("cr", "list"); r.status != 0 || r.stderr != "" {
+			t.Fatalf("list exited %d and said: %s", r.status, r.stderr)
+		}
+		stored, err := os.ReadFile("testdata/format1.want.jsonl")
+		check(t, err)
+		wanted := strings.Split(strings.TrimSpace(string(stored)), "\n")
+		if got := len(ask[[]json.RawMessage](p, "export")); got != len(wanted) {
+			t.Errorf("%d issues, want %d", got, len(wanted))
+		}
+		for _, line := range wanted {
+			var want map[string]any
+			check(t, json.Unmarshal([]byte(line), &want))
+			got := ask[map[string]any](p, "show", want["id"].(string))
+			for key := range want {
+				if key != "not_ready" && !reflect.DeepEqual(got[key], want[key]) { // that one is prose
+					t.Errorf("%s has %s %v, want %v", want["id"], key, got[key], want[key])
+				}
+			}
+		}
+		if got := len(ask[[]json.RawMessage](p, "phase", "history", "f-a.1")); got != 5 {
+			t.Errorf("%d phase records, want 5", got)
+		}
+	})
+}

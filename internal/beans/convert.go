@@ -1,0 +1,142 @@
+package beans
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/importer"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/yamldoc"
+)
+
+// actor signs the lines that come from beans.
+const actor = "import-beans"
+
+type converter struct {
+	folder *Folder
+	ix     *index.Index
+	out    *importer.Source
+	// byID holds the distinct beans under each id, oldest first.
+	byID map[string][]*bean
+}
+
+// Convert returns the folder as events. The project says only which issue each bean is.
+// A bean that has gone from the folder is left as it is.
+func (f *Folder) Convert(project importer.Project) *importer.Source {
+	out := &importer.Source{Format: "beans", Path: f.Dir, NotIssues: len(f.Others), Problems: slices.Clone(f.problems)}
+	c := &converter{f, project.Index, out, map[string][]*bean{}}
+	var ids []string
+	for _, b := range f.beans {
+		if c.byID[b.id] == nil {
+			ids = append(ids, b.id)
+		}
+		c.byID[b.id] = append(c.byID[b.id], b)
+	}
+	for _, id := range ids {
+		c.byID[id] = c.distinct(c.byID[id])
+		c.identify(c.byID[id])
+	}
+	for _, id := range ids {
+		for _, b := range c.byID[id] {
+			c.convert(b)
+		}
+	}
+	return out
+}
+
+func (c *converter) report(b *bean, format string, args ...any) {
+	c.out.Problems = append(c.out.Problems, c.folder.path(b.file)+": "+fmt.Sprintf(format, args...))
+}
+
+// sameBean tells a copy of a bean from another that was given its id, which
+// differs in both title and time of creation.
+func sameBean(b *bean, title string, created event.Time) bool {
+	return b.fields.Title == title || created != 0 && b.fields.CreatedAt == created
+}
+
+// distinct returns the latest copy of each bean among files with one id, oldest bean first.
+func (c *converter) distinct(files []*bean) (kept []*bean) {
+	slices.SortStableFunc(files, func(a, b *bean) int {
+		return cmp.Or(cmp.Compare(b.updated, a.updated), cmp.Compare(strings.Count(a.file, "/"), strings.Count(b.file, "/")))
+	})
+	for _, b := range files {
+		if i := slices.IndexFunc(kept, func(k *bean) bool { return sameBean(b, k.fields.Title, k.fields.CreatedAt) }); i >= 0 {
+			c.report(b, "the id %s is used twice: this copy was left out for the later one in %s", b.id, kept[i].file)
+		} else {
+			kept = append(kept, b)
+		}
+	}
+	slices.SortStableFunc(kept, func(a, b *bean) int { return cmp.Compare(a.fields.CreatedAt, b.fields.CreatedAt) })
+	for _, b := range kept[1:] {
+		c.report(b, "the id %s is used twice: %s is another bean, so both came in, as %[1]s-XXXX", b.id, kept[0].file)
+	}
+	return kept
+}
+
+// identify gives uids to the beans under one id. Those that were imported before
+// keep theirs, so that none turns into another when a rival comes or goes.
+func (c *converter) identify(rivals []*bean) {
+	ix, id := c.ix, rivals[0].id
+	var earlier []*importer.Earlier
+	for _, n := range ix.Lookup(id) {
+		if e := importer.EarlierOf(n, actor); e != nil {
+			earlier = append(earlier, e)
+		}
+	}
+	taken := map[string]bool{}
+	for _, b := range rivals {
+		// With no time to go by, a lone bean that has a new title is the same bean.
+		retitled := len(rivals) == 1 && len(earlier) == 1 && (b.fields.CreatedAt == 0 || earlier[0].CreatedAt == 0)
+		if i := slices.IndexFunc(earlier, func(e *importer.Earlier) bool { return retitled || sameBean(b, e.Title, e.CreatedAt) }); i >= 0 {
+			b.uid, earlier = earlier[i].Node.UID, slices.Delete(earlier, i, i+1)
+			continue
+		}
+		b.uid = firstUID(id)
+		for n := b.fields.CreatedAt; taken[b.uid] || ix.ByUID(b.uid) != nil; n++ {
+			b.uid = event.HashUID("beans", id, strconv.FormatInt(int64(n), 10))
+		}
+		taken[b.uid] = true
+	}
+}
+
+func firstUID(id string) string { return event.HashUID("beans", id) }
+
+// resolve returns the bean that from means by an id. bn gives an id out again
+// once its bean is archived, so of several that is the last to be made before from.
+func (c *converter) resolve(from *bean, role, id string) event.Ref {
+	rivals := c.byID[id]
+	if len(rivals) == 0 {
+		if !from.fields.Status.Finished() && c.ix.ByUID(firstUID(id)) == nil {
+			c.report(from, "its %s %.60q is not among the beans that came in", role, id)
+		}
+		return event.Ref{ID: id, UID: firstUID(id)}
+	}
+	meant := rivals[0]
+	for _, rival := range rivals {
+		if rival.fields.CreatedAt <= from.fields.CreatedAt && rival != from {
+			meant = rival
+		}
+	}
+	return event.Ref{ID: id, UID: meant.uid}
+}
+
+func (c *converter) convert(b *bean) {
+	issue := event.NewIssueEvent(event.Import, event.Ref{ID: b.id, UID: b.uid})
+	issue.UpdatedAt, issue.Actor, issue.Fields, issue.Extra = b.updated, actor, b.fields, yamldoc.JSON(b.extra)
+	if dotted := b.id[:max(strings.LastIndexByte(b.id, '.'), 0)]; b.parent != "" || c.byID[dotted] != nil {
+		issue.SetParent(c.resolve(b, "parent", cmp.Or(b.parent, dotted)))
+	}
+	var blockers []event.Ref
+	for _, id := range b.dependencies {
+		blockers = append(blockers, c.resolve(b, "dependency", id))
+	}
+	if err := c.out.Add(issue, blockers, b.fields.CreatedAt); err != nil {
+		c.report(b, "cannot be converted (%v); it was left out", err)
+	} else if b.archived() && !b.fields.Status.Finished() && c.ix.ByUID(b.uid) == nil {
+		c.report(b, "is archived but not closed, so it comes in as %s", b.fields.Status)
+	}
+}

@@ -1,0 +1,81 @@
+package importer
+
+import (
+	"slices"
+	"time"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/store"
+	"github.com/crumbs-tracker/crumbs/internal/workspace"
+)
+
+// Project is what a converter may know of the project that it converts for.
+type Project struct {
+	*index.Index
+	// Prefix starts new ids.
+	Prefix string
+}
+
+// Beside runs a converter that has to see the project's issues, because its
+// format does not say which of them each record is.
+func Beside(ws *workspace.Workspace, convert func(Project) (*Source, error)) (src *Source, err error) {
+	st, ran := store.Open(ws, time.Now), false
+	defer st.Close()
+	err = st.Read(func(state *store.State) (err error) {
+		prefix := state.Config.Prefix
+		if ran = true; state.InPlace {
+			var records []*record
+			for _, n := range index.Take(state.Select(index.Query{}, false), 100) {
+				records = append(records, &record{line: line{Issue: n.Ref()}})
+			}
+			prefix = commonPrefix(records, prefix)
+		}
+		src, err = convert(Project{state.Index, prefix})
+		return err
+	})
+	if !ran && !ws.HasStore() {
+		return convert(Project{index.New(0), ws.DefaultConfig().Prefix})
+	}
+	return src, err
+}
+
+// Earlier is an issue as its source last had it, whatever was edited in Crumbs since.
+type Earlier struct {
+	Node *index.Node
+	event.Values
+	// First and Last are the times of its first and last import lines.
+	First, Last event.Time
+	line        *event.Line
+}
+
+// EarlierOf returns what the import lines that actor signed say of an issue, or nil if there are none.
+func EarlierOf(n *index.Node, actor string) *Earlier {
+	lines := slices.DeleteFunc(n.Lines(), func(l *event.Line) bool { return l.Kind != event.Import || l.Body().Actor != actor })
+	if len(lines) == 0 {
+		return nil
+	}
+	var (
+		decoder event.Decoder
+		h       event.Head
+		last    = lines[len(lines)-1]
+	)
+	_ = decoder.Decode(event.Issues, last.Raw, &h) // it decoded when it was loaded
+	return &Earlier{n, h.Change.Values, lines[0].Order, h.Time, last}
+}
+
+// Text decodes the long fields.
+func (e *Earlier) Text() (text event.Text) {
+	text.Apply(e.line)
+	return text
+}
+
+// Extra is what the record held beyond the model.
+func (e *Earlier) Extra() codec.Raw { return e.line.Body().Extra }
+
+// Is reports whether the event is the last import line over again.
+func (e *Earlier) Is(issue *event.IssueEvent) bool {
+	var batch event.Batch
+	return batch.Add(issue) == nil && string(batch[event.Issues]) == e.line.Raw+"\n"
+}

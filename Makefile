@@ -1,20 +1,44 @@
 export CGO_ENABLED := 0
 
-PREFIX   ?= /usr/local
-FUZZTIME ?= 10s
-VERSION  ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
-BUILD    := go build -trimpath -ldflags '-s -w -X github.com/crumbs-tracker/crumbs/internal/build.version=$(VERSION)'
+PREFIX    ?= /usr/local
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+FUZZTIME  ?= 10s
+# Only this checkout's own history names a version, not that of a repository around it.
+VERSION   ?= $(shell test -e .git && git describe --tags --always --dirty 2>/dev/null || echo dev)
+OUT       := bin
+BUILD     := go build -trimpath -ldflags '-s -w -X github.com/crumbs-tracker/crumbs/internal/build.version=$(VERSION)'
+# No shell expands the ~ of PREFIX=~/.local once it is in quotes.
+DEST      := $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
 
-.PHONY: build help demo test race soak fuzz interop bench lint cross clean
+.PHONY: build help demo completions install uninstall dist test race soak fuzz interop bench lint cross clean
 
 build: ## Build cr and crumbsd into bin/
-	$(BUILD) -o bin/ ./cmd/cr ./cmd/crumbsd
+	$(BUILD) -o $(OUT)/ ./cmd/cr ./cmd/crumbsd
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 demo: build ## Show the main queries on a copy of the example project
 	@scripts/demo
+
+completions: build
+	@mkdir -p bin/completions
+	bin/cr completion bash >bin/completions/cr.bash
+	bin/cr completion zsh >bin/completions/_cr
+	bin/cr completion fish >bin/completions/cr.fish
+
+install: completions ## Install both programs and the completions under PREFIX
+	mkdir -p "$(DEST)/bin" "$(DEST)/share/bash-completion/completions" "$(DEST)/share/zsh/site-functions" "$(DEST)/share/fish/vendor_completions.d"
+	install -m 755 bin/cr bin/crumbsd "$(DEST)/bin"
+	install -m 644 bin/completions/cr.bash "$(DEST)/share/bash-completion/completions/cr"
+	install -m 644 bin/completions/_cr "$(DEST)/share/zsh/site-functions"
+	install -m 644 bin/completions/cr.fish "$(DEST)/share/fish/vendor_completions.d"
+
+uninstall: ## Remove what install put under PREFIX
+	cd "$(DEST)" && rm -f bin/cr bin/crumbsd share/bash-completion/completions/cr share/zsh/site-functions/_cr share/fish/vendor_completions.d/cr.fish
+
+dist: completions ## Write an archive for each of PLATFORMS, and checksums, to dist/
+	@scripts/dist '$(VERSION)' $(PLATFORMS)
 
 test: ## Run all tests
 	go test ./...

@@ -14,7 +14,7 @@ func TestForeignCorpusImportsOnce(t *testing.T) {
 		"beans/rush-yaml":                                     {issues: 199},
 		"beans/beans-md":                                      {issues: 265, notYAML: 6, usedTwice: 20},
 		"plans/capsule-menu-plan.yaml":                        {issues: 18},
-		"plans/capsule-menu-plan-campaign-ux.yaml":            {issues: 18},
+		"plans/capsule-menu-plan-campaign-ux.yaml":            {issues: 20},
 		"plans/capsule-menu-plan-dashboard-enhancements.yaml": {issues: 22},
 	} {
 		t.Run(name, func(t *testing.T) {

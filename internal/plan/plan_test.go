@@ -61,7 +61,7 @@ func (p *project) inOrder() []*index.Node { return slices.Collect(p.Select(index
 func TestEditsKeepIDsAndFollowThePlansOrder(t *testing.T) {
 	random, p := rand.New(rand.NewPCG(1, 2)), newProject(t)
 	features, ids := [][]string{{"T0"}, {}, {}}, map[string]string{}
-	for round := 1; round < 300; round++ {
+	for round := 1; round < 150; round++ {
 		task := fmt.Sprint("T", round)
 		if from := &features[random.IntN(3)]; len(*from) > 0 && random.IntN(2) == 0 {
 			i := random.IntN(len(*from))

@@ -37,8 +37,12 @@ func (f *Folder) Convert(project importer.Project) *importer.Source {
 		c.byID[b.id] = append(c.byID[b.id], b)
 	}
 	for _, id := range ids {
-		c.byID[id] = c.distinct(c.byID[id])
-		c.identify(c.byID[id])
+		rivals := c.distinct(c.byID[id])
+		c.byID[id] = rivals
+		c.identify(rivals)
+		for _, b := range rivals[1:] {
+			c.report(b, "the id %s is used twice: %s is another bean, so this one is %[1]s-%.4[3]s and that one %[1]s-%.4[4]s", id, rivals[0].file, b.uid, rivals[0].uid)
+		}
 	}
 	for _, id := range ids {
 		for _, b := range c.byID[id] {
@@ -71,9 +75,6 @@ func (c *converter) distinct(files []*bean) (kept []*bean) {
 		}
 	}
 	slices.SortStableFunc(kept, func(a, b *bean) int { return cmp.Compare(a.fields.CreatedAt, b.fields.CreatedAt) })
-	for _, b := range kept[1:] {
-		c.report(b, "the id %s is used twice: %s is another bean, so both came in, as %[1]s-XXXX", b.id, kept[0].file)
-	}
 	return kept
 }
 
@@ -92,7 +93,8 @@ func (c *converter) identify(rivals []*bean) {
 		// With no time to go by, a lone bean that has a new title is the same bean.
 		retitled := len(rivals) == 1 && len(earlier) == 1 && (b.fields.CreatedAt == 0 || earlier[0].CreatedAt == 0)
 		if i := slices.IndexFunc(earlier, func(e *importer.Earlier) bool { return retitled || sameBean(b, e.Title, e.CreatedAt) }); i >= 0 {
-			b.uid, earlier = earlier[i].Node.UID, slices.Delete(earlier, i, i+1)
+			b.uid = earlier[i].Node.UID
+			earlier = slices.Delete(earlier, i, i+1)
 			continue
 		}
 		b.uid = firstUID(id)
@@ -108,6 +110,9 @@ func firstUID(id string) string { return event.HashUID("beans", id) }
 // resolve returns the bean that from means by an id. bn gives an id out again
 // once its bean is archived, so of several that is the last to be made before from.
 func (c *converter) resolve(from *bean, role, id string) event.Ref {
+	if ref, settled := c.settled(from, id); settled {
+		return ref
+	}
 	rivals := c.byID[id]
 	if len(rivals) == 0 {
 		if !from.fields.Status.Finished() && c.ix.ByUID(firstUID(id)) == nil {
@@ -122,6 +127,21 @@ func (c *converter) resolve(from *bean, role, id string) event.Ref {
 		}
 	}
 	return event.Ref{ID: id, UID: meant.uid}
+}
+
+// settled returns the issue that from meant by an id when it was imported before,
+// which it goes on meaning though that bean's file has gone.
+func (c *converter) settled(from *bean, id string) (event.Ref, bool) {
+	n := c.ix.ByUID(from.uid)
+	if n == nil {
+		return event.Ref{}, false
+	}
+	for _, other := range c.ix.Lookup(id) {
+		if other.Contested() && (n.ParentNode() == other || len(n.EdgesTo(other)) > 0) && importer.EarlierOf(other, actor) != nil {
+			return other.Ref(), true
+		}
+	}
+	return event.Ref{}, false
 }
 
 func (c *converter) convert(b *bean) {

@@ -7,7 +7,6 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/importer"
 	"github.com/crumbs-tracker/crumbs/internal/index"
-	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 	"github.com/crumbs-tracker/crumbs/internal/yamldoc"
 )
 
@@ -23,19 +22,9 @@ func load(t *testing.T, files ...string) (*index.Index, *importer.Source) {
 		folder.add(files[i], data)
 	}
 	src := folder.Convert(importer.Project{Index: ix})
-	var decoder event.Decoder
-	for _, batch := range src.Batches {
-		for log := range event.LogCount {
-			for _, raw := range (jsonl.Block{Data: batch[log]}).Lines() {
-				var h event.Head
-				if err := decoder.Decode(log, string(raw), &h); err != nil {
-					t.Fatalf("wrote a line that %v: %s", err, raw)
-				}
-				ix.Add(&h)
-			}
-		}
+	if err := src.Load(ix); err != nil {
+		t.Fatal(err)
 	}
-	ix.Settle(0)
 	return ix, src
 }
 

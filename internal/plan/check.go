@@ -1,12 +1,14 @@
 package plan
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/importer"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/yamldoc"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -109,30 +111,25 @@ func (p *Plan) suggest(name string) (suggestion string) {
 
 // checkDeadlocks puts the bare graph in an index of its own, so that a deadlock means what it does in a store.
 func (p *Plan) checkDeadlocks() {
-	ix, refs := index.New(0), make([]event.Ref, len(p.items))
 	for i, it := range p.items {
-		refs[i] = event.Ref{ID: it.String(), UID: strconv.Itoa(i)}
+		it.ref = event.Ref{ID: it.String(), UID: strconv.Itoa(i)}
 	}
-	lines := 0
-	add := func(kind event.Kind, h event.Head) {
-		lines++
-		h.Line, h.Hash = event.Line{Kind: kind, ID: strconv.Itoa(lines), Order: event.Time(lines)}, uint64(lines)
-		ix.Add(&h)
+	var (
+		graph importer.Source
+		err   error
+	)
+	for _, it := range p.items {
+		issue, blockers := it.event(event.Fields{})
+		err = cmp.Or(err, graph.Add(issue, blockers, 0))
 	}
+	ix := index.New(0)
+	if err = cmp.Or(err, graph.Load(ix)); err != nil {
+		p.fault(0, "cannot be checked for deadlocks: %v", err)
+		return
+	}
+	nodes := make([]*index.Node, len(p.items))
 	for i, it := range p.items {
-		change := event.Change{Set: event.FieldParent}
-		if it.parent != nil {
-			change.Parent = refs[it.parent.position]
-		}
-		add(event.Import, event.Head{Issue: refs[i], Change: change})
-		for _, other := range it.blockers {
-			add(event.Edge, event.Head{Issue: refs[i], Link: event.Link{To: refs[other.position], Type: crumb.Blocks}})
-		}
-	}
-	ix.Settle(0)
-	nodes := make([]*index.Node, len(refs))
-	for i, ref := range refs {
-		nodes[i] = ix.ByUID(ref.UID)
+		nodes[i] = ix.ByUID(it.ref.UID)
 	}
 	for _, cycle := range index.Cycles(nodes) {
 		first, _ := strconv.Atoi(cycle.First().UID)

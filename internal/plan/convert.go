@@ -71,17 +71,22 @@ func (p *Plan) surprises(ix *index.Index, it *item) (warnings []crumb.Warning) {
 	return warnings
 }
 
-func (it *item) write(src *importer.Source, now event.Time) error {
-	issue := event.NewIssueEvent(event.Import, it.ref)
-	if issue.Fields = it.fields; it.parent != nil {
+// event returns the item's import line with the given fields, and the issues that it waits for.
+func (it *item) event(fields event.Fields) (issue *event.IssueEvent, blockers []event.Ref) {
+	issue = event.NewIssueEvent(event.Import, it.ref)
+	if issue.Fields = fields; it.parent != nil {
 		issue.SetParent(it.parent.ref)
 	}
+	for _, other := range it.blockers {
+		blockers = append(blockers, other.ref)
+	}
+	return issue, blockers
+}
+
+func (it *item) write(src *importer.Source, now event.Time) error {
+	issue, blockers := it.event(it.fields)
 	if it.planID != "" {
 		issue.Extra, _ = codec.Marshal(extra{it.planID}) // strings always encode
-	}
-	blockers := make([]event.Ref, len(it.blockers))
-	for i, other := range it.blockers {
-		blockers[i] = other.ref
 	}
 	issue.Actor, issue.UpdatedAt = actor, now
 	if it.earlier == nil {

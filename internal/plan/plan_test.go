@@ -11,7 +11,6 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/importer"
 	"github.com/crumbs-tracker/crumbs/internal/index"
-	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 )
 
 // project is an index with a clock that hardly moves.
@@ -37,23 +36,18 @@ func (p *project) take(text string) (added int) {
 	if err != nil {
 		p.Fatal(err)
 	}
-	var decoder event.Decoder
-	for _, batch := range conversion.Source.Batches {
-		for log := range event.LogCount {
-			for _, raw := range (jsonl.Block{Data: batch[log]}).Lines() {
-				var h event.Head
-				if err := decoder.Decode(log, string(raw), &h); err != nil {
-					p.Fatalf("wrote a line that %v: %s", err, raw)
-				}
-				if !p.HasEvent(h.ID) {
-					p.Add(&h)
-					added++
-				}
-			}
-		}
+	before := p.lines()
+	if err := conversion.Source.Load(p.Index); err != nil {
+		p.Fatal(err)
 	}
-	p.Settle(event.At(p.now))
-	return added
+	return p.lines() - before
+}
+
+func (p *project) lines() (count int) {
+	for n := range p.All() {
+		count += len(n.Lines())
+	}
+	return count
 }
 
 func (p *project) inOrder() []*index.Node { return slices.Collect(p.Select(index.Query{}, false)) }

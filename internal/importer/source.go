@@ -1,7 +1,12 @@
 package importer
 
 import (
+	"fmt"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -28,5 +33,25 @@ func (s *Source) Add(issue *event.IssueEvent, blockers []event.Ref, edgesAt even
 		return err
 	}
 	s.Batches[len(s.Batches)-1] = batch
+	return nil
+}
+
+// Load puts the source's lines in an index, for a converter to see what they would mean.
+func (s *Source) Load(ix *index.Index) error {
+	var (
+		decoder event.Decoder
+		h       event.Head
+	)
+	for _, batch := range s.Batches {
+		for log := range event.LogCount {
+			for _, raw := range (jsonl.Block{Data: batch[log]}).Lines() {
+				if err := decoder.Decode(log, codec.Shared(raw), &h); err != nil {
+					return fmt.Errorf("a line %w", err)
+				}
+				ix.Add(&h)
+			}
+		}
+	}
+	ix.Settle(0)
 	return nil
 }

@@ -10,21 +10,23 @@ import (
 
 type phaseRecordCmd struct {
 	rpc.PhaseParams
-	PayloadText string `name:"payload" xor:"payload" placeholder:"JSON" help:"What the phase found; * marks a required field.\n\ncook: intent*, approach, files_changed[], tests_written[], findings[]. Each finding: category* (code, project, process), severity* (critical, high, medium, low), title*, description, file, filed_as.\n\nserve: verdict* (approved, needs_changes, blocked, skipped), blocking_issues, summary, issues[]. Each issue: severity* (critical, major, minor, nit), description*, category, file, suggestion.\n\ntidy: commit_sha, issues_filed[], issues_closed[], epic_merged, push_status (success, failed, skipped)."`
-	PayloadFile string `xor:"payload" placeholder:"FILE" help:"Read the payload from FILE, or from stdin for -."`
+	PayloadText *string `name:"payload" xor:"payload" placeholder:"JSON" help:"What the phase found; * marks a required field.\n\ncook: intent*, approach, files_changed[], tests_written[], findings[]. Each finding: category* (code, project, process), severity* (critical, high, medium, low), title*, description, file, filed_as.\n\nserve: verdict* (approved, needs_changes, blocked, skipped), blocking_issues, summary, issues[]. Each issue: severity* (critical, major, minor, nit), description*, category, file, suggestion.\n\ntidy: commit_sha, issues_filed[], issues_closed[], epic_merged, push_status (success, failed, skipped)."`
+	PayloadFile string  `xor:"payload" placeholder:"FILE" help:"Read the payload from FILE, or from stdin for -."`
 }
 
 func (c *phaseRecordCmd) record(ctx context.Context, a *app, method rpc.Method[rpc.PhaseParams, crumb.PhaseRecord]) (err error) {
-	if c.PayloadText == "-" {
+	if c.PayloadText != nil && *c.PayloadText == "-" {
 		c.PayloadFile = "-"
 	}
 	if c.PayloadFile != "" {
-		if c.PayloadText, err = readText(c.PayloadFile); err != nil {
+		c.PayloadText = new(string)
+		if *c.PayloadText, err = readText(c.PayloadFile); err != nil {
 			return err
 		}
 	}
-	if c.PayloadText != "" || c.PayloadFile != "" {
-		c.Payload = codec.Raw(c.PayloadText)
+	// An empty payload is an error, since it is what a failed $(command) gives.
+	if c.PayloadText != nil {
+		c.Payload = codec.Raw(*c.PayloadText)
 		if err := codec.Check(c.Payload); err != nil {
 			return crumb.Errorf(crumb.Invalid, "the payload %v", err)
 		}

@@ -124,14 +124,6 @@ func (p *Printer) List(views []crumb.View, kind string) {
 	p.tally(len(views), kind)
 }
 
-// Some is List for issues that a limit has cut short, so that their number is not taken for the total.
-func (p *Printer) Some(views []crumb.View, kind string) {
-	if p.Issues(views); p.Terminal {
-		p.line()
-		p.Note("The first %s; --limit 0 lists all.", Count(len(views), kind))
-	}
-}
-
 func (p *Printer) tally(count int, kind string) {
 	if count == 0 {
 		p.Note("No %ss.", kind)

@@ -32,7 +32,7 @@ func (l *List) UnmarshalJSON(data []byte) error {
 // ParseTime reads a time from a file: RFC 3339 or a near relative of it.
 // One that names no zone is in loc.
 func ParseTime(s string, loc *time.Location) (time.Time, error) {
-	if t, err := time.ParseInLocation(time.RFC3339, s, loc); err == nil {
+	if t, err := time.ParseInLocation(time.RFC3339, s, loc); err == nil && fourDigitYear(t) {
 		return t.UTC(), nil
 	}
 	spelt := strings.Replace(strings.ToUpper(strings.TrimSpace(s)), " ", "T", 1)
@@ -41,11 +41,17 @@ func ParseTime(s string, loc *time.Location) (time.Time, error) {
 		"2006-01-02T15:04:05 Z07:00", "2006-01-02T15:04:05 Z0700", "2006-01-02T15:04:05 UTC",
 		"2006-01-02T15:04Z07:00", "2006-01-02T15:04", time.DateOnly,
 	} {
-		if t, err := time.ParseInLocation(layout, spelt, loc); err == nil {
+		if t, err := time.ParseInLocation(layout, spelt, loc); err == nil && fourDigitYear(t) {
 			return t.UTC(), nil
 		}
 	}
 	return time.Time{}, Errorf(Invalid, "%.60q is not a time such as 2027-03-01T09:00:00Z", s)
+}
+
+// fourDigitYear reports whether t can be written again in UTC. An offset can carry it past the year 9999.
+func fourDigitYear(t time.Time) bool {
+	year := t.UTC().Year()
+	return year >= 0 && year <= 9999
 }
 
 // Duration is a length of time, spelt as Go does (90s, 1h30m) or in days or weeks (2d, 1w).

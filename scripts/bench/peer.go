@@ -99,7 +99,8 @@ func (bd *peer) compareReads(p *project, name string) {
 // compareWrites compares cr, by each of its ways, with bd by one.
 func (bd *peer) compareWrites(p *project, theirWay string, ways ...string) error {
 	theirs := bd.via(theirWay)
-	cycle := bd.chosenWrites(p.answers, theirs)
+	// The new issue has no parent, because after an import bd gives a child an id that is taken.
+	cycle := bd.chosenWrites(&answers{probe: p.probe}, theirs)
 	if ways = slices.DeleteFunc(ways, func(way string) bool { return !bd.options.via.has(way) }); len(ways) == 0 {
 		return nil
 	}

@@ -56,22 +56,24 @@ func (c *clone) snapshot(commit string) (*snapshot, error) {
 func (c *clone) changed(log event.Log, s, other *snapshot) (parts []part, err error) {
 	for _, name := range slices.Sorted(maps.Keys(s.files[log])) {
 		if blob := s.files[log][name]; blob != other.files[log][name] {
-			_, data, err := c.objects.content(blob)
-			if err != nil {
-				return nil, err
+			if c.blobs[blob] == nil {
+				if _, c.blobs[blob], err = c.objects.content(blob); err != nil {
+					return nil, err
+				}
 			}
-			parts = append(parts, part{log.Name() + "/" + name, data})
+			parts = append(parts, part{log.Name() + "/" + name, c.blobs[blob]})
 		}
 	}
 	return parts, nil
 }
 
-// commit writes a commit that adds lines to base, and returns its id. It moves no ref.
-func (c *clone) commit(ctx context.Context, base *snapshot, lines event.Batch) (string, error) {
-	const scratch = "refs/crumbs/scratch"
+// commit writes a commit that adds lines to base, and returns its id.
+// If keep is set it moves the local branch there, and else no ref leads to it.
+func (c *clone) commit(ctx context.Context, base *snapshot, lines event.Batch, keep bool) (string, error) {
+	ref := c.localRef()
 	var stream bytes.Buffer
 	message := fmt.Sprintf("Add events (%d)\n", count(lines))
-	fmt.Fprintf(&stream, "commit %s\nmark :1\ncommitter %s %d +0000\ndata %d\n%s", scratch, c.identity, time.Now().Unix(), len(message), message)
+	fmt.Fprintf(&stream, "commit %s\nmark :1\ncommitter %s %d +0000\ndata %d\n%s", ref, c.identity, time.Now().Unix(), len(message), message)
 	if base.commit != "" {
 		fmt.Fprintf(&stream, "from %s\n", base.commit)
 	}
@@ -82,9 +84,13 @@ func (c *clone) commit(ctx context.Context, base *snapshot, lines event.Batch) (
 			}
 		}
 	}
-	// A branch that is reset to nothing is not written.
-	fmt.Fprintf(&stream, "\nget-mark :1\nreset %s\n\ndone\n", scratch)
-	id, err := c.git.run(ctx, &stream, "fast-import", "--quiet", "--done")
+	stream.WriteString("\nget-mark :1\n")
+	if !keep {
+		fmt.Fprintf(&stream, "reset %s\n\n", ref) // git leaves alone a ref that ends up with no commit
+	}
+	stream.WriteString("done\n")
+	// Forcing drops nothing: the local branch's lines were absorbed at the start.
+	id, err := c.git.run(ctx, &stream, "-c", "pack.compression=1", "fast-import", "--quiet", "--done", "--force", "--depth=0")
 	if err != nil {
 		return "", fmt.Errorf("cannot commit the events:\n%w", err)
 	}

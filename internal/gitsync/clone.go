@@ -12,9 +12,11 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
 // clone is one command's dealings with the repository.
@@ -34,6 +36,7 @@ type clone struct {
 
 	mark      mark
 	snapshots map[string]*snapshot
+	blobs     map[string][]byte
 	warned    lineSet
 	result    Result
 }
@@ -45,7 +48,8 @@ func openClone(ctx context.Context, st *store.Store, config workspace.Config, op
 		return nil, err
 	}
 	c := &clone{
-		store: st, ws: ws, git: newGit(ws.Tree, options.Progress), snapshots: map[string]*snapshot{}, warned: lineSet{},
+		store: st, ws: ws, git: newGit(ws.Tree, options.Progress),
+		snapshots: map[string]*snapshot{}, blobs: map[string][]byte{}, warned: lineSet{},
 		branch: config.SyncBranch, usual: config.SyncBranch == ws.DefaultConfig().SyncBranch,
 	}
 	var err error
@@ -191,6 +195,31 @@ func clearStaleLock(path string) {
 	}
 }
 
+// warn says each thing once, however many tries the sync takes.
+func (c *clone) warn(ctx context.Context, warnings ...crumb.Warning) {
+	for _, w := range warnings {
+		if c.warned.add([]byte(w.Message)) {
+			rpc.Warn(ctx, w)
+		}
+	}
+}
+
+// passOnWarnings has the store say what it has restored or cannot read. That loads the index.
+func (c *clone) passOnWarnings(ctx context.Context) error {
+	return c.store.Read(func(state *store.State) error {
+		c.warn(ctx, state.Warnings...)
+		return nil
+	})
+}
+
+// gather brings the logs up to date with their other copies in this clone.
+func (c *clone) gather(ctx context.Context) error {
+	if c.ws.HasSpare() && !exists(c.ws.Log(event.Issues)) {
+		return c.passOnWarnings(ctx)
+	}
+	return c.store.Gather(ctx)
+}
+
 func (c *clone) say(format string, args ...any) {
 	if c.git.progress != nil {
 		c.git.progress(fmt.Sprintf(format, args...))
@@ -222,8 +251,9 @@ func (c *clone) push(ctx context.Context, commit string) error {
 	}
 	c.say("Pushing to %s", c.remote)
 	// The fetch setting has git move the tracking ref, in a single-branch clone too.
+	// Large files are never new versions of each other, so a search for deltas among them is wasted.
 	setting := "remote." + c.remote
-	_, err := c.git.run(ctx, nil, "-c", setting+".fetch="+c.refspec(), "-c", setting+".mirror=false",
+	_, err := c.git.run(ctx, nil, "-c", setting+".fetch="+c.refspec(), "-c", setting+".mirror=false", "-c", "core.bigFileThreshold=512k", "-c", "pack.compression=1",
 		"push", c.git.verbosity(), "--no-follow-tags", "--recurse-submodules=no", "--", c.remote, commit+":"+c.localRef())
 	return err
 }

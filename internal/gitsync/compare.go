@@ -10,7 +10,6 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
-	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
 // part is some lines of a log, and the file that they come from.
@@ -42,7 +41,7 @@ func (s lineSet) add(line []byte) bool {
 // each once, and says where the unfit ones are. It adds to known.
 func beyond(known lineSet, parts ...part) (lines []byte, unfit []string) {
 	for _, p := range parts {
-		for number, line := range (jsonl.Block{Data: p.data}).Lines() {
+		for number, line := range (jsonl.Block{Data: p.data, First: 1}).Lines() {
 			if !known.add(line) {
 				continue
 			}
@@ -79,6 +78,8 @@ type difference struct {
 	read [event.LogCount]prefix
 	// rewound is set if the commit lacks some of the mark's lines. Then outgoing is not whole.
 	rewound bool
+	// damaged is set if the logs have new lines that are not fit to send.
+	damaged bool
 }
 
 // compare looks at what each side has gained since the mark.
@@ -101,10 +102,11 @@ func (c *clone) compare(ctx context.Context, s *snapshot) (d difference, err err
 		for line := range setOf(before...) {
 			d.rewound = theirs.add([]byte(line)) || d.rewound
 		}
-		// The store names the damage in its own logs.
-		d.outgoing[log], _ = beyond(theirs, ours)
+		var unfit []string
+		if d.outgoing[log], unfit = beyond(theirs, ours); len(unfit) > 0 {
+			d.damaged = true
+		}
 		if len(after) > 0 {
-			var unfit []string
 			d.incoming[log], unfit = beyond(setOf(append(before, ours)...), after...)
 			c.warnUnfit(ctx, unfit)
 		}
@@ -128,8 +130,6 @@ func (c *clone) warnUnfit(ctx context.Context, unfit []string) {
 		unfit = append(unfit[:most], fmt.Sprintf("%d more lines were skipped", len(unfit)-most))
 	}
 	for _, message := range unfit {
-		if c.warned.add([]byte(message)) {
-			rpc.Warn(ctx, crumb.Warning{Message: c.branch + ":" + message})
-		}
+		c.warn(ctx, crumb.Warning{Message: c.branch + ":" + message})
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
-	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
 // Mode says how far a project's events can travel.
@@ -81,7 +80,7 @@ func (c *clone) absorb(ctx context.Context, lines event.Batch) error {
 	var before standings
 	// This also loads the index before the lock is taken.
 	err := c.store.Read(func(state *store.State) error {
-		rpc.Warn(ctx, state.Warnings...)
+		c.warn(ctx, state.Warnings...)
 		before = standingsOf(state)
 		return nil
 	})

@@ -42,7 +42,7 @@ func Status(ctx context.Context, st *store.Store, options Options) (backlog Back
 }
 
 func (c *clone) backlog(ctx context.Context, tip *snapshot) (Backlog, error) {
-	if err := cmp.Or(c.store.Gather(ctx), c.useMark(loadMark(c.ws))); err != nil {
+	if err := cmp.Or(c.gather(ctx), c.useMark(loadMark(c.ws))); err != nil {
 		return Backlog{}, err
 	}
 	d, err := c.compareWhole(ctx, tip)

@@ -91,7 +91,7 @@ func (c *clone) begin(ctx context.Context) (*snapshot, error) {
 		localErr error
 	)
 	local.Go(func() {
-		localErr = cmp.Or(c.checkNotInUse(ctx), c.store.Gather(ctx))
+		localErr = cmp.Or(c.checkNotInUse(ctx), c.gather(ctx))
 		last = loadMark(c.ws)
 	})
 	tip, fetchErr := c.fetch(ctx)
@@ -121,6 +121,9 @@ func (c *clone) take(ctx context.Context, s *snapshot) error {
 // receive is take, and returns what is then left to send.
 func (c *clone) receive(ctx context.Context, s *snapshot) (difference, error) {
 	d, err := c.compareWhole(ctx, s)
+	if err == nil && d.damaged {
+		err = c.passOnWarnings(ctx)
+	}
 	if err != nil || d.incoming.Empty() {
 		return d, err
 	}
@@ -160,7 +163,7 @@ func (c *clone) exchange(ctx context.Context, tip *snapshot, propose func(contex
 			lines[log] = append(lines[log], proposal[log]...)
 		}
 		c.say("Committing the events")
-		commit, err := c.commit(ctx, tip, lines)
+		commit, err := c.commit(ctx, tip, lines, proposal.Empty())
 		if err != nil {
 			return err
 		}

@@ -70,7 +70,7 @@ func crampedByModes(p *project) func(args ...string) result {
 		check(p.t, os.Chmod(filepath.Dir(p.dir), 0o755))
 		p.run("sh", "-c", `chown -R 65534:65534 . "$XDG_RUNTIME_DIR"`)
 	}
-	cr := func(args ...string) result {
+	return func(args ...string) result {
 		var stdout, stderr bytes.Buffer
 		cmd := p.command("cr", args...)
 		cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = &stdout, &stderr, &attributes
@@ -79,13 +79,14 @@ func crampedByModes(p *project) func(args ...string) result {
 		}
 		return result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 	}
-	return cr
 }
 
 func TestFilesThatCannotBeWrittenOrRead(t *testing.T) {
 	for mode, first := range map[string]string{"direct": "status", "daemon": "start"} {
 		t.Run(mode, func(t *testing.T) {
-			p := newProject(t)
+			p := newFolder(t)
+			p.run("git", "init", "-q")
+			p.cr("init")
 			p.cr("create", "--id", "t-a", "Before")
 			cr := crampedByModes(p)
 			mustWork := func(args ...string) {
@@ -100,12 +101,13 @@ func TestFilesThatCannotBeWrittenOrRead(t *testing.T) {
 			cr("claim", "t-a").mustFail(t, 1, "cannot write .crumbs/issues.jsonl", "permission denied", "writable")
 			mustWork("show", "t-a")
 
-			p.run("chmod", "-R", "u+w", ".")
+			// Some sandboxes leave the git directory read-only.
+			p.run("chmod", "-R", "u+w", ".crumbs")
 			mustWork("claim", "t-a")
+			mustWork("phase", "start", "t-a", "cook")
 
 			p.appendTo(".crumbs/issues.jsonl", `{"id":"t-b","title":"Unseen","updated_at":"2020-01-01T00:00:00Z"}`+"\n")
 			p.run("chmod", "0", ".crumbs/issues.jsonl")
-			p.run("touch", ".crumbs/issues.jsonl")
 			if mode == "direct" { // a daemon may have read the line in time
 				cr("list").mustFail(t, 1, "issues.jsonl", "permission denied")
 			}

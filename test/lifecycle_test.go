@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-// mustFail runs a cr that must exit with the status, and say all the given things on stderr.
+// mustFail checks that a command exited with the status, and said all the given things on stderr.
 func (r result) mustFail(t *testing.T, status int, says ...string) {
 	t.Helper()
 	if r.status != status || slices.ContainsFunc(says, func(s string) bool { return !strings.Contains(r.stderr, s) }) {

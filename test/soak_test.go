@@ -28,8 +28,10 @@ type soak struct {
 }
 
 // TestSoak runs 8 writers and 50 readers while git commands change the work
-// tree and processes are killed. CRUMBS_SOAK=10m makes it run for that long.
-// Daemons are killed in the first half; one lives through the second, and must not grow.
+// tree and processes are killed. Daemons are killed in the first half; one lives
+// through the second, and must not grow. For a long run:
+//
+//	CRUMBS_SOAK=10m go test ./test -run Soak -v -timeout 15m
 func TestSoak(t *testing.T) {
 	length, err := time.ParseDuration(cmp.Or(os.Getenv("CRUMBS_SOAK"), "3s"))
 	check(t, err)

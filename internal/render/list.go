@@ -164,10 +164,8 @@ func (p *Printer) Changed(verb string, views ...crumb.View) {
 
 // Freed prints the ids that a write has set free, after a label.
 func (p *Printer) Freed(label string, ids []string) {
-	if lead, text := (cell{bold.of(label + ": ")}), cyan.of(strings.Join(ids, " ")); len(ids) > 0 && p.Terminal {
-		p.runOn(lead, text)
-	} else if len(ids) > 0 {
-		p.line(append(lead, text)...)
+	if len(ids) > 0 {
+		p.runOn(cell{bold.of(label + ": ")}, cyan.of(strings.Join(ids, " ")))
 	}
 }
 

@@ -50,8 +50,12 @@ func (p *Printer) PhaseRecords(records []crumb.PhaseRecord) {
 			p.Fields(r.IssueID, p.when(r.Timestamp), string(r.Phase), string(r.Status), strconv.Itoa(r.Attempt), string(outcome), text)
 			continue
 		}
+		result := phaseStatus(r.Status)
+		if outcome != "" && r.Status == crumb.Completed { // a verdict says that too
+			result = verdict(outcome)
+		}
 		rows = append(rows, row{text: plain.of(text), whole: true, cells: []cell{
-			{dim.of(p.when(r.Timestamp))}, {bold.of(string(r.Phase)), dim.f(" #%d", r.Attempt)}, {phaseStatus(r.Status)}, {verdict(outcome)},
+			{dim.of(p.when(r.Timestamp))}, {bold.of(string(r.Phase)), dim.f(" #%d", r.Attempt)}, {result},
 		}})
 	}
 	p.table("", rows)

@@ -11,7 +11,7 @@ import (
 // Report prints the findings of audit or doctor, on a terminal grouped by check.
 func (p *Printer) Report(r crumb.Report) {
 	for _, fixed := range r.Fixed {
-		p.line(green.of("fixed: "), plain.of(fixed))
+		p.runOn(cell{green.of("fixed: ")}, plain.of(fixed))
 	}
 	if !p.Terminal {
 		for _, f := range r.Findings {

@@ -46,7 +46,7 @@ func (p *Printer) table(indent string, rows []row) {
 				line = append(append(line, c...), span{text: strings.Repeat(" ", widths[i]-c.width()+2)})
 			}
 		}
-		if r.whole && p.Terminal {
+		if r.whole {
 			p.runOn(line, r.text)
 			continue
 		}
@@ -64,6 +64,10 @@ func (p *Printer) table(indent string, rows []row) {
 
 // runOn finishes a line with all of the text: in a column of its own or, if that would be too narrow, underneath.
 func (p *Printer) runOn(line cell, text span) {
+	if !p.Terminal {
+		p.line(append(line, text)...)
+		return
+	}
 	room := p.width - line.width()
 	if room < min(width(text.text), leastText) {
 		p.line(line...)

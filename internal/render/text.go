@@ -53,6 +53,12 @@ func wrap(line string, limit int) (lines []string) {
 		} else if i > 0 {
 			current, used = current+" ", used+1
 		}
+		// Wide scripts are written without spaces, and break anywhere. A long path or URL stays whole.
+		for wide := size > utf8.RuneCountInString(word); wide && used+size > limit && limit-used >= 2; {
+			head := displaywidth.TruncateString(word, limit-used, "")
+			lines, current, used = append(lines, current+head), strings.Repeat(" ", hang), hang
+			word, size = word[len(head):], size-width(head)
+		}
 		current, used = current+word, used+size
 	}
 	return append(lines, current)

@@ -66,7 +66,9 @@ func (d *Duration) UnmarshalText(text []byte) error {
 		s, scale = weeks+"h", 7*24
 	}
 	length, err := time.ParseDuration(s)
-	if err != nil || length < 0 || length*scale/scale != length {
+	// Days and weeks mix with no other unit, which would be scaled along with them.
+	mixed := scale > 1 && strings.Trim(s[:len(s)-1], "0123456789.") != ""
+	if err != nil || mixed || length < 0 || length*scale/scale != length {
 		return Errorf(Invalid, "%q is not a duration such as 90s, 2h or 3d", text)
 	}
 	*d = Duration(length * scale)

@@ -12,10 +12,8 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
-type oneOrManyViews = rpc.Encoded[rpc.OneOrMany[crumb.View]]
-
 // Update implements rpc.API.
-func (s *Service) Update(ctx context.Context, p *rpc.UpdateParams) (oneOrManyViews, error) {
+func (s *Service) Update(ctx context.Context, p *rpc.UpdateParams) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
 	if reflect.ValueOf(p.Content).IsZero() && p.AddLabel == nil && p.RemoveLabel == nil {
 		return nil, crumb.Errorf(crumb.Invalid, "update was given nothing to change").WithHint("see the fields with: cr update --help")
 	}
@@ -31,7 +29,7 @@ func (s *Service) Update(ctx context.Context, p *rpc.UpdateParams) (oneOrManyVie
 }
 
 // Reopen implements rpc.API.
-func (s *Service) Reopen(ctx context.Context, p *rpc.IssuesParams) (oneOrManyViews, error) {
+func (s *Service) Reopen(ctx context.Context, p *rpc.IssuesParams) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
 	return s.edit(ctx, p.Targets, p.Projection, p.Write, findLive, func(e *edit) error {
 		for _, n := range e.nodes {
 			if n.Status == crumb.Closed {
@@ -46,7 +44,7 @@ func (s *Service) Reopen(ctx context.Context, p *rpc.IssuesParams) (oneOrManyVie
 }
 
 // Delete implements rpc.API.
-func (s *Service) Delete(ctx context.Context, p *rpc.IssuesParams) (oneOrManyViews, error) {
+func (s *Service) Delete(ctx context.Context, p *rpc.IssuesParams) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
 	return s.edit(ctx, p.Targets, p.Projection, p.Write, find, func(e *edit) error {
 		for _, n := range e.nodes {
 			if !n.Live() {
@@ -81,7 +79,7 @@ func newEdit(tx *store.Tx, nodes []*index.Node) *edit {
 func (s *Service) edit(
 	ctx context.Context, targets rpc.Targets, trim rpc.Projection, w rpc.Write,
 	lookup func(*store.State, string) (*index.Node, error), plan func(*edit) error,
-) (oneOrManyViews, error) {
+) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
 	v, err := newViewer(trim)
 	if err != nil {
 		return nil, err

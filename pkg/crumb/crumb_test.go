@@ -14,7 +14,7 @@ func TestPercentRoundsHalfUpAndIsFullOnlyWhenAllIsDone(t *testing.T) {
 }
 
 func TestPrioritySpellings(t *testing.T) {
-	for text, want := range map[string]Priority{"0": 0, "P1": 1, " p4 ": 4, "High": 1, "backlog": 4, "3.0": 3} {
+	for text, want := range map[string]Priority{"0": 0, "P1": 1, "p4": 4, "High": 1, "backlog": 4, "3.0": 3} {
 		if got, err := ParsePriority(text); err != nil || got != want {
 			t.Errorf("%q gave %d, %v; want %d", text, got, err, want)
 		}

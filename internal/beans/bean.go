@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -80,6 +81,9 @@ func parseBean(file string, data []byte) (*bean, error) {
 	}
 	if b.fields.Title == "" && !goal {
 		b.flaws = append(b.flaws, &yamldoc.Error{Cause: "has no title, so the file's name stands in"})
+	}
+	if !slices.Contains(crumb.Statuses(), b.fields.Status) {
+		b.flaws = append(b.flaws, &yamldoc.Error{Cause: fmt.Sprintf("has the unknown status %.60q, which is kept but never ready", b.fields.Status)})
 	}
 	b.finish(stem, body)
 	return b, nil

@@ -33,12 +33,17 @@ import (
 	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/unicode/norm"
 
+	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/importer"
 	"github.com/crumbs-tracker/crumbs/internal/yamldoc"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
+
+// maxItems keeps a few aliases from standing for millions of issues.
+const maxItems = 200_000
 
 // Plan is a plan that has no fault.
 type Plan struct {
@@ -89,17 +94,22 @@ func parse(path string, data []byte) (*Plan, error) {
 		return nil, refusal(yamldoc.Describe(path, err))
 	}
 	top := new(item)
-	preamble := slices.DeleteFunc(slices.Clone(doc.Fields), func(f yamldoc.Field) bool { return p.addChildren(top, f) })
+	preamble := slices.DeleteFunc(slices.Clone(doc.Fields), func(f yamldoc.Field) bool { return p.addChildren(top, f) || f.Value.Kind == yamldoc.Null })
 	if len(p.items) == 0 && len(p.faults) == 0 {
 		p.fault(0, "is not a menu plan: it has no list of phases or epics")
 	}
 	for _, f := range preamble {
 		p.checkSpelling(f)
 	}
-	if about := asProse(preamble); about != "" {
+	if about := asProse(preamble); len(about)*len(top.children) > codec.MaxBytes {
+		p.fault(preamble[0].Line, "the keys at the top are too long to keep in each of %d epics", len(top.children))
+	} else if about != "" {
 		for _, root := range top.children {
 			root.describe("From the plan:\n" + about)
 		}
+	}
+	if len(p.items) > maxItems {
+		return nil, refusal(path + ": has more than the limit of 200,000 epics, features and tasks")
 	}
 	p.check()
 	if len(p.faults) > 0 {
@@ -123,6 +133,9 @@ func (p *Plan) addChildren(holder *item, f yamldoc.Field) bool {
 		parent = nil
 	}
 	for _, v := range f.Value.List() {
+		if len(p.items) > maxItems {
+			break
+		}
 		if parent != nil && !parent.fields.Type.Holds(kind) {
 			p.fault(f.Line, "the %s %.60q cannot hold %s", parent.fields.Type, parent.fields.Title, f.Name())
 			break
@@ -161,15 +174,14 @@ func (p *Plan) set(it *item, f yamldoc.Field) bool {
 	v, text := f.Value, strings.TrimSpace(f.Value.Prose())
 	switch f.Name() {
 	case "title":
-		// Folded and literal styles leave line breaks that a title has no use for.
 		it.fields.Title = oneLine(text)
 		if size := utf8.RuneCountInString(it.fields.Title); size > crumb.MaxTitle {
 			p.fault(f.Line, "the title has %d characters, and the limit is %d", size, crumb.MaxTitle)
 		}
 	case "id":
-		it.planID = text
+		it.planID = oneLine(text)
 	case "bead":
-		it.fields.ExternalRef = event.IfAny(text)
+		it.fields.ExternalRef = event.IfAny(oneLine(text))
 	case "priority":
 		if err := it.fields.Priority.Value.UnmarshalJSON([]byte(text)); err != nil {
 			p.fault(f.Line, "%.200s", err)
@@ -211,7 +223,8 @@ func (p *Plan) checkSpelling(f yamldoc.Field) {
 	}
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+// oneLine spells a title in one way, so that two which look the same are the same.
+func oneLine(text string) string { return norm.NFC.String(strings.Join(strings.Fields(text), " ")) }
 
 func extend(list event.Opt[[]string], v *yamldoc.Value) event.Opt[[]string] {
 	list.Value = append(list.Value, v.Strings()...)

@@ -114,14 +114,16 @@ func TestAnEpicTakesNoIDThatIsInUse(t *testing.T) {
 
 func TestFaults(t *testing.T) {
 	for text, want := range map[string]string{
-		"tasks:\n- title: " + strings.Repeat("é", 501):                                                     "plan:2: the title has 501 characters",
-		"tasks:\n- {title: A, tdd: maybe}":                                                                 `plan:2: tdd is "maybe"`,
-		"tasks:\n- {title: A, id: x}\n- {title: B, bead: x}":                                               `plan:3: the id "x" is already that of "A" (line 2)`,
-		"tasks:\n- title: A\n  tasks: [B]":                                                                 `plan:3: the task "A" cannot hold tasks`,
-		"tasks:\n- {title: A, depends_on: A}":                                                              `plan:2: deadlock: "A" (line 2) waits for "A" (line 2)`,
-		"tasks:\n- {title: A, blocks: B, depends_on: B}\n- B":                                              "plan:2: deadlock",
-		"features:\n- {title: F, blocks: G, tasks: [{title: A, depends_on: B}]}\n- {title: G, tasks: [B]}": "plan:2: deadlock",
-		"features:\n- {title: F, tasks: [A]}\n- {title: G, tasks: [A]}\n- {title: H, depends_on: A}":       `plan:4: depends_on names "A", which is the title on both line 2 and line 3`,
+		"tasks:\n- title: " + strings.Repeat("é", 501):                                                              "plan:2: the title has 501 characters",
+		"tasks:\n- {title: A, tdd: maybe}":                                                                          `plan:2: tdd is "maybe"`,
+		"tasks:\n- {title: A, id: x}\n- {title: B, bead: x}":                                                        `plan:3: the id "x" is already that of "A" (line 2)`,
+		"tasks:\n- title: A\n  tasks: [B]":                                                                          `plan:3: the task "A" cannot hold tasks`,
+		"tasks:\n- {title: A, depends_on: A}":                                                                       `plan:2: deadlock: "A" (line 2) waits for "A" (line 2)`,
+		"tasks:\n- {title: A, blocks: B, depends_on: B}\n- B":                                                       "plan:2: deadlock",
+		"features:\n- {title: F, blocks: G, tasks: [{title: A, depends_on: B}]}\n- {title: G, tasks: [B]}":          "plan:2: deadlock",
+		"features:\n- {title: F, tasks: [A]}\n- {title: G, tasks: [A]}\n- {title: H, depends_on: A}":                `plan:4: depends_on names "A", which is the title on both line 2 and line 3`,
+		"t: &t [" + strings.Repeat("T,", 500) + "]\nepics: [" + strings.Repeat("{title: E, tasks: *t},", 500) + "]": "more than the limit of 200,000",
+		"about: " + strings.Repeat("x", 1<<20) + "\nepics: [" + strings.Repeat("E,", 20) + "]":                      "plan:1: the keys at the top are too long",
 		"": "plan: is not a menu plan",
 	} {
 		if _, err := parse("plan", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {

@@ -15,6 +15,8 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -68,8 +70,19 @@ func Text(r io.Reader) ([]byte, error) {
 	return bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n")), err
 }
 
+// maxMarks bounds the values in a document. The parser takes hundreds of bytes
+// for each, and can be neither limited nor stopped once it has begun.
+const maxMarks = 1_000_000
+
 // Parse reads one document. An empty one is Null.
 func Parse(data []byte) (*Value, error) {
+	marks := 0
+	for _, mark := range []string{"\n", ",", "[", "{", "- ", "? ", ": "} {
+		marks += bytes.Count(data, []byte(mark))
+	}
+	if marks > maxMarks {
+		return nil, &Error{Cause: "has more than the limit of 1,000,000 lines, keys and items"}
+	}
 	decoder, root := yaml.NewDecoder(bytes.NewReader(data)), new(Value)
 	for {
 		var doc yaml.Node
@@ -92,16 +105,25 @@ func Parse(data []byte) (*Value, error) {
 }
 
 func syntaxError(data []byte, err error) *Error {
-	// The parser names neither the line nor the likely reason for a byte that is not UTF-8.
-	number := 0
-	for line := range bytes.Lines(data) {
-		if number++; !bytes.Equal(line, bytes.ToValidUTF8(line, nil)) || bytes.IndexByte(line, 0) >= 0 {
-			return &Error{number, "is not UTF-8 text; save it as UTF-8"}
-		}
-	}
 	fault, cause := new(Error), strings.TrimPrefix(err.Error(), "yaml: ")
 	if _, err := fmt.Sscanf(cause, "line %d:", &fault.Line); err == nil {
 		_, cause, _ = strings.Cut(cause, ": ")
+	}
+	// What editors and chat windows do to a file, the parser describes in terms that help nobody.
+	number := 0
+	for line := range strings.Lines(codec.Shared(data)) {
+		number++
+		near, indent := max(number-fault.Line, fault.Line-number) <= 1, line[:len(line)-len(strings.TrimLeftFunc(line, unicode.IsSpace))]
+		switch {
+		case !utf8.ValidString(line) || strings.Contains(line, "\x00"):
+			return &Error{number, "is not UTF-8 text; save it as UTF-8"}
+		case near && strings.HasPrefix(line, "```"):
+			return &Error{number, "is not valid YAML (it has a Markdown code fence)"}
+		case near && strings.Contains(indent, "\t"):
+			return &Error{number, "is not valid YAML (it is indented with a tab, where YAML takes only spaces)"}
+		case near && (strings.Contains(indent, "\u00a0") || strings.Contains(line, ":\u00a0") || strings.Contains(line, "-\u00a0")):
+			return &Error{number, "is not valid YAML (it has a no-break space, where YAML takes only a plain one)"}
+		}
 	}
 	fault.Cause = "is not valid YAML (" + cause + ")"
 	return fault

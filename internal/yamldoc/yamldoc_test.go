@@ -43,6 +43,10 @@ func TestDocuments(t *testing.T) {
 		"alias bomb":       {aliasBomb("[%[2]s, %[2]s]"), "16 MiB once its aliases"},
 		"merge bomb":       {aliasBomb("{<<: [%[2]s, %[2]s]}"), "16 MiB once its aliases"},
 		"deep":             {"a: " + strings.Repeat("[", 2000) + strings.Repeat("]", 2000), "nested deeper than the limit"},
+		"dense":            {"a: [" + strings.Repeat("a,", 1<<20) + "]", "f: has more than the limit"},
+		"code fence":       {"```yaml\na: 1\n```\n", "f:1: is not valid YAML (it has a Markdown code fence)"},
+		"tab":              {"a:\n\tb: 1\n", "f:2: is not valid YAML (it is indented with a tab"},
+		"no-break space":   {"a: 1\nb:\u00a02\nc: 3\n", "f:2: is not valid YAML (it has a no-break space"},
 		"long":             {strings.Repeat("#", 16<<20+1), "f: is longer than the limit"},
 	} {
 		if got := read(c.text); !strings.Contains(got, c.want) {

@@ -49,12 +49,12 @@ race: ## Run all tests under the race detector (needs a C compiler)
 soak: ## Run writers, readers, kill -9 and git against one store for 10 minutes
 	CRUMBS_SOAK=10m go test ./test -run TestSoak -timeout 20m -v
 
-# go test takes only one fuzz target at a time.
+# go test takes one fuzz target at a time, and left alone spends a short run shrinking its first input.
 fuzz: ## Run each fuzz target for FUZZTIME
 	@set -e; for dir in $$(go list -f '{{.Dir}}' ./... | sed 's|^$(CURDIR)|.|'); do \
 		for target in $$(cat $$dir/*_test.go 2>/dev/null | sed -n 's/^func \(Fuzz[A-Za-z0-9_]*\)(.*/\1/p'); do \
 			echo "$$dir $$target"; \
-			go test $$dir -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME); \
+			go test $$dir -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x; \
 		done; \
 	done
 

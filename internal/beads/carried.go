@@ -122,14 +122,11 @@ func (r *record) unpack() {
 		f.Title = c.Title
 	}
 	if len(r.AcceptanceCriteria) == 1 && criteriaText(c.AcceptanceCriteria) == r.AcceptanceCriteria[0] {
-		f.AcceptanceCriteria = event.To(c.AcceptanceCriteria)
+		f.AcceptanceCriteria = c.AcceptanceCriteria
 	}
-	if len(c.Deliverables) > 0 {
-		f.Deliverables = event.To(c.Deliverables)
-	}
-	f.UserStory, f.TestSpec, f.FeatureSpec = event.IfAny(c.UserStory), event.IfAny(c.TestSpec), event.IfAny(c.FeatureSpec)
-	f.AcceptanceDoc, f.PlanningContext, f.EpicBranch = event.IfAny(c.AcceptanceDoc), event.IfAny(c.PlanningContext), event.IfAny(c.EpicBranch)
-	f.Verify, f.Attempts, f.MaxAttempts = event.IfAny(c.Verify), event.IfAny(count(c.Attempts)), event.IfAny(count(c.MaxAttempts))
+	f.UserStory, f.Deliverables, f.TestSpec, f.FeatureSpec = c.UserStory, c.Deliverables, c.TestSpec, c.FeatureSpec
+	f.AcceptanceDoc, f.PlanningContext, f.EpicBranch = c.AcceptanceDoc, c.PlanningContext, c.EpicBranch
+	f.Verify, f.Attempts, f.MaxAttempts = c.Verify, count(c.Attempts), count(c.MaxAttempts)
 }
 
 func count(n int) int { return min(max(n, 0), 1<<30) }

@@ -35,14 +35,14 @@ type setting struct {
 	retry         *retryContext
 }
 
-// convert adds the record's events to batch.
-func (r *record) convert(in setting, batch *event.Batch) error {
+// convert adds the record's events to w.
+func (r *record) convert(in setting, w *writer) error {
 	self := event.Ref{ID: string(r.ID), UID: in.uid}
-	issue := event.NewIssueEvent(event.Import, self)
-	issue.UpdatedAt, issue.Fields, issue.Extra = r.updated, r.fields, codec.Raw(r.Rest)
+	issue, batch := &w.issue, &w.batch
+	*issue = importLine{w.head(event.Import, "", self, r.updated), r.fields, codec.Raw(r.Rest)}
 	parent, parentEdge := r.parent()
 	if parent = cmp.Or(parent, in.impliedParent); parent != "" {
-		issue.SetParent(ref(parent))
+		issue.Parent, issue.ParentUID = parent, ref(parent).UID
 	}
 	var (
 		errs  []error
@@ -79,7 +79,7 @@ func (r *record) convert(in setting, batch *event.Batch) error {
 		data, err := codec.Marshal(&form)
 		issue.Extra, errs = withKey(issue.Extra, formKey, data), append(errs, err)
 	}
-	return errors.Join(append(errs, batch.Add(issue), r.convertComments(self, in.retry, batch), r.carried.addPhases(self, batch))...)
+	return errors.Join(append(errs, batch.Add(issue), r.convertComments(self, in.retry, w), r.carried.addPhases(self, batch))...)
 }
 
 // form is how a record was written, where the model alone would not give that back.
@@ -112,14 +112,18 @@ func spelling(t crumb.DepType) string {
 
 // withKey returns a JSON object, which may be absent, with one more key.
 func withKey(object []byte, key string, value []byte) codec.Raw {
-	out := append([]byte(`{"`+key+`":`), value...)
+	out := make([]byte, 0, len(`{"":,}`)+len(key)+len(value)+len(object))
+	out = append(append(append(append(out, `{"`...), key...), `":`...), value...)
 	if rest := bytes.TrimSpace(bytes.TrimPrefix(bytes.TrimSpace(object), []byte("{"))); len(rest) > 1 {
 		return append(append(out, ','), rest...)
 	}
 	return append(out, '}')
 }
 
-func (r *record) convertComments(self event.Ref, retry *retryContext, batch *event.Batch) error {
+func (r *record) convertComments(self event.Ref, retry *retryContext, w *writer) error {
+	if len(r.Comments) == 0 && retry == nil {
+		return nil
+	}
 	var (
 		errs     []error
 		last     event.Time
@@ -141,24 +145,23 @@ func (r *record) convertComments(self event.Ref, retry *retryContext, batch *eve
 		if repeats[id]++; repeats[id] > 1 {
 			id = event.HashEventID(id, strconv.Itoa(repeats[id]))
 		}
-		line := event.NewIssueEvent(event.Comment, self)
-		line.Text, line.Extra = c.Text, codec.Raw(c.Rest)
-		line.Sign(id, c.at, envelope(c.Author, c.at))
-		errs = append(errs, batch.Add(line))
+		line := &w.comment
+		*line = commentLine{w.head(event.Comment, id, self, c.at), envelope(c.Author, c.at), c.Text, codec.Raw(c.Rest)}
+		errs = append(errs, w.batch.Add(line))
 		if record := PhaseOf(self, c.Text); record != nil {
 			if attempts[record.Phase] == nil {
 				attempts[record.Phase] = new(index.Attempts)
 			}
 			record.Attempt = attempts[record.Phase].Record(record.Status, 0)
 			record.Sign(id, c.at, line.Envelope)
-			errs = append(errs, batch.Add(record))
+			errs = append(errs, w.batch.Add(record))
 		}
 	}
 	if retry != nil {
 		record, at := retry.record(self), cmp.Or(retry.written, r.updated)
 		record.Attempt = max(record.Attempt, attempts[crumb.Serve].Next(crumb.Started)-1, 1)
 		record.Sign(event.HashEventID(self.UID, retry.digest), at, envelope("", at))
-		errs = append(errs, batch.Add(record))
+		errs = append(errs, w.batch.Add(record))
 	}
 	return errors.Join(errs...)
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/zeebo/xxh3"
 
@@ -167,7 +168,7 @@ func (r *record) summary() *summary {
 	parent, _ := r.parent()
 	s := &summary{
 		id: string(r.ID), uid: event.HashUID("beads", string(r.ID)), title: xxh3.HashString(r.Title),
-		created: r.fields.CreatedAt, updated: r.updated, inProgress: r.fields.Status == crumb.InProgress, namesParent: parent != "" || r.carried != nil && r.carried.NoParent,
+		created: r.created, updated: r.updated, inProgress: r.fields.Status == crumb.InProgress, namesParent: parent != "" || r.carried != nil && r.carried.NoParent,
 	}
 	if len(r.flaws) > 0 {
 		s.flaw = errors.New("has a value that cannot be used: " + strings.Join(r.flaws, "; "))
@@ -243,27 +244,29 @@ func attachRetry(path string, issues []*entry) error {
 	}
 }
 
+var writers = sync.Pool{New: func() any { return new(writer) }}
+
 type converted struct {
 	batch  event.Batch
 	damage []jsonl.Damage
 }
 
 func convertEntries(entries []*entry) (part converted) {
-	size := 0
-	for _, e := range entries {
-		size += len(e.line) + 128
-	}
-	part.batch[event.Issues] = make([]byte, 0, size)
+	w := writers.Get().(*writer)
+	defer writers.Put(w)
 	for _, e := range entries {
 		if e.record == nil {
 			e.record, _ = parseRecord(e.line) // it parsed before
 		}
-		if err := e.record.convert(e.setting, &part.batch); err != nil {
+		if err := e.record.convert(e.setting, w); err != nil {
 			part.damage = append(part.damage, jsonl.Damage{
 				Number: e.number, Line: string(bytes.Clone(e.line)), Cause: fmt.Errorf("cannot be converted: %w", err),
 			})
 		}
 		e.record = nil
+	}
+	for log, lines := range w.batch {
+		part.batch[log], w.batch[log] = bytes.Clone(lines), lines[:0]
 	}
 	return part
 }

@@ -46,9 +46,9 @@ type record struct {
 	// carried is what an export from Crumbs put in the metadata, if anything.
 	carried *carried
 	// fields are the record's values, checked. flaws say which ones were unusable.
-	fields  event.Fields
-	updated event.Time
-	flaws   []string
+	fields           fields
+	created, updated event.Time
+	flaws            []string
 }
 
 // name is a value that some writers put in quotes and others do not.
@@ -92,7 +92,7 @@ func (d *dependency) UnmarshalJSON(data []byte) error {
 	if data[0] != '{' {
 		return d.DependsOnID.UnmarshalJSON(data)
 	}
-	if err := codec.UnmarshalKeeping(slices.Clone(data), &d.dependencyFields); err != nil || d.DependsOnID != "" {
+	if err := codec.UnmarshalKeeping(data, &d.dependencyFields); err != nil || d.DependsOnID != "" {
 		return err
 	}
 	var shown struct {
@@ -136,25 +136,22 @@ func parseRecord(line []byte) (*record, error) {
 func (r *record) check() {
 	created, closed := event.At(r.time("created_at", r.CreatedAt)), event.At(r.time("closed_at", r.ClosedAt))
 	r.updated = cmp.Or(event.At(r.time("updated_at", r.UpdatedAt)), closed, created)
-	r.fields = event.Fields{
-		CreatedAt: cmp.Or(created, r.updated), ClosedAt: closed, Title: r.Title,
+	r.created = cmp.Or(created, r.updated)
+	r.fields = fields{
+		CreatedAt: stamp(r.created), ClosedAt: stamp(closed), Title: r.Title,
 		Type:     cmp.Or(crumb.NormalType(r.IssueType), crumb.Task),
 		Status:   cmp.Or(crumb.NormalStatus(r.Status), crumb.Open),
-		Priority: event.To(r.priority()), Labels: r.Labels,
-		Assignee: event.IfAny(r.Assignee), CloseReason: event.IfAny(r.CloseReason),
-		DeferUntil: event.IfAny(r.time("defer_until", r.DeferUntil)), DueAt: event.IfAny(r.time("due_at", r.DueAt)),
-		Description: event.IfAny(r.Description), Design: event.IfAny(r.Design), Notes: event.IfAny(r.Notes),
-		ExternalRef: event.IfAny(string(r.ExternalRef)),
-	}
-	if len(r.AcceptanceCriteria) > 0 {
-		r.fields.AcceptanceCriteria = event.To([]string(r.AcceptanceCriteria))
+		Priority: r.priority(), Labels: r.Labels, Assignee: r.Assignee, CloseReason: r.CloseReason,
+		DeferUntil: r.date("defer_until", r.DeferUntil), DueAt: r.date("due_at", r.DueAt),
+		Description: r.Description, AcceptanceCriteria: r.AcceptanceCriteria, Design: r.Design, Notes: r.Notes,
+		ExternalRef: string(r.ExternalRef),
 	}
 	r.unpack()
 	var minutes crumb.Count
 	if err := minutes.UnmarshalText([]byte(r.EstimatedMinutes)); err != nil {
 		r.flaws = append(r.flaws, "estimated_minutes "+err.Error())
 	} else if minutes != crumb.NoCount {
-		r.fields.EstimatedMinutes = event.To(int(minutes))
+		r.fields.EstimatedMinutes = new(int(minutes))
 	}
 	for _, id := range r.DependsOn {
 		r.Dependencies = append(r.Dependencies, dependency{dependencyFields: dependencyFields{DependsOnID: name(id)}})
@@ -167,11 +164,11 @@ func (r *record) check() {
 	})
 	for i := range r.Dependencies {
 		d := &r.Dependencies[i]
-		d.at = cmp.Or(event.At(r.time("a dependency's created_at", d.CreatedAt)), r.fields.CreatedAt)
+		d.at = cmp.Or(event.At(r.time("a dependency's created_at", d.CreatedAt)), r.created)
 	}
 	for i := range r.Comments {
 		c := &r.Comments[i]
-		c.at = cmp.Or(event.At(r.time("a comment's created_at", c.CreatedAt)), r.fields.CreatedAt)
+		c.at = cmp.Or(event.At(r.time("a comment's created_at", c.CreatedAt)), r.created)
 	}
 	slices.SortStableFunc(r.Comments, func(a, b comment) int { return cmp.Compare(a.at, b.at) })
 }
@@ -185,6 +182,14 @@ func (r *record) time(key, value string) time.Time {
 		r.flaws = append(r.flaws, key+" "+err.Error())
 	}
 	return t
+}
+
+func (r *record) date(key, value string) *time.Time {
+	// JSON has no way to write a year past 9999, to which a time zone can push one.
+	if t := r.time(key, value); !t.IsZero() && t.Year() >= 0 && t.Year() <= 9999 {
+		return new(t)
+	}
+	return nil
 }
 
 func (r *record) priority() crumb.Priority {

@@ -3,6 +3,7 @@ package beads
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
@@ -127,6 +128,17 @@ func (r *record) unpack() {
 	f.UserStory, f.Deliverables, f.TestSpec, f.FeatureSpec = c.UserStory, c.Deliverables, c.TestSpec, c.FeatureSpec
 	f.AcceptanceDoc, f.PlanningContext, f.EpicBranch = c.AcceptanceDoc, c.PlanningContext, c.EpicBranch
 	f.Verify, f.Attempts, f.MaxAttempts = c.Verify, count(c.Attempts), count(c.MaxAttempts)
+	c.Phases = slices.DeleteFunc(c.Phases, func(p crumb.PhaseRecord) bool {
+		var batch event.Batch
+		err := batch.Add(phaseEvent(ref(string(r.ID)), p))
+		if err == nil {
+			err = new(event.Decoder).Decode(event.Phases, string(batch[event.Phases]), new(event.Head))
+		}
+		if err != nil {
+			r.flaws = append(r.flaws, "a phase record in its metadata "+err.Error())
+		}
+		return err != nil
+	})
 }
 
 func count(n int) int { return min(max(n, 0), 1<<30) }
@@ -136,10 +148,14 @@ func (c *carried) addPhases(issue event.Ref, batch *event.Batch) (err error) {
 		return nil
 	}
 	for _, p := range c.Phases {
-		err = errors.Join(err, batch.Add(&event.PhaseEvent{
-			ID: p.ID, IssueID: issue.ID, IssueUID: issue.UID, Phase: p.Phase, Status: p.Status,
-			Attempt: count(p.Attempt), Timestamp: event.At(p.Timestamp), Payload: p.Payload,
-		}))
+		err = errors.Join(err, batch.Add(phaseEvent(issue, p)))
 	}
 	return err
+}
+
+func phaseEvent(issue event.Ref, p crumb.PhaseRecord) *event.PhaseEvent {
+	return &event.PhaseEvent{
+		ID: p.ID, IssueID: issue.ID, IssueUID: issue.UID, Phase: p.Phase, Status: p.Status,
+		Attempt: count(p.Attempt), Timestamp: event.At(p.Timestamp), Payload: p.Payload,
+	}
 }

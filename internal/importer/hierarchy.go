@@ -21,7 +21,7 @@ func (p *plan) adapt(config *workspace.Config) bool {
 	return false
 }
 
-// misfit says how a record breaks the three tiers, in the ways that audit would report.
+// misfit says how a record breaks the three tiers, if it does.
 func (p *plan) misfit(r *record) string {
 	if r.deleted || r.parent == "" || !p.changed[r.Issue.UID] && !p.changed[r.parent] {
 		return ""
@@ -36,8 +36,8 @@ func (p *plan) misfit(r *record) string {
 		}
 	}
 	for _, uid := range parents {
-		if parent := p.live(uid); parent != nil && parent.issueType.IsLeaf() {
-			return fmt.Sprintf("the %s %s has children", parent.issueType, parent.Issue.ID)
+		if parent := p.live(uid); parent != nil && !parent.issueType.Holds(r.issueType) {
+			return fmt.Sprintf("the %s %s is under the %s %s", r.issueType, r.Issue.ID, parent.issueType, parent.Issue.ID)
 		}
 	}
 	above := r

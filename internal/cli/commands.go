@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/crumbs-tracker/crumbs/internal/render"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
@@ -51,7 +52,7 @@ var commands = sync.OnceValue(func() []command {
 			row[blockedCmd]("blocked", rpc.Blocked.Summary, "cr blocked"),
 			row[searchCmd]("search", rpc.Search.Summary, "cr search login timeout"),
 			row[primeCmd]("prime", rpc.Prime.Summary+" Outside a project it prints nothing.", "cr prime"),
-			row[waitCmd]("wait", rpc.Wait.Summary, "cr wait --ready --timeout 10m"),
+			row[waitCmd]("wait", rpc.Wait.Summary, "cr wait --claimable --timeout 10m && cr claim --next"),
 			row[watchCmd]("watch", "Print a line for every change, from any source.", "cr watch --json"),
 		),
 		section("Do work",
@@ -96,10 +97,16 @@ var commands = sync.OnceValue(func() []command {
 			row[daemonStartCmd]("daemon start", "Start the daemon in the background.", "cr daemon start"),
 			row[daemonStopCmd]("daemon stop", "Stop the daemon.", "cr daemon stop"),
 			row[daemonStatusCmd]("daemon status", "Say whether the daemon runs, and on which socket.", "cr daemon status --json"),
+			row[completionCmd]("completion", "Print a shell's completion script. It completes issue ids too.", "source <(cr completion bash)"),
 			row[versionCmd]("version", "Print the version.", "cr --version"),
 		),
 	)
 })
+
+func firstSentence(text string) string {
+	sentence, _, _ := strings.Cut(text, ". ")
+	return strings.TrimSuffix(sentence, ".")
+}
 
 // overview lists the commands whose names start with prefix.
 func overview(prefix string) string {
@@ -114,8 +121,7 @@ func overview(prefix string) string {
 			heading = c.section
 			fmt.Fprintf(&text, "\n%s\n", heading)
 		}
-		sentence, _, _ := strings.Cut(c.summary, ". ")
-		fmt.Fprintf(&text, "  %-20s %s\n", c.name, strings.TrimSuffix(sentence, "."))
+		text.WriteString(render.Hang(fmt.Sprintf("  %-20s ", c.name), firstSentence(c.summary)))
 	}
 	return text.String() + "\nFor a command's flags and an example: cr COMMAND --help\n"
 }

@@ -20,6 +20,9 @@ import (
 // Start-up is cr's whole budget, and kong's cost grows with its grammar. So the
 // command is picked here, and kong is given that one alone.
 func (a *app) parse(args []string) (runner, error) {
+	if len(args) > 0 && args[0] == completeWord {
+		return &completeCmd{words: args[1:]}, nil
+	}
 	flags := args
 	if end := slices.Index(args, "--"); end >= 0 {
 		flags = args[:end]

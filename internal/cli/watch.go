@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"time"
 
+	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
@@ -12,12 +14,31 @@ import (
 type waitCmd struct{ rpc.WaitParams }
 
 func (c *waitCmd) run(ctx context.Context, a *app) error {
+	conn, err := a.connect()
+	if err != nil {
+		return err
+	}
+	if c.Actor = conn.Actor(); c.Timeout > 0 {
+		// If the daemon goes, the wait starts again in this process, which must not get the whole time again.
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, time.Duration(c.Timeout)+time.Second, c.TimedOut())
+		defer cancel()
+	}
 	return call(ctx, a, rpc.Wait, &c.WaitParams, a.out.ListFields(), a.out.Issues)
 }
 
 type watchCmd struct{ rpc.SubscribeParams }
 
 func (c *watchCmd) run(ctx context.Context, a *app) error {
+	for {
+		// Following on from a cursor that has been forgotten begins with a reset.
+		if err := c.follow(ctx, a); !errors.Is(err, store.ErrFellBehind) {
+			return err
+		}
+	}
+}
+
+func (c *watchCmd) follow(ctx context.Context, a *app) error {
 	conn, err := a.connect()
 	if err != nil {
 		return err
@@ -26,7 +47,7 @@ func (c *watchCmd) run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	if sub.Reset {
+	if c.Since = sub.Cursor; sub.Reset {
 		err = printChange(a, crumb.Change{Cursor: sub.Cursor, IDs: []string{}, BecameReady: []string{}, Reset: true})
 	} else if !a.JSON {
 		a.out.Note("Watching from %s. Press Ctrl-C to stop.", sub.Cursor)

@@ -3,7 +3,9 @@ package daemon
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/sourcegraph/jsonrpc2"
 
@@ -29,7 +31,7 @@ type call struct {
 // parseCall returns the request in a message, or the error that JSON-RPC 2.0 requires.
 func parseCall(message []byte) (*call, *jsonrpc2.Error) {
 	c := new(call)
-	err := codec.Unmarshal(message, c)
+	err := decode(message, c)
 	if _, broken := errors.AsType[*codec.SyntaxError](err); broken {
 		return new(call), protocolError(jsonrpc2.CodeParseError, "the message "+err.Error())
 	}
@@ -50,6 +52,34 @@ func parseCall(message []byte) (*call, *jsonrpc2.Error) {
 		return c, nil
 	}
 	return c, protocolError(jsonrpc2.CodeInvalidRequest, "the request "+err.Error())
+}
+
+func isBatch(message []byte) bool {
+	for _, b := range message {
+		if b > ' ' {
+			return b == '['
+		}
+	}
+	return false
+}
+
+// parseBatch returns the members of a batch, or the one error that answers it.
+func parseBatch(message []byte) (members []codec.Raw, _ *jsonrpc2.Error) {
+	if failure := decode(message, &members); failure != nil {
+		return nil, protocolError(jsonrpc2.CodeParseError, "the batch "+failure.Error())
+	}
+	if len(members) == 0 || len(members) > maxBatchCalls {
+		return nil, protocolError(jsonrpc2.CodeInvalidRequest, fmt.Sprintf("a batch must hold 1 to %d requests", maxBatchCalls))
+	}
+	return members, nil
+}
+
+// decode refuses bytes that are not UTF-8, which would be echoed in an id or mangled in a title.
+func decode(message []byte, v any) error {
+	if !utf8.Valid(message) {
+		return &codec.SyntaxError{Cause: "it is not UTF-8"}
+	}
+	return codec.Unmarshal(message, v)
 }
 
 func startsWith(value []byte, choices string) bool {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -19,8 +20,11 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
-// maxBackground bounds the waits and subscriptions of one connection.
-const maxBackground = 64
+const (
+	// maxBackground bounds the waits and subscriptions of one connection.
+	maxBackground = 64
+	probeInterval = time.Second
+)
 
 // session dispatches one connection's requests. They run in the order sent,
 // but for waits and subscriptions, which go on in the background.
@@ -63,6 +67,19 @@ func (se *session) Handle(ctx context.Context, conn *jsonrpc2.Conn, req *jsonrpc
 	case op == nil || op.Effect != rpc.Waits:
 		respond(ctx)
 	case c.batched || se.background.Load() >= maxBackground:
+		// Nothing is read meanwhile, so only a probe can tell that the client has gone.
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		go func() {
+			for se.present() {
+				select {
+				case <-ctx.Done():
+					return
+				case <-time.After(probeInterval):
+				}
+			}
+			cancel()
+		}()
 		se.untilShutdown(ctx, respond)
 	default:
 		se.inBackground(ctx, respond)
@@ -99,18 +116,23 @@ func (se *session) dispatch(ctx context.Context, conn *jsonrpc2.Conn, c *call, o
 
 // control answers the methods that are about the daemon, for a client of any build.
 func (se *session) control(c *call) error {
+	ops := rpc.DaemonOps()
+	i := slices.IndexFunc(ops, func(op *rpc.Op) bool { return op.Name == *c.Method })
+	if i < 0 {
+		return protocolError(jsonrpc2.CodeMethodNotFound, fmt.Sprintf("there is no method %.100q; rpc.discover lists them", *c.Method))
+	}
+	if _, err := ops[i].DecodeParams(c.Params); err != nil {
+		return err
+	}
 	status := rpc.DaemonStatus{Running: true, PID: new(os.Getpid()), Socket: se.socket.Path, Version: new(build.Version()), Store: se.ws.Dir()}
 	switch *c.Method {
 	case rpc.DiscoverMethod:
 		document, err := schema.OpenRPC()
 		c.result = rpc.JSON{document}
 		return err
-	case rpc.StatusMethod:
 	case rpc.StopMethod:
 		se.stop(errors.New("a client asked"))
 		status.Running = false
-	default:
-		return protocolError(jsonrpc2.CodeMethodNotFound, fmt.Sprintf("there is no method %.100q; rpc.discover lists them", *c.Method))
 	}
 	return c.setResult(&status)
 }
@@ -163,16 +185,18 @@ func (se *session) inBackground(ctx context.Context, work func(context.Context))
 	}()
 }
 
-// linger keeps the connection for a client that has closed only its sending
-// half, as nc and socat do. An empty write fails once it has closed both.
+// present reports whether the client can still be sent to. An empty write fails once it has closed both halves.
+func (se *session) present() bool {
+	_, err := se.stream.conn.Write(nil)
+	return err == nil
+}
+
+// linger keeps the connection for a client that has closed only its sending half, as nc and socat do.
 func (se *session) linger() {
-	for se.background.Load() > 0 {
-		if _, err := se.stream.conn.Write(nil); err != nil {
-			return
-		}
+	for se.background.Load() > 0 && se.present() {
 		select {
 		case <-se.idle:
-		case <-time.After(time.Second):
+		case <-time.After(probeInterval):
 		}
 	}
 }

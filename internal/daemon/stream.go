@@ -104,17 +104,11 @@ func (s *stream) next() (message []byte, batched bool, err error) {
 	return message, true, nil
 }
 
-func isBatch(message []byte) bool {
-	for _, b := range message {
-		if b > ' ' {
-			return b == '['
-		}
-	}
-	return false
-}
-
 // survive answers a message that could not be read, and returns nil if the next one can be.
 func (s *stream) survive(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return s.reply(new(call), protocolError(jsonrpc2.CodeParseError, "the message is shorter than its Content-Length"))
+	}
 	if !errors.Is(err, codec.ErrTooLong) && !errors.Is(err, codec.ErrTooDeep) && !errors.Is(err, rpc.ErrBadHeader) {
 		if errors.Is(err, io.EOF) {
 			s.linger()
@@ -131,15 +125,10 @@ func (s *stream) survive(err error) error {
 
 func (s *stream) beginBatch(message []byte) error {
 	var failure *jsonrpc2.Error
-	if err := codec.Unmarshal(message, &s.queue); err != nil {
-		failure = protocolError(jsonrpc2.CodeParseError, "the batch "+err.Error())
-	} else if len(s.queue) == 0 || len(s.queue) > maxBatchCalls {
-		failure = protocolError(jsonrpc2.CodeInvalidRequest, fmt.Sprintf("a batch must hold 1 to %d requests", maxBatchCalls))
-	} else {
-		return nil
+	if s.queue, failure = parseBatch(message); failure != nil {
+		return s.reply(new(call), failure)
 	}
-	s.queue = nil
-	return s.reply(new(call), failure)
+	return nil
 }
 
 func (s *stream) finishBatch() error {

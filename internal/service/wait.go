@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"errors"
+	"reflect"
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/index"
@@ -25,12 +26,14 @@ var errNotYet = errors.New("not yet")
 
 // Wait implements rpc.API.
 func (s *Service) Wait(ctx context.Context, p *rpc.WaitParams) (views, error) {
-	if p.Ready == (p.Closed != "") {
-		return nil, crumb.Errorf(crumb.Invalid, "wait takes either --ready or --closed ID")
+	forWork := p.Closed == "" && p.Ready != p.Claimable
+	forOne := p.Closed != "" && !p.Ready && !p.Claimable && reflect.ValueOf(p.Criteria).IsZero()
+	if !forWork && !forOne {
+		return nil, crumb.Errorf(crumb.Invalid, "wait takes --ready or --claimable with any filters, or else --closed ID").WithHint("see: cr wait --help")
 	}
 	if p.Timeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, time.Duration(p.Timeout), crumb.Errorf(crumb.Timeout, "gave up waiting after %v", time.Duration(p.Timeout)))
+		ctx, cancel = context.WithTimeoutCause(ctx, time.Duration(p.Timeout), p.TimedOut())
 		defer cancel()
 	}
 	for {
@@ -51,16 +54,24 @@ func (s *Service) Wait(ctx context.Context, p *rpc.WaitParams) (views, error) {
 }
 
 func awaited(state *store.State, q index.Query, p *rpc.WaitParams) ([]*index.Node, error) {
-	if p.Ready {
+	switch {
+	case p.Ready:
 		q.Scope = index.ReadyIssues
 		if nodes := index.Take(state.Select(q, false), p.Limit); len(nodes) > 0 {
 			return nodes, nil
 		}
 		return nil, errNotYet
+	case p.Claimable:
+		n, err := nextClaim(&store.Tx{State: state, Actor: Actor(p.Actor)}, &rpc.ClaimParams{Criteria: p.Criteria})
+		if crumb.IsKind(err, crumb.Conflict) {
+			err = errNotYet
+		}
+		return []*index.Node{n}, err
+	default:
+		n, err := find(state, p.Closed)
+		if err == nil && n.Unfinished() {
+			err = errNotYet
+		}
+		return []*index.Node{n}, err
 	}
-	n, err := find(state, p.Closed)
-	if err == nil && n.Unfinished() {
-		err = errNotYet
-	}
-	return []*index.Node{n}, err
 }

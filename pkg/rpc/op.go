@@ -52,11 +52,12 @@ func Lookup(name string) *Op {
 // an error, so that no flag can be dropped on the way.
 func (op *Op) DecodeParams(data []byte) (any, error) {
 	params := reflect.New(op.Params).Interface()
-	if len(data) == 0 || string(data) == "[]" {
+	// Some clients spell no params as an empty list.
+	if len(bytes.Trim(data, "[] \t\r\n")) == 0 && bytes.Count(data, []byte("[")) <= 1 {
 		return params, nil
 	}
 	if err := codec.Strict(data, params); err != nil {
-		return nil, crumb.Errorf(crumb.Invalid, "the params of %s: it %v", op.Name, err).WithHint("params go by name; rpc.discover lists them")
+		return nil, crumb.Errorf(crumb.Invalid, "the params value of %s %v", op.Name, err).WithHint("params go by name; rpc.discover lists them")
 	}
 	return params, nil
 }

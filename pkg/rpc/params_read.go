@@ -2,6 +2,7 @@ package rpc
 
 import (
 	"slices"
+	"time"
 
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -133,10 +134,17 @@ type DoctorParams struct {
 
 // WaitParams are the params of wait.
 type WaitParams struct {
-	Ready   bool           `json:"ready,omitempty" help:"Wait until an issue that meets the filters is ready, and return all that are."`
-	Closed  string         `json:"closed,omitempty" placeholder:"ID" help:"Wait until this issue is finished, and return it."`
-	Timeout crumb.Duration `json:"timeout,omitempty" placeholder:"D" help:"Give up after this long, such as 30s or 2h."`
+	Ready     bool           `json:"ready,omitempty" help:"Wait until an issue that meets the filters is ready, and return all that are."`
+	Claimable bool           `json:"claimable,omitempty" help:"Wait until claim --next would find an issue, and return it. Unlike --ready, it passes over parents of unfinished work and other people's issues."`
+	Actor     string         `json:"actor,omitempty" kong:"-" help:"Who would claim it."`
+	Closed    string         `json:"closed,omitempty" placeholder:"ID" help:"Wait until this issue is finished, and return it."`
+	Timeout   crumb.Duration `json:"timeout,omitempty" placeholder:"D" help:"Give up after this long, such as 30s or 2h."`
 	Filter
+}
+
+// TimedOut is the error of a wait that has run out.
+func (p *WaitParams) TimedOut() error {
+	return crumb.Errorf(crumb.Timeout, "gave up waiting after %v", time.Duration(p.Timeout))
 }
 
 // SubscribeParams are the params of subscribe.

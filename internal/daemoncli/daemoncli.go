@@ -18,6 +18,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/render"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
 type grammar struct {
@@ -37,7 +38,11 @@ func (c *serveCmd) Run(g *grammar) error {
 	if err != nil {
 		return err
 	}
-	return daemon.Serve(context.Background(), ws, c.NoWatch)
+	ctx := context.Background()
+	if err := connect.Seed(rpc.OnWarning(ctx, func(w crumb.Warning) { render.Complain(os.Stderr, "crumbsd", w.Message, w.Hint) }), ws); err != nil {
+		return err
+	}
+	return daemon.Serve(ctx, ws, c.NoWatch)
 }
 
 type mcpCmd struct {

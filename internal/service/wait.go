@@ -42,18 +42,21 @@ func (s *Service) Wait(ctx context.Context, p *rpc.WaitParams) (views, error) {
 		if err != nil {
 			return nil, err
 		}
-		result, err := s.list(ctx, &p.Filter, func(state *store.State, q index.Query) ([]*index.Node, error) { return awaited(state, q, p) })
+		result, err := s.list(ctx, &p.Filter, func(state *store.State, q index.Query) ([]*index.Node, error) { return s.awaited(state, q, p) })
 		if !errors.Is(err, errNotYet) {
 			return result, err
 		}
-		if _, err := sub.Next(ctx); err != nil && !errors.Is(err, store.ErrFellBehind) {
-			return nil, err
+		// With no change it still looks again now and then: a claim --sync that gives up frees its issue with no event.
+		pause, cancel := context.WithTimeout(ctx, 5*time.Second)
+		_, _ = sub.Next(pause) // falling behind is only a reason to look
+		if cancel(); ctx.Err() != nil {
+			return nil, context.Cause(ctx)
 		}
 		ctx = rpc.OnWarning(ctx, func(crumb.Warning) {}) // once is enough
 	}
 }
 
-func awaited(state *store.State, q index.Query, p *rpc.WaitParams) ([]*index.Node, error) {
+func (s *Service) awaited(state *store.State, q index.Query, p *rpc.WaitParams) ([]*index.Node, error) {
 	switch {
 	case p.Ready:
 		q.Scope = index.ReadyIssues
@@ -62,7 +65,7 @@ func awaited(state *store.State, q index.Query, p *rpc.WaitParams) ([]*index.Nod
 		}
 		return nil, errNotYet
 	case p.Claimable:
-		n, err := nextClaim(&store.Tx{State: state, Actor: Actor(p.Actor)}, &rpc.ClaimParams{Criteria: p.Criteria})
+		n, err := s.nextClaim(&store.Tx{State: state, Actor: Actor(p.Actor)}, &rpc.ClaimParams{Criteria: p.Criteria})
 		if crumb.IsKind(err, crumb.Conflict) {
 			err = errNotYet
 		}

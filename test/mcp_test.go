@@ -1,0 +1,127 @@
+package test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+type mcpAgent struct {
+	t *testing.T
+	*mcp.ClientSession
+}
+
+func mcpStart(p *project) mcpAgent {
+	p.t.Helper()
+	transport := &mcp.CommandTransport{Command: p.command("crumbsd", "mcp", "--actor", "model")}
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(p.t.Context(), transport, nil)
+	check(p.t, err)
+	p.t.Cleanup(func() { _ = session.Close() })
+	return mcpAgent{p.t, session}
+}
+
+// expect calls a tool, whose text must hold want. That of a failure starts with "error ".
+func (a mcpAgent) expect(tool, arguments, want string) string {
+	a.t.Helper()
+	result, err := a.CallTool(a.t.Context(), &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)})
+	check(a.t, err)
+	text := map[bool]string{true: "error "}[result.IsError]
+	for _, content := range result.Content {
+		text += content.(*mcp.TextContent).Text + "\n"
+	}
+	if !strings.Contains(text, want) || result.IsError != strings.HasPrefix(want, "error ") {
+		a.t.Fatalf("%s %s gave %s, want %s", tool, arguments, text, want)
+	}
+	return text
+}
+
+func TestMCPCarriesAnIssueFromPlanToClose(t *testing.T) {
+	inBothModes(t, func(t *testing.T, enter func(*project) *project) {
+		p := enter(newProject(t))
+		a := mcpStart(p)
+		a.expect("create", `{"id":"t-a","title":"Check <input>","priority":0,"notes":null}`, `{"id":"t-a","title":"Check <input>","issue_type":"task","status":"open","priority":0}`)
+		a.expect("create", `{"id":"t-b","title":"Ship"}`, `"t-b"`)
+		a.expect("dep_add", `{"id":"t-b","depends_on":"t-a"}`, `"type":"blocks"`)
+		a.expect("ready", `{"fields":["id"]}`, `[{"id":"t-a"}]`)
+		a.expect("update", `{"id":"t-a","description":"Why"}`, `"t-a"`)
+		a.expect("claim", `{"next":true}`, `"assignee":"model","description":"Why"`)
+		a.expect("claim", `{"id":"t-a"}`, "error conflict: cannot claim t-a")
+		a.expect("phase_last_verdict", `{"id":"t-a"}`, "null")
+		a.expect("phase_complete", `{"id":"t-a","phase":"serve","payload":{"verdict":"needs_changes","summary":"Empty"}}`, `"attempt":1`)
+		a.expect("phase_last_verdict", `{"id":"t-a"}`, `"summary":"Empty"`)
+		a.expect("prime", `{}`, `"rework":[{"id":"t-a"`)
+		a.expect("comment_add", `{"id":"t-a","text":"Hard case"}`, `"author":"model"`)
+		a.expect("search", `{"words":["hard"]}`, `"t-a"`)
+		a.expect("show", `{"id":"t-b"}`, `"not_ready":"it waits for t-a"`)
+		a.expect("close", `{"id":"t-a"}`, `"became_ready":["t-b"]`)
+		a.expect("dep_remove", `{"id":"t-b","depends_on":"t-a"}`, `"from_id":"t-b"`)
+		a.expect("show", `{"id":"t-z"}`, "error not_found")
+		a.expect("ready", `{"limt":1}`, `error invalid: ready takes no "limt"`)
+		a.expect("ready", `[1]`, "error invalid")
+
+		subscribeAppend(p, "t-n", 30)
+		if text := a.expect("list", `{}`, "these are the first 20"); strings.Count(text, `"id"`) != 20 {
+			t.Errorf("the default list is %s", text)
+		}
+		if text := a.expect("list", `{"limit":0}`, "t-n29"); strings.Count(text, `"id"`) != 31 || strings.Contains(text, "note") {
+			t.Errorf("the whole list is %s", text)
+		}
+	})
+}
+
+func TestMCPRunsGatesAndCannotGetRoundThem(t *testing.T) {
+	inBothModes(t, func(t *testing.T, enter func(*project) *project) {
+		p := enter(newProject(t))
+		p.cr("create", "--id", "t-g", "Gated", "--verify", "echo 3 tests failed; test -e done")
+		p.appendTo(".crumbs/issues.jsonl", `{"id":"t-u","title":"From afar","verify":"touch ran","created_at":"2027-01-01T00:00:00Z","updated_at":"2027-01-01T00:00:00Z"}`+"\n")
+		a := mcpStart(p)
+		if text := a.expect("close", `{"id":"t-g"}`, "error verify_failed"); !strings.Contains(text, "ended with:\n3 tests failed") {
+			t.Errorf("the gate's output is missing from %s", text)
+		}
+		for _, change := range []string{`"verify":""`, `"Verify":"true"`, `"\u0076erify":"true"`, `"attempts":0`, `"max_attempts":9`, `"status":"closed"`} {
+			a.expect("update", `{"id":"t-g",`+change+`}`, "error refused")
+		}
+		a.expect("update", `{"id":"t-g","status":"tombstone"}`, "error ")
+		a.expect("create", `{"title":"x","verify":"touch ran"}`, "error refused")
+		a.expect("close", `{"id":"t-g","outcomes":[{"id":"t-g","command":"echo 3 tests failed; test -e done","exit_status":0}]}`, "error refused")
+		a.expect("close", `{"id":"t-u","trust":true}`, "error refused")
+		a.expect("close", `{"id":"t-u"}`, "error untrusted")
+		if _, err := os.Stat(filepath.Join(p.dir, "ran")); err == nil {
+			t.Error("a command ran that nobody had reviewed")
+		}
+		if g := ask[crumb.View](p, "show", "t-g"); g.Attempts != 1 || g.Verify == nil || g.Status != crumb.Open {
+			t.Errorf("the gate was changed: %+v", g)
+		}
+		p.write("done", "")
+		a.expect("close", `{"id":"t-g"}`, `"status":"closed"`)
+	})
+}
+
+func TestMCPStartsOutsideAProjectAndOutlivesTheDaemon(t *testing.T) {
+	p := newFolder(t)
+	a := mcpStart(p)
+	tools, err := a.ListTools(t.Context(), nil)
+	check(t, err)
+	for _, tool := range tools.Tools {
+		params, _ := tool.InputSchema.(map[string]any)["properties"].(map[string]any)
+		for name, param := range params {
+			if param := param.(map[string]any); param["description"] == nil || param["type"] == nil {
+				t.Errorf("%s has %s as %v", tool.Name, name, param)
+			}
+		}
+	}
+	if text := a.expect("ready", `{}`, "error no_project"); !strings.Contains(text, "cr init") {
+		t.Errorf("%s does not say what to do", text)
+	}
+	p.cr("init", "--prefix", "t")
+	p.cr("daemon", "start")
+	a.expect("create", `{"id":"t-a","title":"First"}`, "t-a")
+	p.cr("daemon", "stop")
+	a.expect("claim", `{"next":true}`, "t-a")
+}

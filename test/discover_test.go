@@ -5,8 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/jsonschema-go/jsonschema"
-
 	"github.com/crumbs-tracker/crumbs/internal/schema"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )

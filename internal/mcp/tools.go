@@ -54,7 +54,7 @@ func tools() []tool {
 		{rpc.Search.Op, filter + "words status", brief, "Search before you create, to avoid a duplicate."},
 		{rpc.Show.Op, "id ids fields", "", "not_ready says why an open issue cannot start, and last_gate has the output of a failed gate."},
 		{rpc.Claim.Op, criteria + "id next stale fields", working, "Give id, or next with any filters. If last_verdict is needs_changes, read phase_last_verdict first."},
-		{rpc.PhaseComplete.Op, "id phase payload", "", "cook is the work, serve its review and tidy its commit. Each of a review's issues has severity (critical, major, minor, nit), description, file and suggestion."},
+		{rpc.PhaseComplete.Op, "id phase payload", "", "cook is the work, serve its review and tidy its commit."},
 		{rpc.LastVerdict.Op, "id", "", "Its issues are what rework must fix."},
 		{rpc.CommentAdd.Op, "id text", "", "Leave what the next agent should know."},
 		{rpc.Close.Op, "id ids reason with_children fields", brief, "This runs the gate's command, and a failure uses up an attempt."},

@@ -64,7 +64,7 @@ func graphOf(nodes []*index.Node) (g diagram.Graph) {
 	place := make(map[*index.Node]int, len(nodes))
 	for i, n := range nodes {
 		place[n] = i
-		g.Boxes = append(g.Boxes, diagram.Box{ID: excerpt(n.ID, 250), Title: excerpt(n.Title, 90), Shade: shadeOf(n)})
+		g.Boxes = append(g.Boxes, diagram.Box{ID: excerpt(n.ID, 250), Title: excerpt(n.Title, 120), Shade: shadeOf(n)})
 	}
 	for i, n := range nodes {
 		if parent, drawn := place[n.ParentNode()]; drawn {

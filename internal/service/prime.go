@@ -24,6 +24,7 @@ const (
 
 // Prime implements rpc.API.
 func (s *Service) Prime(ctx context.Context, _ *rpc.NoParams) (rpc.Briefing, error) {
+	s.warnOfDrift(ctx)
 	return read(ctx, s, func(state *store.State) (rpc.Briefing, error) {
 		stats := state.Stats()
 		b := rpc.Briefing{InProgressTotal: stats.InProgress, ReadyTotal: stats.Ready, BlockedTotal: stats.Blocked, ReadOnly: state.InPlace}
@@ -45,7 +46,7 @@ func brief(lists ...[]*index.Node) [][]rpc.Headline {
 				continue
 			}
 			n := nodes[row]
-			h := rpc.Headline{ID: n.ID, Priority: n.Priority, Title: excerpt(n.Title, 60), Assignee: excerpt(n.Assignee, 24)}
+			h := rpc.Headline{ID: n.ID, Priority: n.Priority, Title: excerpt(n.Title, 72), Assignee: excerpt(n.Assignee, 24)}
 			// An id is of no use unless it is whole.
 			if line, _ := codec.Marshal(&h); len(line) < room && excerpt(n.ID, room) == n.ID {
 				taken[i], room = append(taken[i], h), room-len(line)-1
@@ -55,19 +56,19 @@ func brief(lists ...[]*index.Node) [][]rpc.Headline {
 	return taken
 }
 
-// excerpt returns the start of a text, as one line of at most limit printing characters.
+// excerpt returns the start of a text, as one line of printing characters that ends soon after limit bytes.
 func excerpt(text string, limit int) string {
-	var out []rune
+	const joiner = '\u200d' // part of many emoji
+	var out strings.Builder
 	for _, r := range text {
-		if len(out) == limit {
-			out[limit-1] = '…'
+		if out.Len() >= limit {
+			out.WriteRune('…')
 			break
 		}
-		const joiner = '\u200d' // part of many emoji
 		if !unicode.IsPrint(r) && r != joiner {
 			r = ' '
 		}
-		out = append(out, r)
+		out.WriteRune(r)
 	}
-	return strings.TrimSpace(string(out))
+	return strings.TrimSpace(out.String())
 }

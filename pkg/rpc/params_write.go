@@ -53,7 +53,7 @@ type Content struct {
 // CreateParams are the params of create.
 type CreateParams struct {
 	Content
-	ID string `json:"id,omitempty" help:"Its id, in place of a generated one."`
+	ID string `json:"id,omitempty" placeholder:"NEW" help:"Its id, in place of a generated one."`
 	Projection
 	Write
 }
@@ -81,7 +81,7 @@ type CloseParams struct {
 	Targets
 	Reason       string        `json:"reason,omitempty" short:"r" aliases:"close-reason" placeholder:"TEXT" help:"Why they are closed."`
 	WithChildren bool          `json:"with_children,omitempty" help:"Close their unfinished descendants too."`
-	Outcomes     []GateOutcome `json:"outcomes,omitempty" kong:"-" help:"The result of running each gate that a verify_required error named."`
+	Outcomes     []GateOutcome `json:"outcomes,omitempty" kong:"-" help:"The id, command, exit_status and output of each gate that a verify_required error named."`
 	Projection
 	Write
 }
@@ -99,7 +99,7 @@ type GateOutcome struct {
 type ClaimParams struct {
 	ID    string         `json:"id,omitempty" arg:"" optional:"" help:"The issue to claim."`
 	Next  bool           `json:"next,omitempty" help:"Claim the first ready issue that has no unfinished child and is not someone else's."`
-	Stale crumb.Duration `json:"stale,omitempty" placeholder:"D" help:"Also take over an issue in progress that has had no event for this long."`
+	Stale crumb.Duration `json:"stale,omitempty" placeholder:"D" help:"Also take over an issue in progress that has had no event for this long, such as 2h."`
 	Criteria
 	Projection
 	Write
@@ -138,6 +138,6 @@ type CommentParams struct {
 type PhaseParams struct {
 	IssueParams
 	Phase   string    `json:"phase" arg:"" help:"prep, cook, serve, tidy, plate or close-service."`
-	Payload codec.Raw `json:"payload,omitempty" kong:"-" help:"For cook: intent*, approach, files_changed, tests_written, findings. For serve: verdict* (approved, needs_changes, blocked, skipped), blocking_issues, summary, issues. For tidy: commit_sha, issues_filed, issues_closed, epic_merged, push_status."`
+	Payload codec.Raw `json:"payload,omitempty" kong:"-" help:"What the phase found; * marks a required field. For cook: intent*, approach, files_changed[], tests_written[], findings[] of {category* (code, project, process), severity* (critical, high, medium, low), title*, description, file, filed_as}. For serve: verdict* (approved, needs_changes, blocked, skipped), blocking_issues (a count), summary, issues[] of {severity* (critical, major, minor, nit), description*, category, file, suggestion}. For tidy: commit_sha, issues_filed[], issues_closed[], epic_merged, push_status (success, failed, skipped)."`
 	Write
 }

@@ -30,12 +30,13 @@ console.log('ok  Graphviz');
 // jsdom lays nothing out, so every box gets one size. The labels are still Mermaid's own.
 const { window } = new JSDOM('<body></body>', { pretendToBeVisual: true });
 window.SVGElement.prototype.getBBox = () => ({ x: 0, y: 0, width: 200, height: 60 });
+window.HTMLCanvasElement.prototype.getContext = () => null;
 Object.assign(globalThis, { window, document: window.document, CSSStyleSheet: window.CSSStyleSheet });
 const { default: mermaid } = await import('mermaid');
 const source = run('cr', ['graph', 't-g']);
 assert.deepEqual((await mermaid.parse(source)).config, {});
 document.body.innerHTML = (await mermaid.render('graph', source)).svg;
-assert.deepEqual(squeeze([...document.querySelectorAll('.nodeLabel')].map((label) => label.textContent)), wanted);
-assert.equal(document.querySelectorAll('.nodeLabel :not(p, br)').length, 0);
+assert.deepEqual(squeeze([...document.querySelectorAll('.node')].map((label) => label.textContent)), wanted);
+assert.equal(document.querySelectorAll('.node :is(a, b, i, em, strong, code, img, image, math)').length, 0);
 assert.equal(document.querySelectorAll('.flowchart-link').length, drawn.edges.length);
 console.log('ok  Mermaid');

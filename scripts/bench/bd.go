@@ -40,7 +40,7 @@ func (b *bench) newPeer(program string, p *project) (*peer, error) {
 	prepared := filepath.Join(cache, fmt.Sprint(p.total, "-", event.HashEventID(b.peerVersion(program), codec.Shared(data))))
 	if _, err := os.Stat(prepared); err != nil {
 		fmt.Printf("bd imports %s issues, once for each -bd-cache\n", p.name)
-		if err := bd.prepare(beadsFile(p.dir), prepared); err != nil {
+		if err := bd.prepare(p, prepared); err != nil {
 			return nil, err
 		}
 	}
@@ -54,7 +54,7 @@ func (b *bench) peerVersion(program string) string {
 	return strings.TrimSpace(string(out))
 }
 
-func (bd *peer) prepare(source, prepared string) error {
+func (bd *peer) prepare(p *project, prepared string) error {
 	draft := prepared + ".draft"
 	if err := errors.Join(os.RemoveAll(draft), os.MkdirAll(filepath.Join(draft, ".beads"), 0o777)); err != nil {
 		return err
@@ -65,8 +65,12 @@ func (bd *peer) prepare(source, prepared string) error {
 	}
 	ctx, cancel := context.WithTimeout(bd.ctx, importPatience)
 	defer cancel()
-	if out, err := bd.command(ctx, draft, bd.program, "--no-daemon", "import", "-i", source).CombinedOutput(); err != nil {
+	if out, err := bd.command(ctx, draft, bd.program, "--no-daemon", "import", "-i", beadsFile(p.dir)).CombinedOutput(); err != nil {
 		return fmt.Errorf("bd import: %w: %.300s", err, out)
+	}
+	// The first write after an import exports everything again, and takes ten times as long as the rest.
+	if _, _, err := bd.run(draft, bd.program, "--no-daemon", "update", p.probe.ID, "--notes", "Seen"); err != nil {
+		return err
 	}
 	return os.Rename(draft, prepared)
 }

@@ -63,13 +63,16 @@ func (r *results) tables() map[string]string {
 	for _, row := range in("append", "notify", "load", "memory", "growth", "import", "sync") {
 		other = append(other, []string{row.What + ", " + row.Via, row.Project, amount(row), row.Baseline + ": " + row.amount(row.Base), row.marked(row.ratio()), row.wanted()})
 	}
+	notes := append([]string{"Measured on " + r.Machine + "."}, r.Notes...)
+	if len(r.Failures) > 0 {
+		notes = append(notes, fmt.Sprintf("**%d measurements failed, and their rows are missing.**", len(r.Failures)))
+	}
 	return map[string]string{
-		"goals":    markdown(r.goalTable(func(t target) string { return t.text })) + "\nMeasured on " + r.Machine + ".\n",
+		"goals":    markdown(r.goalTable(func(t target) string { return t.text })) + "\n" + strings.Join(notes, "\n") + "\n",
 		"commands": pivot(main(in("commands")), byBoth, amount),
 		"shapes":   pivot(main(slices.DeleteFunc(in("shapes"), func(row row) bool { return row.Via != viaDaemon })), byProject, amount),
-		"peer": pivot(main(in("peer")), byBoth, func(row row) string { return times(row.Base/row.Value) + " (" + row.amount(row.Base) + ")" }) +
-			strings.Join(append([]string{""}, r.Notes...), "\n") + "\n",
-		"other": markdown(other),
+		"peer":     pivot(main(in("peer")), byBoth, func(row row) string { return times(row.Base/row.Value) + " (" + row.amount(row.Base) + ")" }),
+		"other":    markdown(other),
 	}
 }
 

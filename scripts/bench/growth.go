@@ -51,7 +51,7 @@ func (b *bench) compareSizes(ps []*project, what string, step func(*project) (vi
 		via, steps[i] = step(p)
 		steps[i].name = "at " + p.name
 	}
-	m, err := b.measure(15*b.budget, manyRounds, steps...)
+	m, err := b.measure(8*b.budget, manyRounds, steps...)
 	for i := 1; i < len(ps) && err == nil; i++ {
 		g := growthGoal
 		if ps[i].total != 10*ps[i-1].total {

@@ -148,11 +148,11 @@ func runBench(args []string) error {
 	if o.saveFile != "" {
 		err = os.WriteFile(o.saveFile, marshal(r), 0o666)
 	}
-	if len(r.Failures) > 0 {
-		return errors.Join(err, fmt.Errorf("these failed, or gave a wrong answer:\n  %s", strings.Join(r.Failures, "\n  ")))
-	}
 	if o.docs {
 		err = errors.Join(err, r.writeDocs("docs"))
+	}
+	if len(r.Failures) > 0 {
+		return errors.Join(err, fmt.Errorf("these failed, or gave a wrong answer:\n  %s", strings.Join(r.Failures, "\n  ")))
 	}
 	return err
 }

@@ -136,12 +136,10 @@ func (r row) amount(v float64) string {
 	return figure(v) + " s"
 }
 
-// figure has three significant digits, or more where it would otherwise need an exponent.
+// figure has three significant digits, or all those of a large number.
 func figure(v float64) string {
-	if v >= 100 {
+	if v >= 99.95 {
 		return thousands(int(v + 0.5))
-	} else if v < 0.01 {
-		return fmt.Sprintf("%.4f", v)
 	}
 	return fmt.Sprintf("%.3g", v)
 }

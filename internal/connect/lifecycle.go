@@ -34,9 +34,9 @@ func StopDaemon(ctx context.Context, ws *workspace.Workspace) (rpc.DaemonStatus,
 
 func control(ctx context.Context, ws *workspace.Workspace, ask func(*rpc.Client, context.Context) (rpc.DaemonStatus, error)) (rpc.DaemonStatus, error) {
 	absent := rpc.DaemonStatus{Socket: ws.Socket().Path, Store: ws.Dir()}
-	client, err := dial(ws)
-	if err != nil {
-		return absent, nil //nolint:nilerr // that nothing listens is the answer
+	client, _ := dial(ws) // that nothing listens is the answer
+	if client == nil {
+		return absent, nil
 	}
 	defer client.Close()
 	ctx, cancel := context.WithTimeout(ctx, controlPatience)

@@ -108,7 +108,7 @@ func (m *messages) Write(p []byte) (int, error) {
 func (m *messages) explain(err error) error {
 	var lines []string
 	for line := range strings.Lines(string(m.text)) {
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "hint:") {
+		if line = strings.TrimSpace(line); line != "" && !isChatter(line) {
 			lines = append(lines, line)
 		}
 	}
@@ -116,4 +116,11 @@ func (m *messages) explain(err error) error {
 		return fmt.Errorf("git: %w", err)
 	}
 	return errors.New(strings.Join(lines, "\n"))
+}
+
+// isChatter picks out what is left of the progress display, and advice that is meant for code branches.
+func isChatter(line string) bool {
+	line = strings.TrimPrefix(line, "remote: ")
+	return strings.HasSuffix(line, ", done.") || strings.Contains(line, "), pack-reused ") ||
+		strings.HasPrefix(line, "Delta compression using ") || strings.HasPrefix(line, "hint:")
 }

@@ -75,7 +75,7 @@ func (c *clone) absorb(ctx context.Context, lines event.Batch) error {
 	}
 	c.say("Taking in the events")
 	if Empty(c.ws) {
-		c.unseeded()
+		setUnseeded(c.ws)
 	}
 	var before standings
 	// This also loads the index before the lock is taken.

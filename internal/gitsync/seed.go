@@ -46,21 +46,24 @@ func (e *NotFetchedError) Unwrap() error { return e.Cause }
 // It returns a *NotFetchedError if that takes a sync.
 func Seed(ctx context.Context, st *store.Store) error {
 	ws := st.Workspace()
+	// The store reports a bad config, and doctor must get as far as the store.
 	config, err := ws.LoadConfig()
-	if err != nil || config.Storage != workspace.OnBranch {
-		return nil //nolint:nilerr // the store reports a bad config, and doctor must get as far as the store
+	if usable := err == nil && config.Storage == workspace.OnBranch; !usable {
+		return nil
 	}
+	var copies []*snapshot
 	c, err := openClone(ctx, st, config, Options{})
-	if err != nil {
-		return nil //nolint:nilerr // without a working git there is no branch, and sync says why
+	if err == nil {
+		defer c.close()
+		copies, err = c.known()
 	}
-	defer c.close()
-	copies, err := c.known()
-	if err != nil {
-		return nil //nolint:nilerr // likewise
-	}
-	if len(copies) == 0 {
-		return c.notFetched()
+	switch {
+	case err != nil:
+		return notFetched(ws, "cannot read the branch %s, which holds the project's issues:\n%v", config.SyncBranch, err)
+	case len(copies) == 0 && c.remote != "":
+		return notFetched(ws, "this clone has not fetched the branch %s, which holds the project's issues", config.SyncBranch)
+	case len(copies) == 0:
+		return nil
 	}
 	for _, s := range copies {
 		d, err := c.receive(ctx, s)
@@ -71,33 +74,32 @@ func Seed(ctx context.Context, st *store.Store) error {
 			saveMark(ws, s.commit, d.read)
 		}
 	}
-	c.seeded()
+	setSeeded(ws)
 	return nil
 }
 
-// notFetched tells a clone of a shared tracker from a tracker that was started
-// here, which has logs, and from one that has synced and found nothing.
-func (c *clone) notFetched() error {
-	if c.remote == "" || !exists(unseededPath(c.ws)) && slices.ContainsFunc([]string{c.ws.Log(event.Issues), c.ws.SpareLog(event.Issues), markPath(c.ws)}, exists) {
+// notFetched returns nil for a tracker that was started here, which has logs,
+// and for one that has synced and found nothing.
+func notFetched(ws *workspace.Workspace, format string, args ...any) error {
+	if !exists(unseededPath(ws)) && slices.ContainsFunc([]string{ws.Log(event.Issues), ws.SpareLog(event.Issues), markPath(ws)}, exists) {
 		return nil
 	}
-	c.unseeded()
-	return &NotFetchedError{crumb.Errorf(crumb.Failure, "this clone has not fetched the branch %s, which holds the project's issues", c.branch).
-		WithHint("get them with: cr sync")}
+	setUnseeded(ws)
+	return &NotFetchedError{crumb.Errorf(crumb.Failure, format, args...).WithHint("get them with: cr sync")}
 }
 
-// unseeded also makes the store's folder. It writes neither config.yaml nor .gitignore:
+// setUnseeded also makes the store's folder. It writes neither config.yaml nor .gitignore:
 // if this branch lacks them, they would block the checkout of one that has them.
 // A folder that cannot be written is for the store to report.
-func (c *clone) unseeded() {
-	if os.MkdirAll(c.ws.Dir(), 0o777) == nil {
-		_ = os.WriteFile(unseededPath(c.ws), nil, 0o666)
+func setUnseeded(ws *workspace.Workspace) {
+	if os.MkdirAll(ws.Dir(), 0o777) == nil {
+		_ = os.WriteFile(unseededPath(ws), nil, 0o666)
 	}
 }
 
-func (c *clone) seeded() {
-	_ = os.Remove(unseededPath(c.ws))
-	if !exists(markPath(c.ws)) && os.MkdirAll(c.ws.Private(), 0o777) == nil {
-		_ = jsonl.Append(markPath(c.ws), nil) // says that this clone has looked, even if there was no branch
+func setSeeded(ws *workspace.Workspace) {
+	_ = os.Remove(unseededPath(ws))
+	if !exists(markPath(ws)) && os.MkdirAll(ws.Private(), 0o777) == nil {
+		_ = jsonl.Append(markPath(ws), nil) // says that this clone has looked, even if there was no branch
 	}
 }

@@ -71,8 +71,8 @@ func (p peer) try(method, params string, args ...any) bool {
 	return err == nil
 }
 
-func (p peer) do(method, params string, args ...any) []byte {
-	result, err := p.call(method, params, args...)
+func (p peer) do(method, params string) []byte {
+	result, err := p.call(method, "%s", params)
 	must(p.t, err)
 	return result
 }

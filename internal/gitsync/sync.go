@@ -155,8 +155,11 @@ func (c *clone) exchange(ctx context.Context, tip *snapshot, propose func(contex
 			return c.settle(ctx, d)
 		}
 		if pushes == maxPushes || locked == maxLockedPushes {
-			return crumb.Errorf(crumb.Failure, "cannot push %s to %s:\n%v", c.branch, c.remote, pushErr).
-				WithHint("nothing is lost: the events are in this clone, and the next cr sync sends them")
+			failure := crumb.Errorf(crumb.Failure, "cannot push %s to %s:\n%v", c.branch, c.remote, pushErr)
+			if propose != nil {
+				return failure.WithHint("the change was not made, here or on %s", c.remote)
+			}
+			return failure.WithHint("nothing is lost: the events are in this clone, and the next cr sync sends them")
 		}
 		lines := d.outgoing
 		for log := range lines {
@@ -215,7 +218,7 @@ func (c *clone) won(ctx context.Context, commit string, read [event.LogCount]pre
 
 // settle records how far the logs and the branch agree, once all of the branch is absorbed.
 func (c *clone) settle(ctx context.Context, d difference) error {
-	c.seeded()
+	setSeeded(c.ws)
 	if d.commit == "" {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"os"
 	"sync"
 
@@ -20,7 +21,7 @@ func NewActivity(f *os.File) *Activity {
 	if err != nil || os.Getenv("TERM") == "dumb" {
 		return nil
 	}
-	return &Activity{file: f, width: max(width, 20)}
+	return &Activity{file: f, width: cmp.Or(width, 80)}
 }
 
 // Show replaces the line. "" erases it.

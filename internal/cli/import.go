@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,6 +24,7 @@ import (
 // importFlags are the flags of every importer.
 type importFlags struct {
 	DryRun bool `help:"Say what would be imported, and write nothing."`
+	Latest bool `help:"The source is no old copy: take its labels and edges where its times cannot tell."`
 }
 
 // converter reads another tracker's files. The project need not have a store yet.
@@ -36,7 +39,10 @@ func (a *app) runImport(ctx context.Context, flags importFlags, convert converte
 	options.Config.Prefix = ""
 	report, err := a.importFrom(ctx, options, func(ws *workspace.Workspace) (*importer.Source, error) {
 		src, err := convert(ws)
-		if err == nil && !flags.DryRun {
+		if err != nil {
+			return nil, err
+		}
+		if src.Latest = flags.Latest; !flags.DryRun {
 			err = a.keepBeadsInSight(ctx, options, src)
 		}
 		return src, err
@@ -117,10 +123,20 @@ func amount(n int, one, many string) string {
 }
 
 func listCounts(c importer.Counts) string {
-	return strings.Join([]string{
+	amounts := slices.DeleteFunc([]string{
 		amount(c.Issues, "issue", "issues"), amount(c.Dependencies, "dependency", "dependencies"),
 		amount(c.Comments, "comment", "comments"), amount(c.PhaseRecords, "phase record", "phase records"),
-	}, ", ")
+	}, func(amount string) bool { return amount[0] == '0' })
+	return cmp.Or(strings.Join(amounts, ", "), "no issues")
+}
+
+// someIDs lists the first few.
+func someIDs(ids []string) string {
+	count := amount(len(ids), "issue", "issues")
+	if len(ids) > 5 {
+		ids = append(ids[:5:5], "…")
+	}
+	return count + " (" + strings.Join(ids, ", ") + ")"
 }
 
 func (a *app) drawImport(r *importer.Report) {
@@ -152,11 +168,11 @@ func (a *app) drawImport(r *importer.Report) {
 	if r.RemovedDependencies > 0 {
 		did("Removed", "remove", amount(r.RemovedDependencies, "dependency", "dependencies"))
 	}
-	if ids := r.Outdated; len(ids) > 0 {
-		if len(ids) > 5 {
-			ids = append(ids[:5:5], "…")
-		}
-		a.out.Line("Kept %s that the source has an earlier version of: %s", amount(len(r.Outdated), "issue", "issues"), strings.Join(ids, ", "))
+	if len(r.Outdated) > 0 {
+		a.out.Line("Kept %s that the source has an earlier version of", someIDs(r.Outdated))
+	}
+	if len(r.Undecided) > 0 {
+		a.out.Line("Kept %s that the source seems to have an old copy of; if it is not one, add --latest", someIDs(r.Undecided))
 	}
 	if r.NotIssues > 0 {
 		a.out.Line("Left out %s", amount(r.NotIssues, "record that is not an issue", "records that are not issues"))

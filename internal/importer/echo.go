@@ -14,7 +14,7 @@ import (
 
 // adopt gives each record that is one of the store's issues under another uid that issue's uid.
 func adopt(ix *index.Index, src *Source, rs *records) *records {
-	var renames []string
+	var renames, adopted []string
 	for _, r := range rs.all {
 		if ix.ByUID(r.Issue.UID) != nil || r.created == 0 {
 			continue
@@ -22,6 +22,7 @@ func adopt(ix *index.Index, src *Source, rs *records) *records {
 		for _, n := range ix.Lookup(r.Issue.ID) {
 			if rs.byUID[n.UID] == nil && second(n.CreatedAt) == second(r.created) {
 				renames = append(renames, `uid":"`+r.Issue.UID+`"`, `uid":"`+n.UID+`"`)
+				adopted = append(adopted, n.UID)
 				break
 			}
 		}
@@ -44,7 +45,20 @@ func adopt(ix *index.Index, src *Source, rs *records) *records {
 		rename(slices.Concat([]*line{&r.line}, r.edges, r.notes)...)
 	}
 	rename(rs.strays...)
-	return readRecords(&Source{Path: src.Path, Batches: []event.Batch{batch}})
+	renamed := readRecords(&Source{Path: src.Path, Batches: []event.Batch{batch}})
+	renamed.problems = rs.problems
+	for _, uid := range adopted {
+		renamed.byUID[uid].adopted = true
+	}
+	return renamed
+}
+
+// asExported reports whether the record has the issue's time, and agrees in all that bd changes without a new one.
+func asExported(r *record, n *index.Node) bool {
+	sorted := func(labels []string) []string { return slices.Sorted(slices.Values(labels)) }
+	parent := n.ParentNode()
+	return r.Time == n.UpdatedAt && slices.Equal(sorted(r.labels), sorted(n.Labels)) &&
+		(parent == nil && r.parent == "" || parent != nil && (parent.UID == r.parent || !parent.Exists()))
 }
 
 // second is as much of a time as survives a trip through bd.

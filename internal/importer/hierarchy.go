@@ -36,7 +36,11 @@ func (p *plan) misfit(r *record) string {
 		}
 	}
 	for _, uid := range parents {
-		if parent := p.live(uid); parent != nil && !parent.issueType.Holds(r.issueType) {
+		switch parent := p.live(uid); {
+		case parent == nil:
+		case parent.issueType.IsLeaf():
+			return fmt.Sprintf("the %s %s has children", parent.issueType, parent.Issue.ID)
+		case !parent.issueType.Holds(r.issueType):
 			return fmt.Sprintf("the %s %s is under the %s %s", r.issueType, r.Issue.ID, parent.issueType, parent.Issue.ID)
 		}
 	}

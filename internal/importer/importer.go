@@ -30,6 +30,8 @@ type Source struct {
 	NotIssues int
 	// Problems say what could not be converted, each starting with its file.
 	Problems []string
+	// Latest is the user's word that this is no old copy, for the records whose times cannot tell.
+	Latest bool
 }
 
 // Counts are numbers of records.
@@ -55,7 +57,9 @@ type Report struct {
 	UpdatedIssues       int    `json:"updated_issues"`
 	RemovedDependencies int    `json:"removed_dependencies"`
 	// Outdated are the ids of the issues of which the store has a later version than the source.
-	Outdated  []string `json:"outdated"`
+	Outdated []string `json:"outdated"`
+	// Undecided are those that differ at the same time, and look like an old copy. Source.Latest takes them.
+	Undecided []string `json:"undecided"`
 	NotIssues int      `json:"not_issues"`
 	// FreedHierarchy says why the import set "hierarchy: free", if it did.
 	FreedHierarchy *string  `json:"freed_hierarchy"`

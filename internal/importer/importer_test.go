@@ -176,7 +176,8 @@ func TestHierarchyIsFreedOnlyForWhatDoesNotFit(t *testing.T) {
 	for types, want := range map[string]string{
 		"epic feature task":     "",
 		"epic bug":              "",
-		"task task":             "the task a.1 is under the task a",
+		"task task":             "the task a has children",
+		"feature feature":       "the feature a.1 is under the feature a",
 		"epic epic":             "the epic a.1 has a parent",
 		"epic story story task": "a.1.1.1 is below the third tier",
 	} {

@@ -36,7 +36,7 @@ func newPlan(ix *index.Index, src *Source, rs *records) *plan {
 	p := &plan{ix: ix, records: rs, changed: make(map[string]bool, len(rs.all))}
 	p.Report = Report{
 		Format: src.Format, Source: src.Path, Found: rs.found, NotIssues: src.NotIssues,
-		Outdated: []string{}, Problems: append(append([]string{}, src.Problems...), rs.problems...),
+		Outdated: []string{}, Undecided: []string{}, Problems: append(append([]string{}, src.Problems...), rs.problems...),
 	}
 	var again []known
 	for _, r := range rs.all {
@@ -51,6 +51,9 @@ func newPlan(ix *index.Index, src *Source, rs *records) *plan {
 	}
 	for n := range ix.All() {
 		p.behind = p.behind || n.CreatedAt > rs.newest && rs.byUID[n.UID] == nil && n.UID == event.HashUID(src.Format, n.Ref().ID)
+	}
+	if src.Latest {
+		p.ahead, p.behind = true, false
 	}
 	for _, k := range again {
 		p.update(k)
@@ -100,17 +103,21 @@ func (p *plan) update(k known) {
 		last = k.imports[len(k.imports)-1]
 	}
 	switch {
-	case last == nil && k.age == 0: // it was made here, and is as it was exported
+	case k.adopted && asExported(k.record, k.node):
 	case last != nil && (last.Raw == k.Raw || content(last) == content(&k.Line)):
 	case !p.supersedes(k):
-		p.Outdated = append(p.Outdated, k.node.ID)
+		if k.age < 0 || k.node.Status == crumb.Tombstone {
+			p.Outdated = append(p.Outdated, k.node.ID)
+		} else {
+			p.Undecided = append(p.Undecided, k.node.ID)
+		}
 		return
 	default:
-		l := &k.line
+		previous := k.node.UpdatedAt
 		if last != nil {
-			l = after(k.line, last.Order)
+			previous = last.Order
 		}
-		p.taken, p.changed[k.Issue.UID] = append(p.taken, l), true
+		p.taken, p.changed[k.Issue.UID] = append(p.taken, after(k.line, previous)), true
 		p.UpdatedIssues++
 	}
 	p.updateEdges(k)
@@ -123,7 +130,7 @@ func (p *plan) update(k known) {
 // for an old copy, unless something shows that the source has moved on since.
 func (p *plan) supersedes(k known) bool {
 	switch {
-	case k.age != 0 || len(k.imports) == 0:
+	case k.age != 0:
 		return k.age > 0
 	case k.Time == 0: // a source without times has no older and newer copies
 		return true
@@ -144,7 +151,12 @@ func (p *plan) updateEdges(k known) {
 		to      string
 		depType crumb.DepType
 	}
-	keyOf := func(l *line) key { return key{l.Link.To.ID, l.Link.Type} }
+	keyOf := func(l *line) key {
+		if n := p.ix.ByUID(l.Link.To.UID); n != nil {
+			return key{n.ID, l.Link.Type} // which differs from the line's own if it is contested
+		}
+		return key{l.Link.To.ID, l.Link.Type}
+	}
 	stored := make([]*line, len(k.edges))
 	deciding := make(map[key]*line, len(k.edges))
 	for i, l := range k.edges {

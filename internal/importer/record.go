@@ -24,8 +24,11 @@ type record struct {
 	issueType crumb.Type
 	parent    string
 	created   event.Time
+	labels    []string
 	deleted   bool
-	edges     []*line
+	// adopted is set if the source knows the issue under another uid than the store does.
+	adopted bool
+	edges   []*line
 	// notes are comments and phase records.
 	notes []*line
 }
@@ -60,7 +63,7 @@ func readRecords(src *Source) *records {
 					p.problems = append(p.problems, fmt.Sprintf("%s: skipped a record that %v: %.120s", src.Path, err, raw))
 				case h.Kind == event.Import:
 					p.records = append(p.records, record{
-						line: l, issueType: c.Type, parent: c.Parent.UID, created: c.CreatedAt, deleted: c.Status == crumb.Tombstone,
+						line: l, issueType: c.Type, parent: c.Parent.UID, labels: c.Labels, created: c.CreatedAt, deleted: c.Status == crumb.Tombstone,
 					})
 				default:
 					p.rest = append(p.rest, l)

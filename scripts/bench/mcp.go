@@ -7,11 +7,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 )
+
+// mcpLimit is the largest project whose whole lists are asked for over MCP. No model could read more.
+const mcpLimit = 10_000
 
 // withMCP calls use with a session of crumbsd mcp, which passes its calls to the running daemon.
 func (b *bench) withMCP(p *project, use func(via)) error {
@@ -34,7 +38,10 @@ func (b *bench) withMCP(p *project, use func(via)) error {
 	}
 	tool := func(c command) string { return strings.ReplaceAll(c.method, ".", "_") }
 	use(via{name: viaMCP, wire: w,
-		has: func(c command) bool { _, offered := takesLimit[tool(c)]; return offered },
+		has: func(c command) bool {
+			_, offered := takesLimit[tool(c)]
+			return offered && (p.total <= mcpLimit || !slices.Contains([]string{"ready", "list", "list --all"}, c.name))
+		},
 		send: func(c command) (time.Duration, error) {
 			arguments := map[string]codec.Raw{}
 			if takesLimit[tool(c)] {

@@ -15,6 +15,19 @@ type timed struct {
 	run  func() (time.Duration, error)
 }
 
+// primed runs the step now, and gives that outcome as its first.
+func (t timed) primed() timed {
+	took, err := t.run()
+	first := true
+	return timed{t.name, func() (time.Duration, error) {
+		if first {
+			first = false
+			return took, err
+		}
+		return t.run()
+	}}
+}
+
 // medians are in seconds, by name.
 type medians map[string]float64
 
@@ -24,16 +37,16 @@ type medians map[string]float64
 // or when it is five times over the budget.
 func (b *bench) measure(budget time.Duration, rounds int, steps ...timed) (medians, error) {
 	samples := map[string][]time.Duration{}
-	began := time.Now()
+	began, counted := time.Now(), time.Duration(0) // a primed step has spent its time before we began
 	for round := 1; ; round++ {
 		for _, step := range steps {
 			took, err := step.run()
 			if err = errors.Join(err, b.ctx.Err()); err != nil {
 				return nil, fmt.Errorf("%s: %w", step.name, err)
 			}
-			samples[step.name] = append(samples[step.name], took)
+			samples[step.name], counted = append(samples[step.name], took), counted+took
 		}
-		if spent := time.Since(began); round == rounds || spent > budget && round >= 3 || spent > 5*budget {
+		if spent := max(time.Since(began), counted); round == rounds || spent > budget && round >= 3 || spent > 5*budget {
 			break
 		}
 	}

@@ -145,11 +145,12 @@ func TestImportByBdKeepsWhatOnlyCrumbsHas(t *testing.T) {
 	p.cr("create", "--id", "t-b", "Waits")
 	p.cr("create", "--id", "t-gone", "Gone")
 	p.cr("delete", "t-gone")
-	p.cr("dep", "add", "t-b", "t-a", "--type", "waits-for", "--gate", "any-children")
 	p.cr("dep", "add", "t-b", "t-a", "--type", "relates_to")
+	p.cr("dep", "add", "t-b", "t-a", "--type", "waits-for", "--gate", "any-children")
 	p.cr("phase", "complete", "t-a.1", "serve", "--payload", `{"verdict":"needs_changes","summary":"No"}`)
 	p.cr("comment", "add", "t-b", "PHASE: COOK\nIntent: wait")
-	p.cr("close", "t-a.1", "--reason", "Done")
+	p.cr("create", "--id", "t-done", "Done")
+	p.cr("close", "t-done", "--reason", "Shipped")
 
 	bd, r := importIntoBd(t, p.cr("export", "--format", "beads"), "t")
 	if r.status != 0 {

@@ -113,9 +113,16 @@ func Export(n *index.Node) codec.Raw {
 			out.Dependencies = append(out.Dependencies, exportEdge(v.ID, parent.ID, crumb.ParentChild, edge))
 		}
 	}
-	for _, e := range n.Edges() {
-		body := e.Line.Body()
-		out.Dependencies = append(out.Dependencies, exportEdge(v.ID, e.To.ID, e.Type, edgeDetails{event.At(body.At), body.Actor, body.Metadata, body.Extra}))
+	// Of two edges between the same issues bd keeps the first, which should be the one that blocks.
+	edges := n.Edges()
+	for _, waiting := range []bool{true, false} {
+		for _, e := range edges {
+			if e.Type.CanWait() == waiting {
+				body := e.Line.Body()
+				details := edgeDetails{event.At(body.At), body.Actor, body.Metadata, body.Extra}
+				out.Dependencies = append(out.Dependencies, exportEdge(v.ID, e.To.ID, e.Type, details))
+			}
+		}
 	}
 	for _, l := range lines {
 		if l.Kind == event.Comment {

@@ -17,6 +17,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/beads"
 	"github.com/crumbs-tracker/crumbs/internal/connect"
 	"github.com/crumbs-tracker/crumbs/internal/importer"
+	"github.com/crumbs-tracker/crumbs/internal/memory"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -204,8 +205,15 @@ func (c *importBeadsCmd) run(ctx context.Context, a *app) error {
 		} else if err != nil {
 			return nil, err
 		}
-		return importer.ReadBeads(files, ws.Root)
+		return readBeads(ws, files)
 	})
+}
+
+func readBeads(ws *workspace.Workspace, files beads.Source) (*importer.Source, error) {
+	if info, err := os.Stat(files.Issues); err == nil {
+		memory.Expect(info.Size())
+	}
+	return importer.ReadBeads(files, ws.Root)
 }
 
 func ownBeads(ws *workspace.Workspace) (*importer.Source, error) {
@@ -215,5 +223,5 @@ func ownBeads(ws *workspace.Workspace) (*importer.Source, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return importer.ReadBeads(files, ws.Root)
+	return readBeads(ws, files)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/memory"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -191,7 +192,7 @@ func (p *plan) lines() (batch event.Batch) {
 	}
 	for log, size := range sizes {
 		if size > 0 {
-			batch[log] = make([]byte, 0, size)
+			batch[log] = memory.Buffer(size)
 		}
 	}
 	for _, l := range p.taken {

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"bytes"
 	"fmt"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
@@ -55,6 +56,11 @@ func readRecords(src *Source) *records {
 			decoder event.Decoder
 			h       event.Head
 		)
+		lines := 0
+		for _, log := range batches[0] {
+			lines += bytes.Count(log, []byte("\n"))
+		}
+		p.records, p.rest = make([]record, 0, min(lines, 64)), make([]line, 0, lines)
 		for log := range event.LogCount {
 			for _, raw := range (jsonl.Block{Data: batches[0][log]}).Lines() {
 				err := decoder.Decode(log, codec.Shared(raw), &h)

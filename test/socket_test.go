@@ -173,6 +173,7 @@ func TestSocketSpeaksJSONRPC(t *testing.T) {
 			`["1":ok null:-32600 "5":-32601 9:ok]`,
 		},
 		{"a batch with a wait and one id twice", "[" + socketRequest(1, "wait", `{"ready":true}`) + "," + stats("1") + "]", "[1:ok 1:ok]"},
+		{"the largest batch", "[" + strings.Repeat("1,", 9_999) + `"a,b"]`, "[" + strings.Repeat("null:-32600 ", 9_999) + "null:-32600]"},
 		{"too large a batch", "[" + strings.Repeat("1,", 10_000) + "1]", "null:-32600"},
 		{"nested to the limit", `{"x":` + strings.Repeat("[", 999) + strings.Repeat("]", 999) + "," + stats("1")[1:], "1:ok"},
 		{"nested past the limit", `{"x":` + strings.Repeat("[", 1000) + strings.Repeat("]", 1000) + "," + stats("1")[1:], "null:-32600"},

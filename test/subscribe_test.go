@@ -30,13 +30,12 @@ func (s *socketPeer) subscribe(since string) (sub rpc.Subscription) {
 	return sub
 }
 
-func (s *socketPeer) expectChange(ids, ready string) crumb.Change {
+func (s *socketPeer) expectChange(ids, ready string) {
 	s.t.Helper()
 	n := s.next()
 	if n.Method != "changed" || n.ID != nil || strings.Join(n.Params.IDs, " ") != ids || strings.Join(n.Params.BecameReady, " ") != ready {
 		s.t.Fatalf("got %s %+v, want a change of %q that readies %q", n.Method, n.Params, ids, ready)
 	}
-	return n.Params
 }
 
 func TestSubscriberThatReturnsMissesNothing(t *testing.T) {

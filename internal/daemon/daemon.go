@@ -20,6 +20,7 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/build"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
+	"github.com/crumbs-tracker/crumbs/internal/schema"
 	"github.com/crumbs-tracker/crumbs/internal/service"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
@@ -50,6 +51,8 @@ type server struct {
 	socket workspace.Socket
 	// stop ends the daemon. When it returns, the next one can start.
 	stop func(cause error)
+	// openRPC builds the document at first use.
+	openRPC func() ([]byte, error)
 
 	mu    sync.Mutex
 	conns map[*net.UnixConn]struct{}
@@ -85,7 +88,7 @@ func Run(ctx context.Context, ws *workspace.Workspace, log *zap.Logger, options 
 	})
 	s := &server{
 		api: rpc.Local{API: service.New(st)}, log: log, ws: ws, socket: socket, conns: map[*net.UnixConn]struct{}{},
-		stop: func(cause error) { cancel(cause); withdraw() },
+		stop: func(cause error) { cancel(cause); withdraw() }, openRPC: sync.OnceValues(schema.OpenRPC),
 	}
 	go func() { s.stop(s.outlive(ctx, own.Inode)) }()
 	log.Info("listening", zap.String("socket", socket.Path), zap.String("version", build.Version()), zap.Int("pid", os.Getpid()))

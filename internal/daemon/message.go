@@ -1,7 +1,9 @@
 package daemon
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -65,13 +67,32 @@ func isBatch(message []byte) bool {
 
 // parseBatch returns the members of a batch, or the one error that answers it.
 func parseBatch(message []byte) (members []codec.Raw, _ *jsonrpc2.Error) {
-	if failure := decode(message, &members); failure != nil {
-		return nil, protocolError(jsonrpc2.CodeParseError, "the batch "+failure.Error())
+	if !isOverfull(message) {
+		if err := decode(message, &members); err != nil {
+			return nil, protocolError(jsonrpc2.CodeParseError, "the batch "+err.Error())
+		}
 	}
-	if len(members) == 0 || len(members) > maxBatchCalls {
+	if len(members) == 0 {
 		return nil, protocolError(jsonrpc2.CodeInvalidRequest, fmt.Sprintf("a batch must hold 1 to %d requests", maxBatchCalls))
 	}
 	return members, nil
+}
+
+// isOverfull stops counting at the limit. Decoded whole, millions of tiny members would take 30 times the message's size.
+func isOverfull(batch []byte) bool {
+	if bytes.Count(batch, []byte(",")) < maxBatchCalls {
+		return false
+	}
+	decoder := json.NewDecoder(bytes.NewReader(batch))
+	_, err := decoder.Token()
+	var member json.RawMessage
+	for count := 0; err == nil && decoder.More(); count++ {
+		if count == maxBatchCalls {
+			return true
+		}
+		err = decoder.Decode(&member)
+	}
+	return false
 }
 
 // decode refuses bytes that are not UTF-8, which would be echoed in an id or mangled in a title.

@@ -15,7 +15,6 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/build"
 	"github.com/crumbs-tracker/crumbs/internal/codec"
-	"github.com/crumbs-tracker/crumbs/internal/schema"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
@@ -127,7 +126,7 @@ func (se *session) control(c *call) error {
 	status := rpc.DaemonStatus{Running: true, PID: new(os.Getpid()), Socket: se.socket.Path, Version: new(build.Version()), Store: se.ws.Dir()}
 	switch *c.Method {
 	case rpc.DiscoverMethod:
-		document, err := schema.OpenRPC()
+		document, err := se.openRPC()
 		c.result = rpc.JSON{document}
 		return err
 	case rpc.StopMethod:

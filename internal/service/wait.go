@@ -25,7 +25,7 @@ func (s *Service) Subscribe(_ context.Context, p *rpc.SubscribeParams) (rpc.Subs
 var errNotYet = errors.New("not yet")
 
 // Wait implements rpc.API.
-func (s *Service) Wait(ctx context.Context, p *rpc.WaitParams) (views, error) {
+func (s *Service) Wait(ctx context.Context, p *rpc.WaitParams) (rpc.Encoded[[]crumb.View], error) {
 	forWork := p.Closed == "" && p.Ready != p.Claimable
 	forOne := p.Closed != "" && !p.Ready && !p.Claimable && reflect.ValueOf(p.Criteria).IsZero()
 	if !forWork && !forOne {

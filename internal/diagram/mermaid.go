@@ -32,7 +32,10 @@ func (g Graph) Mermaid() string {
 // mermaidEscape spells most punctuation as entities: a label can hold HTML, Markdown, maths, icons and directives.
 func mermaidEscape(text string) string {
 	var out strings.Builder
-	for _, r := range text {
+	for i, r := range text {
+		if r == '$' && i > 0 && text[i-1] == '$' {
+			out.WriteString("#8288;") // Mermaid 11 finds $$maths$$ even in entities, unless this invisible joiner parts them
+		}
 		if r >= utf8.RuneSelf || r >= '0' && r <= '9' || r|0x20 >= 'a' && r|0x20 <= 'z' || strings.ContainsRune(" -.,/'?()", r) {
 			out.WriteRune(r)
 		} else {

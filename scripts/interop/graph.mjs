@@ -18,7 +18,7 @@ titles.forEach((title, i) => {
 });
 run('cr', ['close', 't-g.0']);
 run('cr', ['claim', 't-g.3']);
-const squeeze = (texts) => texts.map((text) => text.replace(/\s/g, '')).sort();
+const squeeze = (texts) => texts.map((text) => text.replace(/[\s\u2060]/g, '')).sort();
 const wanted = squeeze(['t-gAwkward titles', ...titles.map((title, i) => `t-g.${i}${title}`)]);
 
 const dot = run('cr', ['graph', 't-g', '--format', 'dot']);

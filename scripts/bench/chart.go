@@ -55,7 +55,7 @@ func (r *results) chart() string {
 			y += gap
 		}
 	}
-	text(&frame, 20, 30, `font-size="16" font-weight="bold"`, "Median time of a command, "+about+" (logarithmic; shorter is better)")
+	text(&frame, 20, 30, `font-size="16" font-weight="bold"`, "Median time at "+about+" (log scale)")
 	for i, s := range series {
 		rect(&frame, float64(left+120*i), 46, bar, bar, s.colour)
 		text(&frame, float64(left+120*i+bar+6), 57, "", s.name)

@@ -61,7 +61,7 @@ func (c *initCmd) run(ctx context.Context, a *app) (err error) {
 // importBeads imports the project's beads, if it has any, so that an empty store never hides them.
 func (c *initCmd) importBeads(ctx context.Context, a *app, config workspace.Config) (*importer.Report, error) {
 	if _, err := beads.Locate(a.ws.Root); crumb.IsKind(err, crumb.NoProject) || err != nil && a.ws.HasStore() {
-		return nil, nil //nolint:nilerr // there is nothing to import, and nothing that this would hide
+		return nil, nil // there is nothing to import, and nothing that this would hide
 	}
 	if c.Prefix == "" {
 		config.Prefix = ""

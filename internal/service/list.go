@@ -14,7 +14,7 @@ import (
 type views = rpc.Encoded[[]crumb.View]
 
 // Ready implements rpc.API.
-func (s *Service) Ready(ctx context.Context, p *rpc.ReadyParams) (views, error) {
+func (s *Service) Ready(ctx context.Context, p *rpc.ReadyParams) (rpc.Encoded[[]crumb.View], error) {
 	s.warnOfDrift(ctx)
 	return s.list(ctx, &p.Filter, func(state *store.State, q index.Query) ([]*index.Node, error) {
 		q.Scope, q.WithEpics = index.ReadyIssues, p.IncludeEpics
@@ -23,7 +23,7 @@ func (s *Service) Ready(ctx context.Context, p *rpc.ReadyParams) (views, error) 
 }
 
 // List implements rpc.API.
-func (s *Service) List(ctx context.Context, p *rpc.ListParams) (views, error) {
+func (s *Service) List(ctx context.Context, p *rpc.ListParams) (rpc.Encoded[[]crumb.View], error) {
 	return s.list(ctx, &p.Filter, func(state *store.State, q index.Query) (_ []*index.Node, err error) {
 		if !p.All && len(p.Status) == 0 {
 			q.Scope = index.UnfinishedIssues
@@ -49,17 +49,17 @@ func parseOrder(key string) (index.Order, error) {
 }
 
 // Blocked implements rpc.API.
-func (s *Service) Blocked(ctx context.Context, p *rpc.Filter) (views, error) {
+func (s *Service) Blocked(ctx context.Context, p *rpc.Filter) (rpc.Encoded[[]crumb.View], error) {
 	return s.listScope(ctx, p, index.BlockedIssues)
 }
 
 // CloseEligible implements rpc.API.
-func (s *Service) CloseEligible(ctx context.Context, p *rpc.Filter) (views, error) {
+func (s *Service) CloseEligible(ctx context.Context, p *rpc.Filter) (rpc.Encoded[[]crumb.View], error) {
 	return s.listScope(ctx, p, index.CloseableIssues)
 }
 
 // Children implements rpc.API.
-func (s *Service) Children(ctx context.Context, p *rpc.ChildrenParams) (views, error) {
+func (s *Service) Children(ctx context.Context, p *rpc.ChildrenParams) (rpc.Encoded[[]crumb.View], error) {
 	if p.ID == "" || p.Parent != "" {
 		return nil, crumb.Errorf(crumb.Invalid, "children takes the parent as its id, and no other")
 	}
@@ -69,7 +69,7 @@ func (s *Service) Children(ctx context.Context, p *rpc.ChildrenParams) (views, e
 }
 
 // Search implements rpc.API.
-func (s *Service) Search(ctx context.Context, p *rpc.SearchParams) (views, error) {
+func (s *Service) Search(ctx context.Context, p *rpc.SearchParams) (rpc.Encoded[[]crumb.View], error) {
 	if strings.TrimSpace(strings.Join(p.Words, "")) == "" {
 		return nil, crumb.Errorf(crumb.Invalid, "search needs a word to look for")
 	}

@@ -46,11 +46,12 @@ func parseBean(file string, data []byte) (*bean, error) {
 
 	front, body := splitFrontMatter(data)
 	doc, err := yamldoc.Parse(front)
-	if nameID == "" && !goal && !looksLikeBean(front, doc) {
+	switch {
+	case nameID == "" && !goal && !looksLikeBean(front, doc):
 		return nil, nil
-	} else if err != nil {
+	case err != nil:
 		return nil, err
-	} else if doc.Kind != yamldoc.Map {
+	case doc.Kind != yamldoc.Map:
 		return nil, &yamldoc.Error{Cause: "has neither front matter nor YAML keys"}
 	}
 

@@ -31,7 +31,7 @@ func (c *importBeansCmd) run(ctx context.Context, a *app) error {
 	return a.runImport(ctx, c.importFlags, func(ws *workspace.Workspace) (*importer.Source, error) {
 		dir := c.Folder
 		if dir == "" {
-			dir = fromHere(filepath.Join(ws.Root, beans.FolderName))
+			dir = fromHere(filepath.Join(ws.Tree, beans.FolderName))
 		}
 		folder, err := beans.Read(dir)
 		if err != nil {

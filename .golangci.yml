@@ -45,6 +45,7 @@ linters:
           allow:
             - github.com/crumbs-tracker/crumbs/internal/codec
             - github.com/crumbs-tracker/crumbs/internal/event
+            - github.com/crumbs-tracker/crumbs/internal/memory
             - github.com/crumbs-tracker/crumbs/internal/parallel
             - github.com/crumbs-tracker/crumbs/pkg/crumb
           deny:

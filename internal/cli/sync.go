@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/crumbs-tracker/crumbs/internal/connect"
 	"github.com/crumbs-tracker/crumbs/internal/gitsync"
+	"github.com/crumbs-tracker/crumbs/internal/memory"
 	"github.com/crumbs-tracker/crumbs/internal/render"
 	"github.com/crumbs-tracker/crumbs/internal/service"
 	"github.com/crumbs-tracker/crumbs/internal/store"
@@ -30,7 +30,7 @@ func (c *syncCmd) run(ctx context.Context, a *app) (err error) {
 	if err != nil {
 		return err
 	}
-	connect.PostponeGC()
+	memory.PostponeGC()
 	st := store.Open(a.ws, time.Now)
 	defer st.Close()
 	if c.Status {

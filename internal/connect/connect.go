@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"runtime"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,6 +13,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/build"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/gitsync"
+	"github.com/crumbs-tracker/crumbs/internal/memory"
 	"github.com/crumbs-tracker/crumbs/internal/service"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
@@ -50,7 +49,7 @@ type Connection struct {
 
 // Open connects to the workspace's API.
 func Open(ws *workspace.Workspace, options Options) (*Connection, error) {
-	c := &Connection{ws: ws, actor: service.Actor(options.Actor)}
+	c := &Connection{ws: ws, actor: options.Actor}
 	if gitsync.NeedsSeed(ws) {
 		// A failure is for the first call to report. Commands that use only the Store need the lines too.
 		c.unseeded.Store(gitsync.Seed(context.Background(), c.Store()) != nil)
@@ -79,7 +78,7 @@ func dial(ws *workspace.Workspace) (*rpc.Client, error) {
 }
 
 // Actor is the name that signs this connection's writes.
-func (c *Connection) Actor() string { return c.actor }
+func (c *Connection) Actor() string { return service.Actor(c.actor) }
 
 // Store opens the store in this process, for commands that belong to the client.
 // A daemon sees what they append as it sees any other program's lines.
@@ -87,7 +86,7 @@ func (c *Connection) Store() *store.Store {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.store == nil {
-		PostponeGC()
+		memory.PostponeGC()
 		c.store = store.Open(c.ws, time.Now)
 		c.direct = rpc.Local{API: service.New(c.store)}
 	}
@@ -129,7 +128,7 @@ func (c *Connection) Call(ctx context.Context, op *rpc.Op, params any) (rpc.JSON
 	if p, ok := params.(interface{ Writer() *rpc.Write }); ok {
 		w := p.Writer()
 		defer func(given rpc.Write) { *w = given }(*w)
-		w.Actor, w.RequestID = cmp.Or(w.Actor, c.actor), cmp.Or(w.RequestID, event.RandomID())
+		w.Actor, w.RequestID = cmp.Or(w.Actor, c.Actor()), cmp.Or(w.RequestID, event.RandomID())
 	}
 	if client := c.daemon(); client != nil {
 		if result, err := callDaemon(ctx, client, op, params); err == nil || !c.giveUp(ctx, err) {
@@ -189,11 +188,4 @@ func (c *Connection) Close() error {
 		return c.client.Close()
 	}
 	return nil
-}
-
-// PostponeGC puts off the first collection until the heap is some 160 MB.
-// Nearly all that a load allocates stays in use, and most commands exit before then.
-func PostponeGC() {
-	usual := debug.SetGCPercent(4000)
-	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/crumbs-tracker/crumbs/internal/memory"
 	"github.com/crumbs-tracker/crumbs/internal/parallel"
 )
 
@@ -35,6 +36,7 @@ func (ix *Index) IndexText() {
 	if ix.grams != nil {
 		return
 	}
+	memory.Burst()
 	ix.grams = &gramIndex{outdated: map[*Node]struct{}{}}
 	ix.grams.grow(len(ix.nodes))
 	// Chunks of whole words, so that no two workers write to the same one.

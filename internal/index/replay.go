@@ -122,14 +122,8 @@ func (n *Node) Text() event.Text {
 
 // StatusSince is the time of the last line that set the status.
 func (n *Node) StatusSince() event.Time {
-	var (
-		decoder event.Decoder
-		h       event.Head
-	)
-	for _, l := range slices.Backward(n.sortedLines(nil, changes)) {
-		if decoder.Decode(event.Issues, l.Raw, &h) == nil && h.Change.Set&event.FieldStatus != 0 && !l.passedOver {
-			return h.Time
-		}
+	if l, h := n.lastStatusChange(); l != nil {
+		return h.Time
 	}
 	return n.CreatedAt
 }

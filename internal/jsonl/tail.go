@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"iter"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -46,10 +47,23 @@ func (t *Tail) Stamp() Stamp { return t.stamp }
 // Torn returns the unfinished last line that the last Read left, and its number.
 func (t *Tail) Torn() ([]byte, int) { return t.scanner.Torn, t.scanner.Lines + 1 }
 
-// Fresh reports whether the file surely holds nothing new. It costs one stat.
+// Fresh reports whether the file surely holds nothing new. It changes nothing,
+// so readers can ask side by side. It costs one stat and, for the tick after an
+// append, a look at the end of the file.
 func (t *Tail) Fresh() bool {
 	stamp, err := Stat(t.path)
-	return t.proven && err == nil && stamp == t.stamp
+	if err != nil || stamp != t.stamp || t.proven {
+		return err == nil && stamp == t.stamp
+	}
+	if !t.appended || stamp.Size != t.offset || stamp.provenAt(time.Now()) {
+		return false
+	}
+	f, err := open(t.path, os.O_RDONLY)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	return t.checkEnd(f) == nil
 }
 
 // Read passes the lines added since the last call to use. It returns
@@ -99,9 +113,13 @@ func (t *Tail) resume(size int64, appended bool, use func(iter.Seq[Block])) erro
 	return t.scanner.Err
 }
 
+// windows are buffers for checkEnd. On the stack, one would grow that of every connection's goroutine.
+var windows = sync.Pool{New: func() any { return new([window]byte) }}
+
 func (t *Tail) checkEnd(f *os.File) error {
 	want := t.last[max(0, len(t.last)-window):]
-	var buf [window]byte
+	buf := windows.Get().(*[window]byte)
+	defer windows.Put(buf)
 	n, err := f.ReadAt(buf[:len(want)], t.offset-int64(len(want)))
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err

@@ -194,6 +194,8 @@ func (s *Store) update(as standing) error {
 			size := s.source.size()
 			if s.state.Index == nil {
 				memory.Expect(size)
+			} else {
+				memory.Burst()
 			}
 			s.state.Index = index.New(size)
 		}

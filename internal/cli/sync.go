@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/crumbs-tracker/crumbs/internal/connect"
 	"github.com/crumbs-tracker/crumbs/internal/gitsync"
 	"github.com/crumbs-tracker/crumbs/internal/memory"
 	"github.com/crumbs-tracker/crumbs/internal/render"

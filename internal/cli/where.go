@@ -2,7 +2,9 @@ package cli
 
 import (
 	"context"
+	"time"
 
+	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -25,6 +27,12 @@ func (*whereCmd) run(ctx context.Context, a *app) error {
 	}
 	// Once the caller has appended to a log, a fresh clone would no longer look like one.
 	a.seed(ctx)
+	// And after a git clean, the folder must be there again.
+	st := store.Open(ws, time.Now)
+	defer st.Close()
+	if err := st.Gather(ctx); err != nil {
+		return err
+	}
 	return a.print(struct {
 		Store string `json:"store"`
 	}{ws.Dir()}, func() { a.out.Line("%s", ws.Dir()) })

@@ -4,7 +4,7 @@ import "slices"
 
 // Cycles returns one cycle for each knot of waiting, or parent loop, that one of the issues is in.
 func Cycles(issues []*Node) []*Cycle {
-	t := tarjan{visits: make(map[*Node]*[3]visit, len(issues))}
+	t := tarjan{graph: new(Proposal), visits: make(map[*Node]*[3]visit, len(issues))}
 	var cycles []*Cycle
 	for _, n := range issues {
 		// Every deadlock keeps some issue from starting, so the starts find them all.
@@ -19,7 +19,7 @@ func Cycles(issues []*Node) []*Cycle {
 
 // tarjan finds strongly connected components without recursion, so that a chain of any length fits.
 type tarjan struct {
-	graph   Proposal
+	graph   *Proposal
 	visits  map[*Node]*[3]visit
 	count   int32
 	open    []vertex
@@ -93,10 +93,14 @@ func (t *tarjan) closeKnot(root vertex, knot int32, selfArc bool) {
 	}
 }
 
-// cycleThrough returns a cycle from v back to it.
+// cycleThrough returns a cycle from v, which is in a knot, back to it.
 func (t *tarjan) cycleThrough(v vertex) *Cycle {
-	knot := t.at(v).knot
-	within := func(v vertex) bool { return t.at(v).knot == knot }
-	exits := slices.DeleteFunc(t.graph.needs(nil, v), func(v vertex) bool { return !within(v) })
-	return &Cycle{append([]vertex{v}, t.graph.path(slices.MinFunc(exits, compareVertices), v, within)...)}
+	exits := slices.DeleteFunc(t.graph.needs(nil, v), func(next vertex) bool { return t.at(next).knot != t.at(v).knot })
+	return t.cycleBy(arc{v, slices.MinFunc(exits, compareVertices)})
+}
+
+// cycleBy returns a cycle that begins with an arc inside a knot.
+func (t *tarjan) cycleBy(a arc) *Cycle {
+	within := func(v vertex) bool { return t.at(v).knot == t.at(a.from).knot }
+	return &Cycle{append([]vertex{a.from}, t.graph.path(a.to, a.from, within)...)}
 }

@@ -138,9 +138,10 @@ func (p *Proposal) needs(buf []vertex, v vertex) []vertex {
 
 // Deadlock returns a cycle that the proposal would close, or nil.
 func (p *Proposal) Deadlock() *Cycle {
+	t := tarjan{graph: p, visits: map[*Node]*[3]visit{}}
 	for _, a := range p.arcs {
-		if path := p.path(a.to, a.from, nil); path != nil {
-			return &Cycle{append([]vertex{a.from}, path...)}
+		if t.search(a.to); t.at(a.from).knot == t.at(a.to).knot {
+			return t.cycleBy(a)
 		}
 	}
 	return nil
@@ -162,7 +163,7 @@ func (p *Proposal) path(from, to vertex, within func(vertex) bool) []vertex {
 		buf = p.needs(buf[:0], queue[0])
 		slices.SortFunc(buf, compareVertices)
 		for _, next := range buf {
-			if _, seen := cameFrom[next]; !seen && (within == nil || within(next)) {
+			if _, seen := cameFrom[next]; !seen && within(next) {
 				cameFrom[next], queue = queue[0], append(queue, next)
 			}
 		}

@@ -92,6 +92,13 @@ func TestLongChains(t *testing.T) {
 	if cycles := index.Cycles(slices.Collect(ix.All())); len(cycles) != 1 || len(cycles[0].String()) > 2000 {
 		t.Errorf("found %d cycles, want one that is told briefly", len(cycles))
 	}
+	var reopening index.Proposal
+	for n := range load(t, 0, slices.Delete(slices.Clone(blockers), 1, 2)...).All() {
+		reopening.Reopen(n)
+	}
+	if cycle := reopening.Deadlock(); cycle != nil {
+		t.Errorf("a chain with no cycle has the deadlock %s", cycle)
+	}
 	if rows := index.DependencyTree(ix.ByUID("u0")); len(rows) != size+1 || !rows[size].Repeat {
 		t.Errorf("the tree has %d rows, want each issue and then the first again", len(rows))
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/memory"
 	"github.com/crumbs-tracker/crumbs/internal/parallel"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -101,12 +102,18 @@ func (p projection[T]) append(buf *bytes.Buffer, v *T) error {
 	return nil
 }
 
+// largeAnswer is about how many views it takes to outgrow the slack that a daemon keeps.
+const largeAnswer = 500
+
 // encodeEach encodes what build makes of each item, on all cores, with commas between.
 func encodeEach[T, Item any](p projection[T], items []Item, build func(Item) T) (rpc.JSON, error) {
 	var (
 		failure error
 		once    sync.Once
 	)
+	if len(items) > largeAnswer {
+		memory.Burst()
+	}
 	pieces := parallel.Chunks(items, 128, func(items []Item) []byte {
 		buf := scratch.Get().(*bytes.Buffer)
 		defer scratch.Put(buf)

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// SideFile, in the store's folder, holds the damaged lines that the user has been told about.
+	// SideFile is the file in the store's folder that holds the damaged lines that the user has been told about.
 	SideFile = "damaged.txt"
 	// maxWarnings is how many damaged lines every command names. Doctor names all.
 	maxWarnings = 5
@@ -73,7 +73,7 @@ func (s *Store) assess() error {
 		s.state.Warnings = append(s.state.Warnings, crumb.Warning{Message: d.String()})
 	}
 	if len(loud) > maxWarnings {
-		s.state.Warnings = append(s.state.Warnings, crumb.Warning{Message: fmt.Sprintf("and %d more damaged lines", len(loud)-maxWarnings)})
+		s.state.Warnings = append(s.state.Warnings, crumb.Warning{Message: fmt.Sprintf("and %d more", len(loud)-maxWarnings)})
 	}
 	if len(loud) > 0 {
 		s.state.Warnings[len(s.state.Warnings)-1].Hint = "see all damaged lines with: cr doctor"

@@ -30,6 +30,7 @@ func (c *initCmd) run(ctx context.Context, a *app) (err error) {
 		return err
 	}
 	existed := a.ws.HasStore()
+	a.seed(ctx) // once it has empty logs, a fresh clone would no longer look like one
 	config, err := c.config(a.ws)
 	if err != nil {
 		return err

@@ -18,6 +18,7 @@ func (s *Service) Claim(ctx context.Context, p *rpc.ClaimParams) (rpc.Encoded[cr
 	if err != nil {
 		return nil, err
 	}
+	s.warnOfDrift(ctx)
 	return write(ctx, s, p.Write, func(tx *store.Tx) error {
 		_, err := s.planClaim(tx, p)
 		return err

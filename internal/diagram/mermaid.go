@@ -33,8 +33,9 @@ func (g Graph) Mermaid() string {
 func mermaidEscape(text string) string {
 	var out strings.Builder
 	for i, r := range text {
-		if r == '$' && i > 0 && text[i-1] == '$' {
-			out.WriteString("#8288;") // Mermaid 11 finds $$maths$$ even in entities, unless this invisible joiner parts them
+		// Mermaid 11 finds $$maths$$ and fa:fa-icons even in entities, unless an invisible joiner parts them.
+		if r == '$' && i > 0 && text[i-1] == '$' || strings.HasPrefix(text[i:], ":fa-") {
+			out.WriteString("#8288;")
 		}
 		if r >= utf8.RuneSelf || r >= '0' && r <= '9' || r|0x20 >= 'a' && r|0x20 <= 'z' || strings.ContainsRune(" -.,/'?()", r) {
 			out.WriteRune(r)

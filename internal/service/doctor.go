@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/store"
@@ -80,6 +81,15 @@ func (s *Service) checkStore(state *store.State) (findings []crumb.Problem) {
 	for _, warning := range state.Config.Warnings() {
 		findings = append(findings, crumb.Problem{Check: "CONFIG", Severity: crumb.Warn, Message: warning.Message, Hint: warning.Hint})
 	}
+	// Not a warning, and not for --fix: on an older branch the file would be in the way of the next checkout.
+	ws := s.store.Workspace()
+	if _, err := os.Stat(ws.ConfigPath()); err != nil && ws.HasSpare() {
+		findings = append(findings, crumb.Problem{
+			Check: "CONFIG_MISSING", Severity: crumb.Info,
+			Message: workspace.StoreName + "/config.yaml is missing, so the settings that this clone last saw are used",
+			Hint:    "unless this branch is older than the tracker, write it back with: cr init",
+		})
+	}
 	for _, line := range state.Unfinished() {
 		findings = append(findings, crumb.Problem{
 			Check: "UNFINISHED_WRITE", Severity: crumb.Info,
@@ -87,7 +97,7 @@ func (s *Service) checkStore(state *store.State) (findings []crumb.Problem) {
 				workspace.StoreName, line.Kind.Log().File(), line.Number),
 		})
 	}
-	for _, rules := range s.store.Workspace().MissingRules(state.Config.Storage) {
+	for _, rules := range ws.MissingRules(state.Config.Storage) {
 		findings = append(findings, crumb.Problem{
 			Check: "IGNORE_RULES", Severity: crumb.Warn,
 			Message: fmt.Sprintf("%s lacks %s", rules.File, strings.Join(rules.Lines, ", ")), Hint: "add them with: cr doctor --fix",

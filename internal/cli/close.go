@@ -44,8 +44,8 @@ func (c *closeCmd) run(ctx context.Context, a *app) error {
 	}
 	return present(a, raw, func(result rpc.CloseResult) {
 		a.out.Changed("Closed", result.Closed...)
-		a.out.Freed("Now ready", result.BecameReady)
-		a.out.Freed("Now close-eligible", result.CloseEligible)
+		a.out.Freed("ready", result.BecameReady)
+		a.out.Freed("close-eligible", result.CloseEligible)
 	})
 }
 

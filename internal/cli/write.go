@@ -29,14 +29,14 @@ func readText(path string) (string, error) {
 	if path != "-" {
 		var err error
 		if in, err = os.Open(path); err != nil {
-			return "", crumb.Errorf(crumb.Invalid, "%v", err)
+			return "", crumb.Errorf(crumb.Invalid, "cannot %v", err)
 		}
 		defer in.Close()
 	}
 	data, err := io.ReadAll(io.LimitReader(codec.Text(in), codec.MaxBytes+1))
 	switch {
 	case err != nil:
-		return "", crumb.Errorf(crumb.Invalid, "%v", err)
+		return "", crumb.Errorf(crumb.Invalid, "cannot %v", err)
 	case len(data) > codec.MaxBytes:
 		return "", crumb.Errorf(crumb.Invalid, "%s %v", in.Name(), codec.ErrTooLong)
 	case !utf8.Valid(data):

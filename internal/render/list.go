@@ -162,10 +162,14 @@ func (p *Printer) Changed(verb string, views ...crumb.View) {
 	})
 }
 
-// Freed prints the ids that a write has set free, after a label.
-func (p *Printer) Freed(label string, ids []string) {
-	if len(ids) > 0 {
-		p.runOn(cell{bold.of(label + ": ")}, cyan.of(strings.Join(ids, " ")))
+// Freed prints the ids that a write has brought into a state, such as "ready".
+func (p *Printer) Freed(state string, ids []string) {
+	if !p.Terminal {
+		for _, id := range ids {
+			p.Fields(id, "now "+state)
+		}
+	} else if len(ids) > 0 {
+		p.runOn(cell{bold.of("Now " + state + ": ")}, cyan.of(strings.Join(ids, " ")))
 	}
 }
 

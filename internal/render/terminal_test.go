@@ -148,7 +148,7 @@ func everything(text string) func(*Printer) {
 		p.List(views, "issue")
 		p.Blocked(views)
 		p.Changed("Closed", views...)
-		p.Freed("Now ready", strings.Fields(strings.Repeat("s-1.2 ", 30)))
+		p.Freed("ready", strings.Fields(strings.Repeat("s-1.2 ", 30)))
 		p.Tree([]crumb.Branch{{View: views[0]}, {View: views[2], Level: 1}, {View: views[3], Level: 2}})
 		p.Details([]crumb.Detail{{View: views[3], NotReady: &text, Dependencies: edges, Comments: []crumb.Comment{{Author: "ann", Text: text}}}})
 		p.Progress(views[0])

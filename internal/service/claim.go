@@ -128,7 +128,7 @@ func (s *Service) nextClaim(tx *store.Tx, p *rpc.ClaimParams) (*index.Node, erro
 		first(q, func(n *index.Node) bool { return isStale(tx, n, p.Stale) })
 	}
 	if len(choices) == 0 {
-		return nil, crumb.Errorf(crumb.Conflict, "there is nothing to claim").WithHint("wait for work with: cr wait --ready")
+		return nil, crumb.Errorf(crumb.Conflict, "there is nothing to claim").WithHint("wait for work with: cr wait --claimable")
 	}
 	index.ByPriority.Sort(choices)
 	return choices[0], nil

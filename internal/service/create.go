@@ -3,7 +3,6 @@ package service
 import (
 	"context"
 	"math/rand/v2"
-	"strconv"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
@@ -94,14 +93,8 @@ func newID(state *store.State, wanted string, parent *index.Node) (string, error
 	case parent != nil:
 		return state.NextChildID(parent), nil
 	}
-	// The space stays a thousand times the project, so that two clones seldom pick the same id between syncs.
-	space := int64(36 * 36 * 36 * 36)
-	for space < 1000*int64(state.Size()) {
-		space *= 36
-	}
 	for {
-		// The leading 1 pads the number, and is dropped.
-		if id := state.Config.Prefix + "-" + strconv.FormatInt(space+rand.Int64N(space), 36)[1:]; !state.Taken(id) {
+		if id := state.RootID(state.Config.Prefix, rand.Int64()); !state.Taken(id) {
 			return id, nil
 		}
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
@@ -26,7 +27,9 @@ func (c *phaseRecordCmd) record(ctx context.Context, a *app, method rpc.Method[r
 	}
 	// An empty payload is an error, since it is what a failed $(command) gives.
 	if c.PayloadText != nil {
-		c.Payload = codec.Raw(*c.PayloadText)
+		if c.Payload = codec.Raw(*c.PayloadText); len(bytes.TrimSpace(c.Payload)) == 0 {
+			return crumb.Errorf(crumb.Invalid, "the payload is empty").WithHint("to record a phase with none, leave out the flag")
+		}
 		if err := codec.Check(c.Payload); err != nil {
 			return crumb.Errorf(crumb.Invalid, "the payload %v", err)
 		}

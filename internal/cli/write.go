@@ -43,7 +43,7 @@ func readText(path string) (string, error) {
 		return "", crumb.Errorf(crumb.Invalid, "%s is not UTF-8 text", in.Name()).WithHint("save it again as UTF-8")
 	}
 	// The line ending that a file or echo adds is not part of the text.
-	return strings.TrimRight(strings.ReplaceAll(string(data), "\r\n", "\n"), "\n"), nil
+	return strings.TrimRight(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), "\n"), nil
 }
 
 // descriptionFile is the flag that takes a description from a file.

@@ -87,7 +87,7 @@ func (s *Service) checkStore(state *store.State) (findings []crumb.Problem) {
 		findings = append(findings, crumb.Problem{
 			Check: "CONFIG_MISSING", Severity: crumb.Info,
 			Message: workspace.StoreName + "/config.yaml is missing, so the settings that this clone last saw are used",
-			Hint:    "unless this branch is older than the tracker, write it back with: cr init",
+			Hint:    "cr init writes it back; on a branch older than the tracker, leave it",
 		})
 	}
 	for _, line := range state.Unfinished() {

@@ -96,7 +96,7 @@ func gateFailure(o *store.Outcome) error {
 			if n.Exhausted() {
 				return err.WithHint("it is no longer ready; allow more attempts with: cr update %s --attempts 0", n.ID)
 			}
-			return err.WithHint("try it without using an attempt with: cr verify %s", n.ID)
+			return err.WithHint("cr show has its output; to try it and use no attempt, run: cr verify %s", n.ID)
 		}
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"context"
 	"os"
 	"os/user"
+	"slices"
 	"sync/atomic"
 
 	"github.com/crumbs-tracker/crumbs/internal/gate"
@@ -102,7 +103,7 @@ func findLive(state *store.State, id string) (*index.Node, error) {
 
 func findAll(state *store.State, targets rpc.Targets, lookup func(*store.State, string) (*index.Node, error)) (nodes []*index.Node, err error) {
 	ids := targets.All()
-	if len(ids) == 0 {
+	if len(ids) == 0 || slices.Contains(targets.IDs, "") {
 		ids = []string{""}
 	}
 	nodes = make([]*index.Node, len(ids))

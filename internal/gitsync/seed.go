@@ -4,7 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
+	"syscall"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
@@ -31,9 +31,16 @@ func Empty(ws *workspace.Workspace) bool {
 	return empty(ws.Log(event.Issues)) && empty(ws.SpareLog(event.Issues))
 }
 
-// NeedsSeed reports, at the cost of two stats, whether this may be a fresh clone.
+// NeedsSeed reports, at the cost of a few stats, whether this may be a fresh clone.
 func NeedsSeed(ws *workspace.Workspace) bool {
-	return ws.GitDir != "" && (Empty(ws) && ws.HasStore() || exists(unseededPath(ws)))
+	return ws.GitDir != "" && ((Empty(ws) || unseen(ws)) && ws.HasStore() || exists(unseededPath(ws)))
+}
+
+// unseen reports whether Crumbs has yet to leave a trace in the git directory, though
+// it could. Then any lines in the logs are another program's, and say nothing of the branch.
+func unseen(ws *workspace.Workspace) bool {
+	const writable = 2
+	return !exists(ws.SpareLog(event.Issues)) && !exists(markPath(ws)) && syscall.Access(ws.GitDir, writable) == nil
 }
 
 // NotFetchedError means that a clone lacks the branch that holds its project's issues.
@@ -64,6 +71,8 @@ func Seed(ctx context.Context, st *store.Store) error {
 		return notFetched(ws, "this clone has not fetched the branch %s, which holds the project's issues", config.SyncBranch)
 	case len(copies) == 0:
 		return nil
+	case unseen(ws):
+		setUnseeded(ws)
 	}
 	for _, s := range copies {
 		d, err := c.receive(ctx, s)
@@ -78,10 +87,11 @@ func Seed(ctx context.Context, st *store.Store) error {
 	return nil
 }
 
-// notFetched returns nil for a tracker that was started here, which has logs,
-// and for one that has synced and found nothing.
+// notFetched returns nil for a tracker that was started here, which has all
+// of its logs or their spare, and for one that has synced and found nothing.
 func notFetched(ws *workspace.Workspace, format string, args ...any) error {
-	if !exists(unseededPath(ws)) && slices.ContainsFunc([]string{ws.Log(event.Issues), ws.SpareLog(event.Issues), markPath(ws)}, exists) {
+	started := exists(ws.Log(event.Issues)) && exists(ws.Log(event.Deps)) && exists(ws.Log(event.Phases))
+	if !exists(unseededPath(ws)) && (started || exists(ws.SpareLog(event.Issues)) || exists(markPath(ws))) {
 		return nil
 	}
 	setUnseeded(ws)

@@ -87,12 +87,17 @@ func (b *bdRun) translate(words, rest []string) ([]string, error) {
 		}
 	case "label":
 		return translateLabel(rest)
+	case "comments", "comment":
+		var err error
+		if rest, err = textFromFile(rest); err != nil {
+			return nil, err
+		}
 	case "update":
 		if b.flags["--claim"] {
 			words = []string{"claim"}
 		}
 	case "ready", "list", "show", "blocked", "children", "search", "stats", "create", "close", "reopen", "delete",
-		"comments", "comment", "dep", "epic", "sync", "init", "doctor", "prime", "where", "daemon", "graph", "help":
+		"dep", "epic", "sync", "init", "doctor", "prime", "where", "daemon", "graph", "help":
 	default:
 		return nil, noCounterpart(name)
 	}
@@ -105,6 +110,28 @@ func (b *bdRun) translate(words, rest []string) ([]string, error) {
 func noCounterpart(name string) error {
 	return crumb.Errorf(crumb.Invalid, "bd %s has no counterpart in Crumbs, which stands in for bd here", name).
 		WithHint("see what it has with: cr --help")
+}
+
+// textFromFile turns the "-f FILE" of a comment into its text.
+func textFromFile(args []string) ([]string, error) {
+	for i, arg := range args {
+		flag, path, joined := strings.Cut(arg, "=")
+		if arg == "--" {
+			break
+		} else if flag != "-f" && flag != "--file" {
+			continue
+		}
+		rest := args[i+1:]
+		if !joined && len(rest) > 0 {
+			path, rest = rest[0], rest[1:]
+		}
+		if path == "" {
+			return nil, crumb.Errorf(crumb.Invalid, "%s takes the file that holds the comment", flag)
+		}
+		text, err := readText(path)
+		return slices.Concat(args[:i], rest, []string{"--", text}), err
+	}
+	return args, nil
 }
 
 // translateLabel turns "label add ID... LABEL" and its opposite into an update.

@@ -36,6 +36,8 @@ type carried struct {
 	MaxAttempts        int      `json:"max_attempts,omitempty"`
 	// NoParent is set when the dotted id would suggest one.
 	NoParent bool `json:"no_parent,omitempty"`
+	// AsOf names the edits that the export holds, if any was made in Crumbs.
+	AsOf string `json:"as_of,omitempty"`
 	// Phases are the records that no comment stands for.
 	Phases []crumb.PhaseRecord `json:"phase_records,omitempty"`
 }
@@ -73,6 +75,11 @@ func pack(n *index.Node, v *crumb.View, lines []*event.Line) *carried {
 	}
 	if len(v.AcceptanceCriteria) > 1 {
 		c.AcceptanceCriteria = v.AcceptanceCriteria
+	}
+	if slices.ContainsFunc(lines, func(l *event.Line) bool { return Edits(l) && l.Kind != event.Import }) {
+		for _, mark := range marks(lines) {
+			c.AsOf = mark
+		}
 	}
 	if v.CurrentPhase == nil {
 		return c
@@ -116,8 +123,8 @@ func (r *record) unpack() {
 	if codec.UnmarshalKeeping(r.Metadata, &metadata) != nil || metadata.Carried == nil {
 		return // then it is someone else's, and stays where it is
 	}
-	c, f := metadata.Carried, &r.fields
-	r.carried, r.Metadata = c, codec.Raw(metadata.Rest)
+	r.carried, r.Metadata = *metadata.Carried, codec.Raw(metadata.Rest)
+	c, f := &r.carried, &r.fields
 	// If bd's own field was edited since, the edit stands.
 	if c.Title != "" && shortTitle(c.Title) == f.Title {
 		f.Title = c.Title
@@ -144,9 +151,6 @@ func (r *record) unpack() {
 func count(n int) int { return min(max(n, 0), 1<<30) }
 
 func (c *carried) addPhases(issue event.Ref, batch *event.Batch) (err error) {
-	if c == nil {
-		return nil
-	}
 	for _, p := range c.Phases {
 		err = errors.Join(err, batch.Add(phaseEvent(issue, p)))
 	}

@@ -47,7 +47,7 @@ func (r *record) convert(in setting, w *writer) error {
 	var (
 		errs  []error
 		edges uint64
-		form  = form{ImpliedParent: in.impliedParent != "", NoParent: r.carried != nil && r.carried.NoParent, NoPriority: r.Priority == ""}
+		form  = form{ImpliedParent: in.impliedParent != "", NoParent: r.carried.NoParent, AsOf: r.carried.AsOf, NoPriority: r.Priority == ""}
 	)
 	for i := range r.Dependencies {
 		d := &r.Dependencies[i]
@@ -91,6 +91,7 @@ type form struct {
 	// Edges is a hash of the other edges. bd changes them without touching the
 	// record, and with it each set of edges has an import line that tells an old copy from a new one.
 	Edges string `json:"edges,omitempty"`
+	AsOf  string `json:"as_of,omitempty"`
 }
 
 func (f form) isZero() bool { return f == form{} }

@@ -145,6 +145,62 @@ func TestFieldsAreReadAsPeopleWriteThem(t *testing.T) {
 	}
 }
 
+func TestOddShapesGiveTheCleanResult(t *testing.T) {
+	for odd, clean := range map[string]string{
+		`"title":42,"notes":true,"description":{}`:              `"title":"42","notes":"true"`,
+		`"labels":[{"name":"x","color":"red"},7,null,""]`:       `"labels":["x","7"]`,
+		`"labels":"x, y z,"`:                                    `"labels":["x","y z"]`,
+		`"assignee":{"login":"ann"},"parent":{"id":"b"}`:        `"assignee":"ann","parent":"b"`,
+		`"created_at":1767225600,"due_at":1767225600500`:        `"created_at":"2026-01-01","due_at":"2026-01-01T00:00:00.5Z"`,
+		`"closed_at":0,"comments":{},"dependencies":""`:         `"closed_at":null`,
+		`"comments":["one",{"body":"two"},{"content":"three"}]`: `"comments":[{"text":"one"},{"text":"two"},{"text":"three"}]`,
+		`"comments":"one","dependencies":{"depends_on_id":"b"}`: `"comments":[{"text":"one"}],"depends_on":["b"]`,
+		`"comments":[{"author":{"name":"ann"},"text":5}]`:       `"comments":[{"author":"ann","text":"5"}]`,
+		`"type":"bug"`:     `"issue_type":"bug"`,
+		`"depends_on":[7]`: `"depends_on":["7"]`,
+		`"dependencies":[{"id":"b","dep_type":"related"},7]`: `"dependencies":[{"depends_on_id":"b","type":"related"},"7"]`,
+	} {
+		show := func(keys string) string {
+			ix, conversion := load(t, `{"id":"b","title":"B"}`+"\n"+`{"id":"a",`+keys+`}`)
+			detail, _ := json.Marshal(ix.Detail(issue(t, ix, "a")))
+			return fmt.Sprint(string(detail), conversion.Damage)
+		}
+		if got, want := show(odd), show(clean); got != want {
+			t.Errorf("%s:\n got %s\nwant %s", odd, got, want)
+		}
+	}
+}
+
+func TestNoOptionalValueCostsTheIssue(t *testing.T) {
+	keys := func(of any) (keys []string) {
+		for field := range reflect.TypeOf(of).Fields() {
+			if key := field.Tag.Get("json"); key != "" && key[0] != ',' && key != "id" && key != "_type" {
+				keys = append(keys, key)
+			}
+		}
+		return keys
+	}
+	for shape, keys := range map[string][]string{
+		`%s`: keys(record{}), `"comments":[{%s}]`: keys(comment{}), `"dependencies":[{%s}]`: append(keys(dependencyFields{}), "id", "dependency_type"),
+	} {
+		for _, key := range keys {
+			for _, value := range []string{`null`, `true`, `-1.5`, `1e99`, `"?"`, `[]`, `[[1],{"a":{}},null]`, `{"a":[1]}`, `{"name":{"a":1}}`} {
+				line := `{"id":"a",` + fmt.Sprintf(shape, `"`+key+`":`+value) + `}`
+				if ix, conversion := load(t, line); len(ix.Lookup("a")) != 1 {
+					t.Errorf("%s is left out: %v", line, conversion.Damage)
+				}
+			}
+		}
+	}
+}
+
+func TestAnArrayIsReadAsItsLines(t *testing.T) {
+	ix, conversion := load(t, "[\r\n  {\n    \"id\": \"a\"\n  },\n  {\n    \"id\": \"b\",\n    \"title\": [1]\n  }\n]\n")
+	if d := conversion.Damage; ix.Size() != 2 || len(d) != 1 || d[0].Number != 5 || !strings.Contains(d[0].Cause.Error(), "title [1] is not text") {
+		t.Errorf("%d issues, and the damage %v", ix.Size(), d)
+	}
+}
+
 func TestListsOutliveTheLineThatTheyWereReadFrom(t *testing.T) {
 	var file strings.Builder
 	for i := range 200 {

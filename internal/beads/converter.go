@@ -84,6 +84,10 @@ func (c *Converter) Convert(src Source) (*Conversion, error) {
 }
 
 func (c *Converter) convert(r io.Reader, size int64, retryPath string) (*Conversion, error) {
+	r, err := asLines(r)
+	if err != nil {
+		return nil, err
+	}
 	out := new(Conversion)
 	entries, err := c.scan(r, size, out)
 	if err != nil {
@@ -168,7 +172,7 @@ func (r *record) summary() *summary {
 	parent, _ := r.parent()
 	s := &summary{
 		id: string(r.ID), uid: event.HashUID("beads", string(r.ID)), title: xxh3.HashString(r.Title),
-		created: r.created, updated: r.updated, inProgress: r.fields.Status == crumb.InProgress, namesParent: parent != "" || r.carried != nil && r.carried.NoParent,
+		created: r.created, updated: r.updated, inProgress: r.fields.Status == crumb.InProgress, namesParent: parent != "" || r.carried.NoParent,
 	}
 	if len(r.flaws) > 0 {
 		s.flaw = errors.New("has a value that cannot be used: " + strings.Join(r.flaws, "; "))

@@ -79,6 +79,11 @@ type origin struct {
 	} `json:"extra"`
 }
 
+func originOf(l *event.Line) (from origin) {
+	_ = codec.UnmarshalKeeping([]byte(l.Raw), &from) // another program's extra is given back as far as it fits
+	return from
+}
+
 // Export returns the issue as a line of a beads file, with all that it was imported with.
 func Export(n *index.Node) codec.Raw {
 	var from origin
@@ -86,7 +91,7 @@ func Export(n *index.Node) codec.Raw {
 	out := exported{Issue: IssueOf(&v)}
 	for _, l := range slices.Backward(lines) {
 		if l.Kind == event.Import {
-			_ = codec.UnmarshalKeeping([]byte(l.Raw), &from) // another program's extra is given back as far as it fits
+			from = originOf(l)
 			break
 		}
 	}
@@ -100,6 +105,7 @@ func Export(n *index.Node) codec.Raw {
 		}
 	}
 	carried := pack(n, &v, lines)
+	carried.AsOf = cmp.Or(carried.AsOf, form.AsOf)
 	carried.NoParent = v.Parent == nil && dottedParent(v.ID) != "" && (form.NoParent || from.Parent != "" || n.UID != ref(v.ID).UID)
 	out.Title, out.Metadata = shortTitle(v.Title), carried.into(from.Extra.Metadata)
 
@@ -139,7 +145,7 @@ func exportEdge(from, to string, depType crumb.DepType, e edgeDetails) codec.Raw
 		Rest     codec.Rest `json:",embed"`
 	}
 	if len(e.Extra) > 0 {
-		_ = codec.UnmarshalKeeping(e.Extra, &extra) // as in Export
+		_ = codec.UnmarshalKeeping(e.Extra, &extra) // as in originOf
 	}
 	out := exportedEdge{from, to, cmp.Or(extra.Spelling, spelling(depType)), e.CreatedAt.Std(), e.CreatedBy, e.Metadata}
 	if len(e.Metadata) > 0 && e.Metadata[0] != '"' && string(e.Metadata) != "null" {

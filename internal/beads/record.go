@@ -36,7 +36,7 @@ type record struct {
 	DeferUntil         string       `json:"defer_until"`
 	ExternalRef        name         `json:"external_ref"`
 	Parent             name         `json:"parent"`
-	Labels             list         `json:"labels"`
+	Labels             labels       `json:"labels"`
 	Dependencies       []dependency `json:"dependencies"`
 	DependsOn          list         `json:"depends_on"`
 	Comments           []comment    `json:"comments"`
@@ -44,7 +44,7 @@ type record struct {
 	Rest               codec.Rest   `json:",embed"`
 
 	// carried is what an export from Crumbs put in the metadata, if anything.
-	carried *carried
+	carried carried
 	// fields are the record's values, checked. flaws say which ones were unusable.
 	fields           fields
 	created, updated event.Time
@@ -96,12 +96,13 @@ func (d *dependency) UnmarshalJSON(data []byte) error {
 		return err
 	}
 	var shown struct {
-		ID   name   `json:"id"`
-		Type string `json:"dependency_type"`
+		ID    name   `json:"id"`
+		Type  string `json:"dependency_type"`
+		Short string `json:"dep_type"`
 	}
-	err := codec.Unmarshal(slices.Clone(data), &shown)
-	d.DependsOnID, d.Type, d.Rest = shown.ID, cmp.Or(shown.Type, d.Type), nil
-	return err
+	_ = codec.Unmarshal(slices.Clone(data), &shown) // check names a dependency that is left with no id
+	d.DependsOnID, d.Type, d.Rest = shown.ID, cmp.Or(shown.Type, shown.Short, d.Type), nil
+	return nil
 }
 
 type comment struct {
@@ -118,11 +119,18 @@ type comment struct {
 func parseRecord(line []byte) (*record, error) {
 	r := new(record)
 	err := codec.UnmarshalKeeping(line, r)
-	if _, broken := errors.AsType[*codec.SyntaxError](err); !broken && r.RecordType != "" && !strings.EqualFold(r.RecordType, "issue") {
-		return nil, nil
+	if _, broken := errors.AsType[*codec.SyntaxError](err); err != nil && !broken {
+		var m mender
+		if mended := m.object(line); mended != nil {
+			r = &record{flaws: m.flaws}
+			err = codec.UnmarshalKeeping(mended, r)
+		}
 	}
 	if err != nil {
 		return nil, err
+	}
+	if r.RecordType != "" && !strings.EqualFold(r.RecordType, "issue") {
+		return nil, nil
 	}
 	if r.ID == "" {
 		return nil, errors.New("has no id")
@@ -139,7 +147,7 @@ func (r *record) check() {
 	r.created = cmp.Or(created, r.updated)
 	r.fields = fields{
 		CreatedAt: stamp(r.created), ClosedAt: stamp(closed), Title: r.Title,
-		Type:     cmp.Or(crumb.NormalType(r.IssueType), crumb.Task),
+		Type:     cmp.Or(crumb.NormalType(orAlias(r.IssueType, r.Rest, "type")), crumb.Task),
 		Status:   cmp.Or(crumb.NormalStatus(r.Status), crumb.Open),
 		Priority: r.priority(), Labels: r.Labels, Assignee: r.Assignee, CloseReason: r.CloseReason,
 		DeferUntil: r.date("defer_until", r.DeferUntil), DueAt: r.date("due_at", r.DueAt),
@@ -168,6 +176,7 @@ func (r *record) check() {
 	}
 	for i := range r.Comments {
 		c := &r.Comments[i]
+		c.Text = orAlias(c.Text, c.Rest, "body", "content", "comment")
 		c.at = cmp.Or(event.At(r.time("a comment's created_at", c.CreatedAt)), r.created)
 	}
 	slices.SortStableFunc(r.Comments, func(a, b comment) int { return cmp.Compare(a.at, b.at) })

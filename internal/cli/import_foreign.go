@@ -28,7 +28,7 @@ type importBeansCmd struct {
 }
 
 func (c *importBeansCmd) run(ctx context.Context, a *app) error {
-	return a.runImport(ctx, c.importFlags, func(ws *workspace.Workspace) (*importer.Source, error) {
+	return a.runImport(ctx, c.importFlags, func(ws *workspace.Workspace) (importer.Converter, error) {
 		dir := c.Folder
 		if dir == "" {
 			dir = fromHere(filepath.Join(ws.Tree, beans.FolderName))
@@ -43,7 +43,7 @@ func (c *importBeansCmd) run(ctx context.Context, a *app) error {
 			}
 			a.warn(crumb.Warning{Message: folder.Dir + ": no bean is in " + strings.Join(others, ", ")})
 		}
-		return importer.Beside(ws, func(project importer.Project) (*importer.Source, error) { return folder.Convert(project), nil })
+		return importer.ConverterFunc(func(project importer.Project) (*importer.Source, error) { return folder.Convert(project), nil }), nil
 	})
 }
 
@@ -67,13 +67,13 @@ func (c *importPlanCmd) run(ctx context.Context, a *app) error {
 		return err
 	}
 	var conversion *plan.Conversion
-	err = a.runImport(ctx, c.importFlags, func(ws *workspace.Workspace) (*importer.Source, error) {
-		return importer.Beside(ws, func(project importer.Project) (_ *importer.Source, err error) {
+	err = a.runImport(ctx, c.importFlags, func(*workspace.Workspace) (importer.Converter, error) {
+		return importer.ConverterFunc(func(project importer.Project) (_ *importer.Source, err error) {
 			if conversion, err = menu.Convert(project, time.Now()); err != nil {
 				return nil, err
 			}
 			return conversion.Source, nil
-		})
+		}), nil
 	})
 	if err != nil {
 		return err

@@ -9,6 +9,8 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/store"
 )
 
+const beadsFormat = "beads"
+
 // ReadBeads converts a beads file. The report names files relative to root, if they are under it.
 func ReadBeads(files beads.Source, root string) (*Source, error) {
 	conversion, err := new(beads.Converter).Convert(files)
@@ -21,7 +23,7 @@ func ReadBeads(files beads.Source, root string) (*Source, error) {
 		}
 		return path
 	}
-	src := &Source{Format: "beads", Path: name(files.Issues), Batches: conversion.Batches, NotIssues: conversion.NotIssues}
+	src := &Source{Format: beadsFormat, Path: name(files.Issues), Batches: conversion.Batches, NotIssues: conversion.NotIssues}
 	slices.SortStableFunc(conversion.Damage, func(a, b jsonl.Damage) int { return a.Number - b.Number })
 	for _, d := range conversion.Damage {
 		src.Problems = append(src.Problems, store.Damage{File: src.Path, Damage: d}.String())

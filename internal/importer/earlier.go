@@ -2,13 +2,11 @@ package importer
 
 import (
 	"slices"
-	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/store"
-	"github.com/crumbs-tracker/crumbs/internal/workspace"
 )
 
 // Project is what a converter may know of the project that it converts for.
@@ -18,11 +16,12 @@ type Project struct {
 	Prefix string
 }
 
-// Beside runs a converter that has to see the project's issues, because its
-// format does not say which of them each record is.
-func Beside(ws *workspace.Workspace, convert func(Project) (*Source, error)) (src *Source, err error) {
-	st, ran := store.Open(ws, time.Now), false
-	defer st.Close()
+// Preview converts for a project that may have no store yet, and locks nothing.
+func Preview(st *store.Store, convert Converter) (src *Source, err error) {
+	if src, done := convert.(*Source); done {
+		return src, nil
+	}
+	ws, ran := st.Workspace(), false
 	err = st.Read(func(state *store.State) (err error) {
 		prefix := state.Config.Prefix
 		if ran = true; state.InPlace {
@@ -32,11 +31,11 @@ func Beside(ws *workspace.Workspace, convert func(Project) (*Source, error)) (sr
 			}
 			prefix = commonPrefix(records, prefix)
 		}
-		src, err = convert(Project{state.Index, prefix})
+		src, err = convert.Convert(Project{state.Index, prefix})
 		return err
 	})
 	if !ran && !ws.HasStore() {
-		return convert(Project{index.New(0), ws.DefaultConfig().Prefix})
+		return convert.Convert(Project{index.New(0), ws.DefaultConfig().Prefix})
 	}
 	return src, err
 }

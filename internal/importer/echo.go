@@ -64,13 +64,6 @@ func asExported(r *record, n *index.Node) bool {
 // second is as much of a time as survives a trip through bd.
 func second(t event.Time) int64 { return int64(t) / int64(time.Second) }
 
-// echoes reports whether an import line has the time of the issue's last change, and that was made in Crumbs.
-func echoes(l *line, n *index.Node) bool {
-	return l.Time == n.UpdatedAt && slices.ContainsFunc(n.Lines(), func(own *event.Line) bool {
-		return own.Kind == event.Mutation && event.At(own.Body().At) == l.Time
-	})
-}
-
 // unechoed returns the notes less the comments that the issue has under other ids, and the phase records of those.
 func unechoed(notes []*line, n *index.Node) []*line {
 	if len(notes) == 0 {

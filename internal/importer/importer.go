@@ -73,19 +73,45 @@ type Options struct {
 	Config workspace.Config
 }
 
-// Run imports the source, and starts the store if there is none.
-func Run(ctx context.Context, st *store.Store, src *Source, options Options) (*Report, error) {
+// Converter makes a source. Some formats do not say which of the project's issues each record is.
+type Converter interface {
+	Convert(Project) (*Source, error)
+}
+
+// Convert makes a source that does not depend on the project its own Converter.
+func (s *Source) Convert(Project) (*Source, error) { return s, nil }
+
+// ConverterFunc is a function as a Converter.
+type ConverterFunc func(Project) (*Source, error)
+
+// Convert calls f.
+func (f ConverterFunc) Convert(project Project) (*Source, error) { return f(project) }
+
+func planFor(ix *index.Index, src *Source) (*plan, error) {
 	records := readRecords(src)
 	if len(records.all) == 0 && len(src.Problems) > 0 {
 		return nil, crumb.Errorf(crumb.Failure, "no issue in %s can be read:\n%s", src.Path, strings.Join(src.Problems[:min(len(src.Problems), 5)], "\n")).
 			WithHint("check that it is in the %s format; nothing was imported", src.Format)
 	}
+	return newPlan(ix, src, records), nil
+}
+
+// Run imports what convert makes, and starts the store if there is none.
+// It converts under the write lock, so that no other writer takes an id that the converter chose.
+func Run(ctx context.Context, st *store.Store, convert Converter, options Options) (*Report, error) {
 	ws := st.Workspace()
 	if !ws.HasStore() {
-		p := newPlan(index.New(0), src, records)
+		src, err := Preview(st, convert)
+		if err != nil {
+			return nil, err
+		}
+		p, err := planFor(index.New(0), src)
+		if err != nil {
+			return nil, err
+		}
 		config := options.Config
 		if config.Prefix == "" {
-			config.Prefix = commonPrefix(records.all, ws.DefaultConfig().Prefix)
+			config.Prefix = commonPrefix(p.records.all, ws.DefaultConfig().Prefix)
 		}
 		p.adapt(&config)
 		p.Store, p.DryRun, p.Created = ws.Dir(), options.DryRun, true
@@ -98,7 +124,13 @@ func Run(ctx context.Context, st *store.Store, src *Source, options Options) (*R
 	}
 	var p *plan
 	prepare := func(state *store.State) (event.Batch, error) {
-		p = newPlan(state.Index, src, records)
+		src, err := convert.Convert(Project{state.Index, state.Config.Prefix})
+		if err == nil {
+			p, err = planFor(state.Index, src)
+		}
+		if err != nil {
+			return event.Batch{}, err
+		}
 		p.Store, p.DryRun = ws.Dir(), options.DryRun
 		if config := state.Config; p.adapt(&config) && !options.DryRun {
 			if err := ws.SaveConfig(config); err != nil {
@@ -124,10 +156,8 @@ func Run(ctx context.Context, st *store.Store, src *Source, options Options) (*R
 
 // Pending returns the uid of an issue that importing the source would change, or "".
 func Pending(ix *index.Index, src *Source) string {
-	for _, l := range newPlan(ix, src, readRecords(src)).taken {
-		if n := ix.ByUID(l.Issue.UID); l.Kind != event.Import || n == nil || !echoes(l, n) {
-			return l.Issue.UID
-		}
+	if taken := newPlan(ix, src, readRecords(src)).taken; len(taken) > 0 {
+		return taken[0].Issue.UID
 	}
 	return ""
 }

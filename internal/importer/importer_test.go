@@ -1,6 +1,8 @@
 package importer
 
 import (
+	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -170,6 +172,128 @@ func TestEditsMadeInCrumbsStand(t *testing.T) {
 	if got, want := c.state(), "closed P0 >c mine x"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
+}
+
+func (c clone) export() (line string) {
+	c.t.Helper()
+	c.check(c.Read(func(s *store.State) error {
+		n, err := s.Find("a")
+		if err == nil {
+			line = string(beads.Export(n))
+		}
+		return err
+	}))
+	return line
+}
+
+func (c clone) set(fields event.Fields) {
+	c.t.Helper()
+	c.edit(func(tx *store.Tx, n *index.Node) { *tx.Mutate(n) = fields })
+}
+
+// inBd returns a record with some keys changed, as of a time.
+func inBd(t *testing.T, line string, at time.Time, keys string) string {
+	t.Helper()
+	record := map[string]any{}
+	for _, object := range []string{line, fmt.Sprintf(`{"updated_at":%q,%s}`, at.Format(time.RFC3339Nano), keys)} {
+		if err := json.Unmarshal([]byte(object), &record); err != nil {
+			t.Fatal(err)
+		}
+	}
+	data, _ := json.Marshal(record)
+	return string(data)
+}
+
+func TestOnlyWhatBdChangedInAnExportComesBack(t *testing.T) {
+	starts := map[string]func(clone){
+		"imported": func(c clone) { c.bring(file(1, 1)) },
+		"created here": func(c clone) {
+			c.bring(`{"id":"b","title":"T"}`)
+			c.check(c.Write(c.t.Context(), "cook", "", func(tx *store.Tx) error {
+				e := event.NewIssueEvent(event.Mutation, event.Ref{ID: "a", UID: "0123456789ab"})
+				e.Title, e.CreatedAt = "T", event.At(time.Now())
+				tx.Add(e.UID, e)
+				return nil
+			}, func(*store.Outcome) error { return nil }))
+		},
+	}
+	for origin, start := range starts {
+		for name, test := range map[string]struct {
+			keys, want string
+			early      bool
+		}{
+			"a priority":                     {keys: `"priority":0`, want: "closed P0 late"},
+			"before the edits here":          {keys: `"labels":["early","bd"]`, want: "closed P3 bd late", early: true},
+			"a field that changed here too":  {keys: `"priority":0`, want: "closed P3 late", early: true},
+			"back to a value that it had":    {keys: `"priority":2`, want: "closed P2 late"},
+			"nothing but the time":           {keys: `"owner":"ann"`, want: "closed P3 late"},
+			"with the metadata of no export": {keys: `"metadata":null,"labels":["early","bd"]`, want: "closed P3 bd late"},
+		} {
+			t.Run(origin+"/"+name, func(t *testing.T) {
+				c := newClone(t)
+				start(c)
+				c.set(event.Fields{Priority: event.To[crumb.Priority](1), LabelsAdd: []string{"early"}, Notes: event.To("old")})
+				exported, at := c.export(), time.Now()
+				c.set(event.Fields{
+					Status: crumb.Closed, Priority: event.To[crumb.Priority](3), Notes: event.To("new"), Verify: event.To("true"),
+					LabelsAdd: []string{"late"}, LabelsRemove: []string{"early"},
+				})
+				if report := c.bring(exported); report.UpdatedIssues+len(report.Outdated) > 0 {
+					t.Errorf("the export as it left gave %+v", report)
+				}
+				if !test.early {
+					at = time.Now()
+				}
+				c.bring(inBd(t, exported, at, test.keys))
+				if got := c.state(); got != test.want {
+					t.Errorf("got %q, want %q", got, test.want)
+				}
+				if got := c.export(); !strings.Contains(got, `"notes":"new"`) || !strings.Contains(got, `"verify":"true"`) {
+					t.Errorf("the text was undone: %s", got)
+				}
+			})
+		}
+	}
+}
+
+func TestAnExportFromAnotherCloneUndoesNothing(t *testing.T) {
+	c, other := newClone(t), newClone(t)
+	c.bring(file(1, 1))
+	other.bring(file(1, 1))
+	c.set(event.Fields{LabelsAdd: []string{"mine"}})
+	other.set(event.Fields{Priority: event.To[crumb.Priority](0)})
+	c.bring(other.export())
+	if got, want := c.state(), "open P0 mine"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestACloseInBdIsNoEchoOfAnEarlierOne(t *testing.T) {
+	c := newClone(t)
+	c.bring(file(1, 1))
+	c.set(event.Fields{Status: crumb.Closed})
+	c.set(event.Fields{Status: crumb.Open})
+	line, _, _ := strings.Cut(file(1, 1), "\n")
+	c.bring(inBd(t, line, time.Now(), `"status":"closed","closed_at":"2199-01-01"`))
+	if got, want := c.state(), "closed P2"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestNoWriterComesBetweenTheConverterAndItsLines(t *testing.T) {
+	c := newClone(t)
+	c.bring(file(1, 1))
+	rival := store.Open(c.Workspace(), time.Now)
+	defer rival.Close()
+	_, err := Run(t.Context(), c.Store, ConverterFunc(func(Project) (*Source, error) {
+		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+		defer cancel()
+		if rival.Append(ctx, func(*store.State) (event.Batch, error) { return event.Batch{}, nil }, nil) == nil {
+			t.Error("another writer got the lock")
+		}
+		return new(Source), nil
+	}), Options{})
+	c.check(err)
 }
 
 func TestHierarchyIsFreedOnlyForWhatDoesNotFit(t *testing.T) {

@@ -3,6 +3,7 @@ package importer
 import (
 	"slices"
 
+	"github.com/crumbs-tracker/crumbs/internal/beads"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/memory"
@@ -30,6 +31,15 @@ type known struct {
 	edges   []*event.Line
 	// age compares the record's time with that of the last import.
 	age event.Time
+	// exported is the line after which the record left in an export, unless an import has come since.
+	exported *event.Line
+}
+
+func (k known) lastImport() *event.Line {
+	if len(k.imports) == 0 {
+		return nil
+	}
+	return k.imports[len(k.imports)-1]
 }
 
 func newPlan(ix *index.Index, src *Source, rs *records) *plan {
@@ -79,7 +89,8 @@ func (p *plan) addMissing(lines []*line) {
 
 func (p *plan) compare(r *record, n *index.Node) known {
 	k := known{record: r, node: n}
-	for _, l := range n.Lines() {
+	lines := n.Lines()
+	for _, l := range lines {
 		switch l.Kind {
 		case event.Import:
 			k.imports = append(k.imports, l)
@@ -88,9 +99,16 @@ func (p *plan) compare(r *record, n *index.Node) known {
 		default:
 		}
 	}
-	if len(k.imports) == 0 {
+	last := k.lastImport()
+	if l := beads.ExportedAfter(&r.Line, lines); l != nil && (last == nil || l.Order >= last.Order) {
+		k.exported = l
+	}
+	switch {
+	case last == nil && k.exported != nil:
+		k.age = max(r.Time-k.exported.Order, 0)
+	case last == nil:
 		k.age = r.Time - n.UpdatedAt
-	} else if last := k.imports[len(k.imports)-1]; last.Raw != r.Raw {
+	case last.Raw != r.Raw:
 		k.age = r.Time - decode(event.Issues, last.Raw).Time
 		p.ahead, p.behind = p.ahead || k.age > 0, p.behind || k.age < 0
 	}
@@ -99,11 +117,7 @@ func (p *plan) compare(r *record, n *index.Node) known {
 
 func (p *plan) update(k known) {
 	p.addMissing(unechoed(k.notes, k.node))
-	var last *event.Line
-	if len(k.imports) > 0 {
-		last = k.imports[len(k.imports)-1]
-	}
-	switch {
+	switch last := k.lastImport(); {
 	case k.adopted && asExported(k.record, k.node):
 	case last != nil && (last.Raw == k.Raw || content(last) == content(&k.Line)):
 	case !p.supersedes(k):
@@ -114,14 +128,28 @@ func (p *plan) update(k known) {
 		}
 		return
 	default:
-		previous := k.node.UpdatedAt
-		if last != nil {
-			previous = last.Order
-		}
-		p.taken, p.changed[k.Issue.UID] = append(p.taken, after(k.line, previous)), true
-		p.UpdatedIssues++
+		p.replace(k)
 	}
 	p.updateEdges(k)
+}
+
+// replace adds the record's import line behind the last, and behind any baselines.
+func (p *plan) replace(k known) {
+	previous := k.node.UpdatedAt
+	if last := k.lastImport(); last != nil {
+		previous = last.Order
+	}
+	if p.Format == beadsFormat {
+		lines, untouched := baselines(k)
+		if untouched {
+			return
+		}
+		for _, l := range lines {
+			p.taken, previous = append(p.taken, l), l.Order
+		}
+	}
+	p.taken, p.changed[k.Issue.UID] = append(p.taken, after(k.line, previous)), true
+	p.UpdatedIssues++
 }
 
 // supersedes reports whether a record that differs from its last import is the later of the two.
@@ -137,6 +165,8 @@ func (p *plan) supersedes(k known) bool {
 		return true
 	case k.node.Status == crumb.Tombstone && !k.deleted:
 		return false
+	case p.Format != beadsFormat: // only an edit by hand leaves the time as it was
+		return true
 	}
 	text := content(&k.Line)
 	if slices.ContainsFunc(k.imports, func(l *event.Line) bool { return content(l) == text }) {

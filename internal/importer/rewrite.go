@@ -47,9 +47,14 @@ func (l *line) rehash(text string) {
 func removal(added *line) *line {
 	e := event.NewEdgeEvent(added.Issue, added.Link.To, added.Link.Type)
 	e.Removed, e.CreatedAt = true, added.Order+1
+	return lineOf(e)
+}
+
+// lineOf encodes an event that is made of what other lines held.
+func lineOf(e event.Event) *line {
 	var batch event.Batch
-	_ = batch.Add(e) // it is no longer than the line that it undoes
-	return decode(event.Deps, strings.TrimSpace(string(batch[event.Deps])))
+	_ = batch.Add(e) // it is no longer than they are
+	return decode(e.Log(), strings.TrimSpace(string(batch[e.Log()])))
 }
 
 // decode reads a line that is known to be whole.

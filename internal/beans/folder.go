@@ -6,18 +6,8 @@
 // issue. One bad file costs only itself: it is named, and the rest come in.
 // The folder is never written.
 //
-//	id, title, status, priority, description, design, notes,
-//	labels, assignee, parent, verify, attempts, max_attempts,
-//	close_reason and the three times      their namesakes
-//	acceptance                            acceptance_criteria, as one item
-//	dependencies                          blocks edges
-//	type                                  issue_type; task if there is none
-//	claimed_by                            the assignee, while in progress
-//	any other key, and any unusable value carried under extra
-//
 // A bean with no parent key has the one that its dotted id points at, if that
-// exists. Nothing here trusts a verify command. No edge is made from produces
-// and requires.
+// exists. Unknown keys and unusable values are carried under extra.
 package beans
 
 import (

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/google/renameio/v2"
 
@@ -14,14 +13,13 @@ import (
 )
 
 func migrationCommands() []command {
-	return section("Move in and out", slices.Concat(
-		[]command{row[importBeadsCmd]("import-beads", "Copy in the issues of a beads project, or what has changed in them.", "cr import-beads --dry-run")},
-		foreignCommands(),
-		[]command{
-			row[exportCmd]("export", rpc.Export.Summary, "cr export --format beads -o .beads/issues.jsonl"),
-			row[bdCmd]("bd", "Run a bd command on Crumbs, with bd's defaults and JSON. The bd shim calls this.", "cr bd -- ready --json"),
-		},
-	)...)
+	return section("Move in and out",
+		row[importBeadsCmd]("import-beads", "Copy in the issues of a beads project, or what has changed in them.", "cr import-beads --dry-run"),
+		row[importBeansCmd]("import-beans", "Bring in a beans project, or what changed in it.", "cr import-beans --dry-run\ncr import-beans ../other/.beans"),
+		row[importPlanCmd]("import-plan", "Make epics, features and tasks from a Line Cook menu plan.", "cr import-plan docs/planning/menu-plan.yaml"),
+		row[exportCmd]("export", rpc.Export.Summary, "cr export --format beads -o .beads/issues.jsonl"),
+		row[bdCmd]("bd", "Run a bd command on Crumbs, with bd's defaults and JSON. The bd shim calls this.", "cr bd -- ready --json"),
+	)
 }
 
 type exportCmd struct {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/beads"
@@ -57,7 +56,7 @@ func (a *app) keepBeadsInSight(ctx context.Context, options importer.Options, co
 	st := store.Open(a.ws, time.Now)
 	defer st.Close()
 	src, err := importer.Preview(st, convert)
-	if err != nil || len(src.Batches) == 0 || files.Issues == src.Path || files.Issues == filepath.Join(a.ws.Root, src.Path) {
+	if err != nil || len(src.Batches) == 0 || src.Path == importer.Shorten(a.ws.Root, files.Issues) {
 		return err
 	}
 	own, err := readBeads(a.ws, files)

@@ -14,14 +14,6 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
-// foreignCommands are the importers for formats other than beads.
-func foreignCommands() []command {
-	return []command{
-		row[importBeansCmd]("import-beans", "Bring in a beans project, or what changed in it.", "cr import-beans --dry-run\ncr import-beans ../other/.beans"),
-		row[importPlanCmd]("import-plan", "Make epics, features and tasks from a Line Cook menu plan.", "cr import-plan docs/planning/menu-plan.yaml"),
-	}
-}
-
 type importBeansCmd struct {
 	Folder string `arg:"" optional:"" name:"dir" help:"A beans folder, or one that holds .beans; the default is the project's own."`
 	importFlags
@@ -31,7 +23,8 @@ func (c *importBeansCmd) run(ctx context.Context, a *app) error {
 	return a.runImport(ctx, c.importFlags, func(ws *workspace.Workspace) (importer.Converter, error) {
 		dir := c.Folder
 		if dir == "" {
-			dir = fromHere(filepath.Join(ws.Tree, beans.FolderName))
+			here, _ := os.Getwd() // without it, the path stays as it is
+			dir = importer.Shorten(here, filepath.Join(ws.Tree, beans.FolderName))
 		}
 		folder, err := beans.Read(dir)
 		if err != nil {
@@ -45,15 +38,6 @@ func (c *importBeansCmd) run(ctx context.Context, a *app) error {
 		}
 		return importer.ConverterFunc(func(project importer.Project) (*importer.Source, error) { return folder.Convert(project), nil }), nil
 	})
-}
-
-// fromHere shortens a path that is below the current folder.
-func fromHere(path string) string {
-	here, _ := os.Getwd() // without it, the path stays as it is
-	if rel, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(rel) {
-		return rel
-	}
-	return path
 }
 
 type importPlanCmd struct {

@@ -5,12 +5,8 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/store"
@@ -160,41 +156,6 @@ func (c *clone) useMark(m mark) (err error) {
 	return err
 }
 
-// lock queues this clone's syncs, which would only trip over each other's refs. It keeps no writer waiting.
-func (c *clone) lock(ctx context.Context) (unlock func(), err error) {
-	l := flock.New(filepath.Join(c.ws.Private(), "sync.lock"), flock.SetPermissions(0o666))
-	var got bool
-	if err = os.MkdirAll(c.ws.Private(), 0o777); err == nil {
-		got, err = l.TryLock()
-	}
-	if err == nil && !got {
-		c.say("Waiting for another sync in this clone")
-		_, err = l.TryLockContext(ctx, 10*time.Millisecond)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot sync: %w", err)
-	}
-	for _, ref := range []string{c.localRef(), c.sharedRef()} {
-		clearStaleLock(filepath.Join(c.ws.GitDir, ref+".lock"))
-	}
-	return func() { l.Close() }, nil
-}
-
-// clearStaleLock removes the lock that a killed git left on a ref of ours. A live git holds one for an instant.
-func clearStaleLock(path string) {
-	const patience = 2 * time.Second
-	for began := time.Now(); ; time.Sleep(20 * time.Millisecond) {
-		info, err := os.Stat(path)
-		if err != nil {
-			return
-		}
-		if max(time.Since(info.ModTime()), time.Since(began)) > patience {
-			_ = os.Remove(path) // if it stays, git says so
-			return
-		}
-	}
-}
-
 // warn says each thing once, however many tries the sync takes.
 func (c *clone) warn(ctx context.Context, warnings ...crumb.Warning) {
 	for _, w := range warnings {
@@ -224,47 +185,4 @@ func (c *clone) say(format string, args ...any) {
 	if c.git.progress != nil {
 		c.git.progress(fmt.Sprintf(format, args...))
 	}
-}
-
-// fetch returns the branch as others see it now, which is no commit if it is not there.
-func (c *clone) fetch(ctx context.Context) (*snapshot, error) {
-	if c.remote == "" {
-		return c.at(c.sharedRef())
-	}
-	c.say("Fetching %s from %s", c.branch, c.remote)
-	_, err := c.git.run(ctx, nil, "fetch", c.git.verbosity(), "--no-write-fetch-head", "--no-tags", "--no-prune", "--no-recurse-submodules",
-		"--no-auto-gc", "--no-write-commit-graph", "--no-filter", "--refmap=", "--", c.remote, c.refspec())
-	switch {
-	case err == nil:
-		return c.at(c.sharedRef())
-	case strings.Contains(strings.ToLower(err.Error()), "couldn't find remote ref"):
-		return c.snapshot("")
-	}
-	return nil, crumb.Errorf(crumb.Failure, "cannot fetch %s from %s:\n%v", c.branch, c.remote, err).
-		WithHint("nothing is lost: run cr sync again when %s can be reached", c.remote)
-}
-
-// push makes commit the tip for everyone, unless someone else has moved the branch on.
-func (c *clone) push(ctx context.Context, commit string) error {
-	if c.remote == "" {
-		return c.moveLocalBranch(ctx, commit)
-	}
-	c.say("Pushing to %s", c.remote)
-	// The fetch setting has git move the tracking ref, in a single-branch clone too.
-	// Large files are never new versions of each other, so a search for deltas among them is wasted.
-	setting := "remote." + c.remote
-	_, err := c.git.run(ctx, nil, "-c", setting+".fetch="+c.refspec(), "-c", setting+".mirror=false", "-c", "core.bigFileThreshold=512k", "-c", "pack.compression=1",
-		"push", c.git.verbosity(), "--no-follow-tags", "--recurse-submodules=no", "--", c.remote, commit+":"+c.localRef())
-	return err
-}
-
-func (c *clone) moveLocalBranch(ctx context.Context, commit string) error {
-	current, err := c.objects.commit(c.localRef())
-	if err != nil || current == commit {
-		return err
-	}
-	if _, err = c.git.run(ctx, nil, "update-ref", "--no-deref", "-m", "cr sync", c.localRef(), commit, current); err != nil {
-		return fmt.Errorf("cannot move the branch %s:\n%w", c.branch, err)
-	}
-	return nil
 }

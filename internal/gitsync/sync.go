@@ -37,12 +37,7 @@ type Options struct {
 
 // Sync exchanges events with the remote. On failure the result still says what was done.
 func Sync(ctx context.Context, st *store.Store, options Options) (Result, error) {
-	return withClone(ctx, st, options, func(c *clone) error {
-		unlock, err := c.lock(ctx)
-		if err != nil {
-			return err
-		}
-		defer unlock()
+	return inTurn(ctx, st, options, func(c *clone) error {
 		tip, err := c.begin(ctx)
 		if err != nil {
 			return err

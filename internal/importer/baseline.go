@@ -27,16 +27,12 @@ type version struct {
 
 // versions replays the lines of one issue.
 func versions(lines ...*event.Line) (all []version) {
-	var (
-		decoder event.Decoder
-		h       event.Head
-	)
 	ix := index.New(0)
 	for _, l := range lines {
-		if !beads.Edits(l) || decoder.Decode(event.Issues, l.Raw, &h) != nil {
+		if !beads.Edits(l) {
 			continue
 		}
-		ix.Add(&h)
+		ix.Add(new(headOf(event.Issues, l.Raw)))
 		ix.Settle(0)
 		for n := range ix.All() {
 			var (

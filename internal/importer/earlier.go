@@ -55,12 +55,8 @@ func EarlierOf(n *index.Node, actor string) *Earlier {
 	if len(lines) == 0 {
 		return nil
 	}
-	var (
-		decoder event.Decoder
-		h       event.Head
-		last    = lines[len(lines)-1]
-	)
-	_ = decoder.Decode(event.Issues, last.Raw, &h) // it decoded when it was loaded
+	last := lines[len(lines)-1]
+	h := headOf(event.Issues, last.Raw)
 	return &Earlier{n, h.Change.Values, lines[0].Order, h.Time, last}
 }
 

@@ -57,12 +57,13 @@ func lineOf(e event.Event) *line {
 	return decode(e.Log(), strings.TrimSpace(string(batch[e.Log()])))
 }
 
-// decode reads a line that is known to be whole.
+// headOf reads a line that is known to be whole.
+func headOf(log event.Log, raw string) (h event.Head) {
+	_ = new(event.Decoder).Decode(log, raw, &h)
+	return h
+}
+
 func decode(log event.Log, raw string) *line {
-	var (
-		decoder event.Decoder
-		h       event.Head
-	)
-	_ = decoder.Decode(log, raw, &h)
+	h := headOf(log, raw)
 	return &line{h.Line, h.Issue, h.Time, h.Link}
 }

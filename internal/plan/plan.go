@@ -3,17 +3,6 @@
 // A plan is YAML: phases (or epics) hold features, which hold tasks. A tier may
 // be skipped. It is checked whole, and a plan with any fault gives no event.
 //
-//	title, description, priority,
-//	user_story, acceptance_criteria  their namesakes
-//	deliverable                      deliverables
-//	id                               a name for use inside the plan
-//	bead                             the same, and external_ref
-//	depends_on                       this item waits for those named, by id or title
-//	blocks                           those named wait for this item
-//	tdd: true                        test_spec: tests/specs/SLUG.md
-//	bdd_tests                        feature_spec: tests/features/SLUG.feature
-//	any other key, and bdd_tests     kept at the end of the description
-//
 // Keys at the top of the file are kept in the description of each epic. No spec
 // file is written. An epic gets an id like any root's, and the rest EPIC.N.M.
 // A plan has no times, so times of creation are made up to follow its order,
@@ -25,7 +14,6 @@
 package plan
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -247,35 +235,4 @@ func asProse(fields []yamldoc.Field) string {
 // describe adds a paragraph to the description.
 func (it *item) describe(paragraph string) {
 	it.fields.Description = event.IfAny(strings.TrimSpace(it.fields.Description.Value + "\n\n" + paragraph))
-}
-
-func (p *Plan) fault(line int, format string, args ...any) {
-	p.faults = append(p.faults, &yamldoc.Error{Line: line, Cause: fmt.Sprintf(format, args...)})
-}
-
-func (p *Plan) warning(line int, format string, args ...any) crumb.Warning {
-	return crumb.Warning{Message: yamldoc.Place(p.path, line) + ": " + fmt.Sprintf(format, args...)}
-}
-
-func (p *Plan) warn(line int, format string, args ...any) {
-	p.warnings = append(p.warnings, p.warning(line, format, args...))
-}
-
-// maxFaults is as many as anyone corrects in one sitting.
-const maxFaults = 50
-
-func (p *Plan) refusal() error {
-	slices.SortStableFunc(p.faults, func(a, b *yamldoc.Error) int { return cmp.Compare(a.Line, b.Line) })
-	var lines []string
-	for _, fault := range p.faults[:min(len(p.faults), maxFaults)] {
-		lines = append(lines, yamldoc.Describe(p.path, fault))
-	}
-	if len(p.faults) > maxFaults {
-		lines = append(lines, fmt.Sprintf("and %d more", len(p.faults)-maxFaults))
-	}
-	return refusal(strings.Join(lines, "\n"))
-}
-
-func refusal(faults string) error {
-	return crumb.Errorf(crumb.Invalid, "%s", faults).WithHint("nothing was imported; correct the plan and run the command again")
 }

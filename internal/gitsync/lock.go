@@ -1,0 +1,51 @@
+package gitsync
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/crumbs-tracker/crumbs/internal/store"
+)
+
+// inTurn is withClone, once this clone's other syncs are done: they would only
+// trip over each other's refs. It keeps no writer waiting.
+func inTurn(ctx context.Context, st *store.Store, options Options, use func(*clone) error) (Result, error) {
+	return withClone(ctx, st, options, func(c *clone) (err error) {
+		lock, got := flock.New(filepath.Join(c.ws.Private(), "sync.lock"), flock.SetPermissions(0o666)), false
+		defer lock.Close()
+		if err = os.MkdirAll(c.ws.Private(), 0o777); err == nil {
+			got, err = lock.TryLock()
+		}
+		if err == nil && !got {
+			c.say("Waiting for another sync in this clone")
+			_, err = lock.TryLockContext(ctx, 10*time.Millisecond)
+		}
+		if err != nil {
+			return fmt.Errorf("cannot sync: %w", err)
+		}
+		for _, ref := range []string{c.localRef(), c.sharedRef()} {
+			clearStaleLock(filepath.Join(c.ws.GitDir, ref+".lock"))
+		}
+		return use(c)
+	})
+}
+
+// clearStaleLock removes the lock that a killed git left on a ref of ours. A live git holds one for an instant.
+func clearStaleLock(path string) {
+	const patience = 2 * time.Second
+	for began := time.Now(); ; time.Sleep(20 * time.Millisecond) {
+		info, err := os.Stat(path)
+		if err != nil {
+			return
+		}
+		if max(time.Since(info.ModTime()), time.Since(began)) > patience {
+			_ = os.Remove(path) // if it stays, git says so
+			return
+		}
+	}
+}

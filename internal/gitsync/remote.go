@@ -1,0 +1,52 @@
+package gitsync
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// fetch returns the branch as others see it now, which is no commit if it is not there.
+func (c *clone) fetch(ctx context.Context) (*snapshot, error) {
+	if c.remote == "" {
+		return c.at(c.sharedRef())
+	}
+	c.say("Fetching %s from %s", c.branch, c.remote)
+	_, err := c.git.run(ctx, nil, "fetch", c.git.verbosity(), "--no-write-fetch-head", "--no-tags", "--no-prune", "--no-recurse-submodules",
+		"--no-auto-gc", "--no-write-commit-graph", "--no-filter", "--refmap=", "--", c.remote, c.refspec())
+	switch {
+	case err == nil:
+		return c.at(c.sharedRef())
+	case strings.Contains(strings.ToLower(err.Error()), "couldn't find remote ref"):
+		return c.snapshot("")
+	}
+	return nil, crumb.Errorf(crumb.Failure, "cannot fetch %s from %s:\n%v", c.branch, c.remote, err).
+		WithHint("nothing is lost: run cr sync again when %s can be reached", c.remote)
+}
+
+// push makes commit the tip for everyone, unless someone else has moved the branch on.
+func (c *clone) push(ctx context.Context, commit string) error {
+	if c.remote == "" {
+		return c.moveLocalBranch(ctx, commit)
+	}
+	c.say("Pushing to %s", c.remote)
+	// The fetch setting has git move the tracking ref, in a single-branch clone too.
+	// Large files are never new versions of each other, so a search for deltas among them is wasted.
+	setting := "remote." + c.remote
+	_, err := c.git.run(ctx, nil, "-c", setting+".fetch="+c.refspec(), "-c", setting+".mirror=false", "-c", "core.bigFileThreshold=512k", "-c", "pack.compression=1",
+		"push", c.git.verbosity(), "--no-follow-tags", "--recurse-submodules=no", "--", c.remote, commit+":"+c.localRef())
+	return err
+}
+
+func (c *clone) moveLocalBranch(ctx context.Context, commit string) error {
+	current, err := c.objects.commit(c.localRef())
+	if err != nil || current == commit {
+		return err
+	}
+	if _, err = c.git.run(ctx, nil, "update-ref", "--no-deref", "-m", "cr sync", c.localRef(), commit, current); err != nil {
+		return fmt.Errorf("cannot move the branch %s:\n%w", c.branch, err)
+	}
+	return nil
+}

@@ -117,7 +117,7 @@ func present[R any](a *app, raw rpc.JSON, draw func(R)) error {
 		return nil
 	}
 	var result R
-	if err := codec.Unmarshal(raw.Bytes(), &result); err != nil {
+	if err := codec.UnmarshalOnce(raw.Bytes(), &result); err != nil {
 		return err
 	}
 	draw(result)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"reflect"
@@ -37,6 +38,9 @@ func (a *app) parse(args []string) (runner, error) {
 		return nil, a.withoutCommand(words, flags, err)
 	}
 	run := cmd.new()
+	if parseLean(rest, run, &a.globals) {
+		return run, nil
+	}
 	helped := false
 	parser, err := newParser(cmd, run, &a.globals, kong.Exit(func(int) { helped = true }))
 	if err != nil {
@@ -45,7 +49,7 @@ func (a *app) parse(args []string) (runner, error) {
 	json := a.JSON
 	if _, err = parser.Parse(rest); helped {
 		return nil, nil
-	} else if err != nil {
+	} else if err = cmp.Or(checkLastFlag(parser, rest), err); err != nil {
 		a.JSON = json
 		return nil, usageError(cmd, err)
 	}
@@ -53,10 +57,11 @@ func (a *app) parse(args []string) (runner, error) {
 }
 
 func newParser(cmd *command, run runner, g *globals, options ...kong.Option) (*kong.Kong, error) {
-	return kong.New(run, append(options,
-		kong.Name("cr "+cmd.name), kong.Description(cmd.description()), kong.Embed(g),
-		kong.WithHyphenPrefixedParameters(true), kong.TypeMapper(reflect.TypeFor[crumb.List](), kong.MapperFunc(decodeList)),
-	)...)
+	return kong.New(run, append(slices.Concat(options, parserOptions()), kong.Name("cr "+cmd.name), kong.Description(cmd.description()), kong.Embed(g))...)
+}
+
+func parserOptions() []kong.Option {
+	return []kong.Option{kong.WithHyphenPrefixedParameters(true), kong.TypeMapper(reflect.TypeFor[crumb.List](), kong.MapperFunc(decodeList))}
 }
 
 func usageError(cmd *command, err error) error {

@@ -4,14 +4,13 @@ import (
 	"context"
 	"os"
 	"os/signal"
-	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 	"syscall"
 
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
+	"github.com/crumbs-tracker/crumbs/internal/memory"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 )
 
@@ -26,16 +25,5 @@ func Serve(ctx context.Context, ws *workspace.Workspace, noWatch bool) error {
 	encoding := zap.NewDevelopmentEncoderConfig()
 	log := zap.New(zapcore.NewCore(zapcore.NewConsoleEncoder(encoding), zapcore.Lock(os.Stderr), zap.InfoLevel))
 	debug.SetGCPercent(-1) // nearly all that a load allocates stays in use
-	return Run(ctx, ws, log, Options{NoWatch: noWatch, Loaded: paceGC})
-}
-
-// paceGC sets, now and after each collection, how far the heap may grow before
-// the next. The index is most of a large heap and is never garbage, so Go's
-// default would double the daemon's memory for nothing.
-func paceGC() {
-	const slack = 6 << 20
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(8 + int(100*slack/max(live[0].Value.Uint64(), 4<<20)))
-	runtime.AddCleanup(new(*int), func(struct{}) { paceGC() }, struct{}{})
+	return Run(ctx, ws, log, Options{NoWatch: noWatch, Loaded: memory.Pace})
 }

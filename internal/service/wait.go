@@ -36,24 +36,28 @@ func (s *Service) Wait(ctx context.Context, p *rpc.WaitParams) (rpc.Encoded[[]cr
 		ctx, cancel = context.WithTimeoutCause(ctx, time.Duration(p.Timeout), p.TimedOut())
 		defer cancel()
 	}
-	for {
+	look := func(ctx context.Context) (views, error) {
+		return s.list(ctx, &p.Filter, func(state *store.State, q index.Query) ([]*index.Node, error) { return s.awaited(state, q, p) })
+	}
+	// A wait that is over already needs no watcher, which costs a short process more than the answer.
+	if result, err := look(ctx); !errors.Is(err, errNotYet) {
+		return result, err
+	}
+	for ctx = rpc.OnWarning(ctx, func(crumb.Warning) {}); ctx.Err() == nil; { // they have been given once
 		// Subscribing before looking leaves no moment in which a change could be missed.
 		sub, err := s.store.Subscribe("")
 		if err != nil {
 			return nil, err
 		}
-		result, err := s.list(ctx, &p.Filter, func(state *store.State, q index.Query) ([]*index.Node, error) { return s.awaited(state, q, p) })
-		if !errors.Is(err, errNotYet) {
+		if result, err := look(ctx); !errors.Is(err, errNotYet) {
 			return result, err
 		}
 		// With no change it still looks again now and then: a claim --sync that gives up frees its issue with no event.
 		pause, cancel := context.WithTimeout(ctx, 5*time.Second)
 		_, _ = sub.Next(pause) // falling behind is only a reason to look
-		if cancel(); ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		}
-		ctx = rpc.OnWarning(ctx, func(crumb.Warning) {}) // once is enough
+		cancel()
 	}
+	return nil, context.Cause(ctx)
 }
 
 func (s *Service) awaited(state *store.State, q index.Query, p *rpc.WaitParams) ([]*index.Node, error) {

@@ -120,7 +120,7 @@ type request struct {
 }
 
 func (c *Client) call(ctx context.Context, method string, params any) (JSON, error) {
-	body, err := codec.Marshal(&request{"2.0", 1, method, params, c.Expect})
+	body, err := codec.MarshalOnce(&request{"2.0", 1, method, params, c.Expect})
 	if err != nil {
 		return nil, err
 	}

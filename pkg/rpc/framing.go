@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/memory"
 )
 
 // Framing is how messages are delimited on a connection.
@@ -126,7 +127,7 @@ func (r *Reader) readBody() ([]byte, error) {
 	} else if length > r.limit {
 		return nil, codec.ErrTooLong
 	}
-	body := make([]byte, length)
+	body := memory.Buffer(length)[:length]
 	_, err := io.ReadFull(r.in, body)
 	return body, err
 }

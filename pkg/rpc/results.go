@@ -14,10 +14,10 @@ type OneOrMany[T any] []T
 // UnmarshalJSON implements json.Unmarshaler.
 func (m *OneOrMany[T]) UnmarshalJSON(data []byte) error {
 	if data[0] == '[' {
-		return codec.Unmarshal(data, (*[]T)(m))
+		return codec.UnmarshalOnce(data, (*[]T)(m))
 	}
 	*m = make([]T, 1)
-	return codec.Unmarshal(data, &(*m)[0])
+	return codec.UnmarshalOnce(data, &(*m)[0])
 }
 
 // DepListResult is the result of dep.list.

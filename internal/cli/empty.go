@@ -1,10 +1,24 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
 	"github.com/alecthomas/kong"
 
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
+
+// parseChecked parses args, and refuses values that are missing or empty where kong would not.
+func parseChecked(parser *kong.Kong, args []string) error {
+	ctx, err := parser.Parse(args)
+	if err = cmp.Or(checkLastFlag(parser, args), err); err != nil {
+		return err
+	}
+	return refuseEmpty(ctx)
+}
 
 // refuseEmpty refuses "" for a flag where it would be taken for no flag at all. It is
 // what an unset shell variable gives, and claim --next --epic "$epic" would take any issue.
@@ -24,18 +38,18 @@ func refuseEmpty(ctx *kong.Context) error {
 	return nil
 }
 
-// kong calls Validate once it has parsed a command's arguments.
-
-func (*readyCmd) Validate(ctx *kong.Context) error         { return refuseEmpty(ctx) }
-func (*listCmd) Validate(ctx *kong.Context) error          { return refuseEmpty(ctx) }
-func (*waitCmd) Validate(ctx *kong.Context) error          { return refuseEmpty(ctx) }
-func (*claimCmd) Validate(ctx *kong.Context) error         { return refuseEmpty(ctx) }
-func (*createCmd) Validate(ctx *kong.Context) error        { return refuseEmpty(ctx) }
-func (*updateCmd) Validate(ctx *kong.Context) error        { return refuseEmpty(ctx) }
-func (*phaseStartCmd) Validate(ctx *kong.Context) error    { return refuseEmpty(ctx) }
-func (*phaseCompleteCmd) Validate(ctx *kong.Context) error { return refuseEmpty(ctx) }
-func (*phaseFailCmd) Validate(ctx *kong.Context) error     { return refuseEmpty(ctx) }
-func (*blockedCmd) Validate(ctx *kong.Context) error       { return refuseEmpty(ctx) }
-func (*searchCmd) Validate(ctx *kong.Context) error        { return refuseEmpty(ctx) }
-func (*childrenCmd) Validate(ctx *kong.Context) error      { return refuseEmpty(ctx) }
-func (*closeEligibleCmd) Validate(ctx *kong.Context) error { return refuseEmpty(ctx) }
+// checkLastFlag refuses a flag that ends the line without its value. Kong would give it "", which clears a field.
+func checkLastFlag(parser *kong.Kong, args []string) error {
+	for i := 0; i < len(args) && args[i] != "--"; i++ {
+		takesValue := slices.ContainsFunc(parser.Model.Flags, func(f *kong.Flag) bool {
+			long, isLong := strings.CutPrefix(args[i], "--")
+			return !f.IsBool() && (isLong && (long == f.Name || slices.Contains(f.Aliases, long)) || args[i] == "-"+string(f.Short))
+		})
+		if takesValue {
+			if i++; i == len(args) {
+				return errors.New(args[i-1] + " needs a value")
+			}
+		}
+	}
+	return nil
+}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"reflect"
 	"slices"
 	"strings"
@@ -32,9 +31,9 @@ func parseLean(args []string, targets ...any) bool {
 	grammar := reflect.New(reflect.StructOf(fields))
 	parser, err := kong.New(grammar.Interface(), append(parserOptions(), kong.Name("cr"), kong.NoDefaultHelp())...)
 	if err == nil {
-		_, err = parser.Parse(args)
+		err = parseChecked(parser, args)
 	}
-	if err != nil || checkLastFlag(parser, args) != nil {
+	if err != nil {
 		return false
 	}
 	for i, value := range values {
@@ -73,20 +72,4 @@ func isMentioned(field reflect.StructField, args []string) bool {
 		}
 		return strings.HasPrefix(arg, "-") && strings.ContainsAny(arg, field.Tag.Get("short"))
 	})
-}
-
-// checkLastFlag refuses a flag that ends the line without its value. Kong would give it "", which clears a field.
-func checkLastFlag(parser *kong.Kong, args []string) error {
-	for i := 0; i < len(args) && args[i] != "--"; i++ {
-		takesValue := slices.ContainsFunc(parser.Model.Flags, func(f *kong.Flag) bool {
-			long, isLong := strings.CutPrefix(args[i], "--")
-			return !f.IsBool() && (isLong && (long == f.Name || slices.Contains(f.Aliases, long)) || args[i] == "-"+string(f.Short))
-		})
-		if takesValue {
-			if i++; i == len(args) {
-				return errors.New(args[i-1] + " needs a value")
-			}
-		}
-	}
-	return nil
 }

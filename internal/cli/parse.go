@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"reflect"
@@ -47,9 +46,9 @@ func (a *app) parse(args []string) (runner, error) {
 		return nil, err
 	}
 	json := a.JSON
-	if _, err = parser.Parse(rest); helped {
+	if err = parseChecked(parser, rest); helped {
 		return nil, nil
-	} else if err = cmp.Or(checkLastFlag(parser, rest), err); err != nil {
+	} else if err != nil {
 		a.JSON = json
 		return nil, usageError(cmd, err)
 	}
@@ -67,6 +66,9 @@ func parserOptions() []kong.Option {
 func usageError(cmd *command, err error) error {
 	if strings.HasPrefix(err.Error(), "unknown flag - ") {
 		return crumb.Errorf(crumb.Invalid, "an argument that starts with a dash was taken for a flag").WithHint("put -- before it")
+	}
+	if strings.HasPrefix(err.Error(), "unexpected argument") {
+		return crumb.Errorf(crumb.Invalid, "%v", err).WithHint("put quotes around text that has spaces, or see: cr %s --help", cmd.name)
 	}
 	if inner, ok := errors.AsType[*crumb.Error](err); ok && inner.Hint != "" {
 		return err
@@ -111,7 +113,10 @@ func lookup(words, rest []string) (*command, []string, error) {
 	}
 	name := strings.Join(words, " ")
 	err := crumb.Errorf(crumb.Invalid, "there is no command %q", name).WithHint("list the commands with: cr --help")
-	best := 3
+	if len(words) == 2 && isGroup(words[0]) {
+		err.Hint = "list the choices with: cr " + words[0] + " --help"
+	}
+	best := min(3, 1+len(name)/3) // two edits turn most short words into any other
 	for _, c := range all {
 		if distance := levenshtein.ComputeDistance(name, c.name); distance < best {
 			best, err.Hint = distance, "did you mean: cr "+c.name

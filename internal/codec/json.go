@@ -141,6 +141,9 @@ func explain(err error) error {
 			return fmt.Errorf("is a JSON %s, not %s", mismatch.Value, noun(mismatch.Type))
 		}
 		key := mismatch.Field[strings.LastIndexByte(mismatch.Field, '.')+1:]
+		if strings.Trim(key, "0123456789") == "" { // a list's item has only its place for a name
+			key = mismatch.Field
+		}
 		return fmt.Errorf("has a JSON %s for %q, which takes %s", mismatch.Value, key, noun(mismatch.Type))
 	}
 	if key, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {

@@ -86,7 +86,9 @@ func (s *Store) checkReadable() error {
 		return nil
 	}
 	for _, d := range s.damage {
-		if !d.Aside && d.TornAt.IsZero() && (s.state.InPlace || d.File == logName(event.Issues)) {
+		// A file whose lines end in a bare CR is one unfinished line, but no write in progress.
+		torn := !d.TornAt.IsZero() && !strings.Contains(d.Line, "}\r{")
+		if !d.Aside && !torn && (s.state.InPlace || d.File == logName(event.Issues)) {
 			return crumb.Errorf(crumb.Failure, "no issue in %s can be read: line %d %v", d.File, d.Number, d.Cause).
 				WithHint("it must hold one JSON object a line; see all damaged lines with: cr doctor")
 		}

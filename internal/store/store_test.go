@@ -230,3 +230,16 @@ func TestAWriteGetsAheadOfAStampFromTheFuture(t *testing.T) {
 		}
 	})
 }
+
+// Appends go by way of the spare, and a watch on the store's own folder does not hear of those.
+func TestTheWatcherWatchesWhereAppendsGo(t *testing.T) {
+	root := t.TempDir()
+	ws := &workspace.Workspace{Root: root, Tree: root, GitDir: filepath.Join(root, ".git")}
+	f := fixture{t, Open(ws, time.Now)}
+	defer f.Close()
+	f.check(ws.Create(ws.DefaultConfig()))
+	folders, _ := (&watcher{Store: f.Store}).look()
+	if path := f.copies.safest(event.Issues); path != ws.SpareLog(event.Issues) || !slices.Contains(folders, filepath.Dir(path)) {
+		t.Errorf("appends go to %s, and the watcher has %q", path, folders)
+	}
+}

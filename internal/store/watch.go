@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"path/filepath"
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
@@ -47,7 +48,12 @@ func (w *watcher) look() (folders []string, wait time.Duration) {
 	if w.err == nil {
 		wait = min(wait, time.Duration(w.state.NextDeferral()-event.At(w.now())))
 	}
-	return append(w.source.folders(), w.copies.folders...), wait
+	folders = append(w.source.folders(), w.copies.folders...)
+	if w.copies.active {
+		// Writers append by way of the spare, and only the folder of the link that was opened hears of it.
+		folders = append(folders, filepath.Dir(w.copies.paths[event.Issues].spare))
+	}
+	return folders, wait
 }
 
 func (w *watcher) grace() time.Duration {

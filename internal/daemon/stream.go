@@ -12,6 +12,7 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/memory"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
@@ -178,6 +179,9 @@ func (s *stream) write(message rpc.JSON, patience time.Duration) error {
 	if patience > 0 {
 		_ = s.conn.SetWriteDeadline(time.Now().Add(patience)) // on a closed connection the write fails too
 		defer func() { _ = s.conn.SetWriteDeadline(time.Time{}) }()
+	}
+	if message.Len() > 1<<20 {
+		defer memory.Burst()()
 	}
 	buffers := net.Buffers(s.reader.Framing.Frame(message))
 	_, err := buffers.WriteTo(s.conn)

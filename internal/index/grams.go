@@ -36,7 +36,7 @@ func (ix *Index) IndexText() {
 	if ix.grams != nil {
 		return
 	}
-	memory.Burst()
+	defer memory.Burst()()
 	ix.grams = &gramIndex{outdated: map[*Node]struct{}{}}
 	ix.grams.grow(len(ix.nodes))
 	// Chunks of whole words, so that no two workers write to the same one.

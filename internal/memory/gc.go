@@ -16,8 +16,8 @@ func PostponeGC() {
 }
 
 const (
-	// slack is how much garbage may gather, beyond a small share of the live heap.
-	slack = 6 << 20
+	// slack is how much garbage may gather, beyond a twentieth of the live heap.
+	slack = 4 << 20
 	// calm is how long after a burst the heap is shrunk again.
 	calm = 500 * time.Millisecond
 )
@@ -26,8 +26,10 @@ const (
 var pacer struct {
 	sync.Mutex
 	// shrink is nil until Pace is called.
-	shrink   *time.Timer
-	bursting bool
+	shrink *time.Timer
+	bursts int
+	// loose is set from the start of a burst until the heap is shrunk.
+	loose bool
 }
 
 // Pace keeps a process that stays close to the size of what it holds. The index
@@ -35,13 +37,18 @@ var pacer struct {
 func Pace() {
 	pacer.Lock()
 	defer pacer.Unlock()
-	pacer.shrink = time.AfterFunc(calm, func() {
-		pacer.Lock()
-		pacer.bursting = false
-		pacer.Unlock()
-		debug.FreeOSMemory()
-	})
+	pacer.shrink = time.AfterFunc(calm, shrink)
 	runtime.AddCleanup(new(*int), afterCollection, struct{}{})
+}
+
+func shrink() {
+	pacer.Lock()
+	busy := pacer.bursts > 0
+	pacer.loose = busy
+	pacer.Unlock()
+	if !busy {
+		debug.FreeOSMemory()
+	}
 }
 
 // afterCollection sets how far the heap may grow before the next one.
@@ -50,22 +57,28 @@ func afterCollection(struct{}) {
 	metrics.Read(live)
 	pacer.Lock()
 	defer pacer.Unlock()
-	if !pacer.bursting {
-		debug.SetGCPercent(8 + int(100*slack/max(live[0].Value.Uint64(), 4<<20)))
+	if !pacer.loose {
+		debug.SetGCPercent(5 + int(100*slack/max(live[0].Value.Uint64(), 4<<20)))
 	}
 	runtime.AddCleanup(new(*int), afterCollection, struct{}{})
 }
 
-// Burst tells a paced process that a reload or a large answer is coming. The
-// collector stands back, and the memory is returned once things are calm.
-func Burst() {
+// Burst tells a paced process that a reload or a large answer has begun. The
+// collector stands back, and the memory is returned soon after the last one is done.
+func Burst() (done func()) {
 	pacer.Lock()
 	defer pacer.Unlock()
 	if pacer.shrink == nil {
-		return
+		return func() {}
 	}
-	if pacer.shrink.Reset(calm); !pacer.bursting {
-		pacer.bursting = true
+	if pacer.bursts++; !pacer.loose {
+		pacer.loose = true
 		debug.SetGCPercent(200)
+	}
+	return func() {
+		pacer.Lock()
+		defer pacer.Unlock()
+		pacer.bursts--
+		pacer.shrink.Reset(calm)
 	}
 }

@@ -2,23 +2,17 @@
 // then stays. It changes how fast and how large a process is, never what it does.
 package memory
 
-import (
-	"runtime"
-	"unsafe"
-)
+import "runtime"
 
 const hugePage = 2 << 20
 
-// Buffer returns an empty buffer of at least the given capacity. A large one
+// Buffer returns an empty buffer of the given capacity. A large one
 // asks for huge pages: faulting in small ones costs more than filling them.
 func Buffer(size int) []byte {
-	if size < hugePage/2 {
-		return make([]byte, 0, size)
+	buf := make([]byte, size)
+	if size >= hugePage {
+		adviseHuge(buf)
 	}
-	size = (size + hugePage - 1) &^ (hugePage - 1)
-	buf := make([]byte, size+hugePage)
-	buf = buf[-uintptr(unsafe.Pointer(&buf[0]))%hugePage:][:size:size]
-	adviseHuge(buf)
 	return buf[:0]
 }
 

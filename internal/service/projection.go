@@ -112,7 +112,7 @@ func encodeEach[T, Item any](p projection[T], items []Item, build func(Item) T) 
 		once    sync.Once
 	)
 	if len(items) > largeAnswer {
-		memory.Burst()
+		defer memory.Burst()()
 	}
 	pieces := parallel.Chunks(items, 128, func(items []Item) []byte {
 		buf := scratch.Get().(*bytes.Buffer)

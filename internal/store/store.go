@@ -195,7 +195,7 @@ func (s *Store) update(as standing) error {
 			if s.state.Index == nil {
 				memory.Expect(size)
 			} else {
-				memory.Burst()
+				defer memory.Burst()()
 			}
 			s.state.Index = index.New(size)
 		}

@@ -45,9 +45,10 @@ func (p *project) cpu() (seconds float64) {
 	return seconds
 }
 
-// addMemory records the daemon's memory as it stands.
+// addMemory records the daemon's memory, once it has had time to return what a load or a large answer took.
 func (b *bench) addMemory(p *project, what string) {
 	if runtime.GOOS == "linux" {
+		time.Sleep(1500*time.Millisecond + time.Duration(p.size()/1e9*float64(2*time.Second)))
 		b.add(row{Goal: memoryGoal, Project: p.name, What: what, Via: viaDaemon, Bytes: true, Value: p.resident(), Baseline: "2× logs + 20 MB", Base: 2*p.size() + 20e6})
 	}
 }
@@ -68,6 +69,8 @@ func (b *bench) watchMemory() error {
 			}
 		}
 		b.addMemory(p, "memory after every read")
+		peak := procBytes(fmt.Sprintf("/proc/%d/status", *p.daemon.PID), "VmHWM")
+		b.add(row{Project: p.name, What: "peak, in the largest answers", Via: viaDaemon, Bytes: true, Value: peak, Baseline: "logs", Base: p.size()})
 		if p.total == sizes[len(sizes)-1] {
 			b.watchIdle(p)
 		}

@@ -53,7 +53,7 @@ func newOutput(dir string, beads bool) (*output, error) {
 	if beads {
 		return o, nil
 	}
-	w := workspace.Workspace{Root: dir}
+	w := workspace.Workspace{Root: dir, Tree: dir}
 	config := w.DefaultConfig()
 	config.Prefix = prefix
 	return o, w.Create(config)

@@ -13,8 +13,10 @@ import (
 // History prints one event a line.
 func (p *Printer) History(entries []crumb.HistoryEntry) {
 	var rows []row
+	born := false
 	for _, e := range entries {
-		what := describe(e)
+		what := describe(e, born)
+		born = born || e.Type == "mutation" || e.Type == "import"
 		if !e.Applied {
 			what = "(status passed over) " + what
 		}
@@ -40,7 +42,8 @@ func (l storedLine) text(key string) (text string) {
 	return text
 }
 
-func describe(e crumb.HistoryEntry) string {
+// describe tells an event. born is whether an earlier one created the issue: each import repeats when that was.
+func describe(e crumb.HistoryEntry, born bool) string {
 	var l storedLine
 	_ = codec.Unmarshal(e.Event, &l) // it was read once already
 	switch e.Type {
@@ -58,12 +61,12 @@ func describe(e crumb.HistoryEntry) string {
 		}
 		return verb + cmp.Or(l.text("type"), string(crumb.Blocks)) + " → " + l.text("to_id")
 	}
-	return describeFields(l)
+	return describeFields(l, born)
 }
 
-func describeFields(l storedLine) string {
+func describeFields(l storedLine, born bool) string {
 	var parts []string
-	if _, created := l["created_at"]; created {
+	if _, created := l["created_at"]; created && !born {
 		parts = append(parts, "created "+string(l["title"]))
 		delete(l, "title")
 	}

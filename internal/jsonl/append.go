@@ -44,6 +44,13 @@ func Append(path string, lines []byte) (err error) {
 	return syncDir(filepath.Dir(path))
 }
 
+// Writable reports whether there is a file at path that Append can open. Only
+// trying tells: a sandbox may refuse what the file's mode allows.
+func Writable(path string) bool {
+	f, err := open(path, os.O_RDWR|os.O_APPEND)
+	return err == nil && f.Close() == nil
+}
+
 func syncDir(path string) error {
 	dir, err := open(path, os.O_RDONLY)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"os"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/memory"
@@ -65,6 +66,26 @@ func (s *Scanner) Blocks(r io.Reader, size int64) iter.Seq[Block] {
 			}
 		}
 	}
+}
+
+// EachLine calls use on each whole line of a file, and on the start of one that is past the size limit.
+func EachLine(path string, use func(line []byte)) error {
+	f, err := open(path, os.O_RDONLY)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return err
+	}
+	var s Scanner
+	for block := range s.Blocks(f, info.Size()) {
+		for _, line := range block.Lines() {
+			use(line)
+		}
+	}
+	return s.Err
 }
 
 func (s *Scanner) finish(rest []byte, err error, yield func(Block) bool) {

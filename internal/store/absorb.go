@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io/fs"
@@ -25,7 +24,7 @@ func (s *Store) Absorb(ctx context.Context, other event.Batch) (added event.Batc
 // Missing returns the lines of other that the logs lack, each once.
 func (s *Store) Missing(other event.Batch) (missing event.Batch, err error) {
 	for log := range event.LogCount {
-		if missing[log], err = missingFrom(s.ws.Log(log), other[log]); err != nil {
+		if missing[log], err = missingFrom(s.Workspace().Log(log), other[log]); err != nil {
 			break
 		}
 	}
@@ -35,22 +34,22 @@ func (s *Store) Missing(other event.Batch) (missing event.Batch, err error) {
 // absorbFile appends to a log the whole lines of another file that it lacks and
 // that keep accepts, and reports whether there were any. The caller holds the lock.
 func absorbFile(from, to string, keep func(line []byte) bool) (bool, error) {
-	data, err := os.ReadFile(from)
+	var lines []byte
+	err := jsonl.EachLine(from, func(line []byte) {
+		if keep(line) {
+			lines = append(append(lines, line...), '\n')
+		}
+	})
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	} else if err != nil {
 		return false, err
 	}
-	var lines []byte
-	for block := range new(jsonl.Scanner).Blocks(bytes.NewReader(data), int64(len(data))) {
-		for _, line := range block.Lines() {
-			if keep(line) {
-				lines = append(append(lines, line...), '\n')
-			}
-		}
-	}
 	if lines, err = missingFrom(to, lines); err != nil {
 		return false, err
+	}
+	if _, err := os.Stat(to); err == nil && lines == nil {
+		return false, nil // a read-only copy of a clone must stay readable
 	}
 	return lines != nil, jsonl.Append(to, lines)
 }
@@ -64,12 +63,9 @@ func missingFrom(path string, lines []byte) (missing []byte, err error) {
 	if len(wanted) == 0 {
 		return nil, nil
 	}
-	have, err := os.ReadFile(path)
+	err = jsonl.EachLine(path, func(line []byte) { delete(wanted, codec.Shared(line)) })
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
-	}
-	for _, line := range (jsonl.Block{Data: have}).Lines() {
-		delete(wanted, codec.Shared(line))
 	}
 	for _, line := range (jsonl.Block{Data: lines}).Lines() {
 		if _, ok := wanted[codec.Shared(line)]; ok {

@@ -60,9 +60,10 @@ func (c *copies) pair(log event.Log) pair {
 	return pair{own.Inode, spare.Inode}
 }
 
-func (c *copies) logMissing() bool {
+// halfGone reports whether a log has newly lost its spare, or a spare its log.
+func (c *copies) halfGone() bool {
 	for log := range event.LogCount {
-		if p := c.pair(log); p.log == 0 && p.spare != 0 {
+		if p := c.pair(log); p != c.settled[log] && (p.log == 0) != (p.spare == 0) {
 			return true
 		}
 	}
@@ -84,7 +85,7 @@ func (c *copies) agreeWith(src source) bool {
 
 // safest is the path to append to. By way of its spare, a log cannot be cleaned away in mid-write.
 func (c *copies) safest(log event.Log) string {
-	if p := c.settled[log]; c.active && p.log != 0 && p.log == p.spare {
+	if p := c.settled[log]; c.active && p.log != 0 && p.log == p.spare && jsonl.Writable(c.paths[log].spare) {
 		return c.paths[log].spare
 	}
 	return c.paths[log].log
@@ -126,7 +127,13 @@ func (c *copies) reunite(log event.Log, p pair) error {
 		return nil
 	}
 	// Not its damaged lines: the log may be a new file because someone mended them.
-	restored, err := absorbFile(spare, path, func(line []byte) bool { return codec.Check(line) == nil })
+	var (
+		decoder event.Decoder
+		head    event.Head
+	)
+	restored, err := absorbFile(spare, path, func(line []byte) bool {
+		return p.log == 0 || codec.CheckLimits(line) == nil && decoder.Decode(log, codec.Shared(line), &head) == nil
+	})
 	if errors.Is(err, os.ErrNotExist) {
 		return nil // the folder was cleaned away again
 	} else if err != nil {
@@ -170,7 +177,7 @@ func (s *Store) Gather(ctx context.Context) error {
 func (s *Store) gatherCopies(as standing) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err := s.loadConfig(); err != nil || !s.ws.HasStore() {
+	if err := s.loadConfig(); err != nil || !s.Workspace().HasStore() {
 		return err
 	}
 	return s.copies.gather(as)

@@ -62,20 +62,18 @@ func (s *Store) assess() error {
 		return nil
 	}
 	s.dropAcknowledged()
-	loud := slices.DeleteFunc(slices.Clone(s.damage), func(d Damage) bool {
-		if due := d.TornAt.Add(tornGrace); time.Until(due) > 0 && time.Until(due) <= tornGrace {
+	loud, now := 0, time.Now()
+	for _, d := range s.damage {
+		if due := d.TornAt.Add(tornGrace); due.After(now) && !d.TornAt.After(now) {
 			s.recheckAt = due
-			return true
+		} else if loud++; loud <= maxWarnings {
+			s.state.Warnings = append(s.state.Warnings, crumb.Warning{Message: d.String()})
 		}
-		return false
-	})
-	for _, d := range loud[:min(len(loud), maxWarnings)] {
-		s.state.Warnings = append(s.state.Warnings, crumb.Warning{Message: d.String()})
 	}
-	if len(loud) > maxWarnings {
-		s.state.Warnings = append(s.state.Warnings, crumb.Warning{Message: fmt.Sprintf("and %d more", len(loud)-maxWarnings)})
+	if loud > maxWarnings {
+		s.state.Warnings = append(s.state.Warnings, crumb.Warning{Message: fmt.Sprintf("and %d more", loud-maxWarnings)})
 	}
-	if len(loud) > 0 {
+	if loud > 0 {
 		s.state.Warnings[len(s.state.Warnings)-1].Hint = "see all damaged lines with: cr doctor"
 	}
 	return s.checkReadable()
@@ -139,5 +137,5 @@ func (s *Store) SetAside(ctx context.Context) (int, error) {
 	if len(lines) == 0 {
 		return 0, nil
 	}
-	return len(damage), jsonl.Append(filepath.Join(s.ws.Dir(), SideFile), lines)
+	return len(damage), jsonl.Append(filepath.Join(s.Workspace().Dir(), SideFile), lines)
 }

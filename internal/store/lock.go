@@ -34,7 +34,7 @@ func (s *Store) lock(ctx context.Context) (unlock func(), err error) {
 		}
 		<-s.writing
 	}
-	for _, dir := range []string{s.ws.GitDir, s.ws.Dir()} {
+	for _, dir := range []string{s.Workspace().GitDir, s.Workspace().Dir()} {
 		if dir == "" {
 			continue
 		}

@@ -3,6 +3,7 @@ package store
 import (
 	"iter"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -71,8 +72,10 @@ func (l *logs) read(log event.Log, ix *index.Index) error {
 	tail := l.tails[log]
 	before := tail.Stamp()
 	err := tail.Read(func(blocks iter.Seq[jsonl.Block]) {
-		for _, d := range l.loader.load(log, blocks, ix) {
-			l.damaged = append(l.damaged, Damage{File: logName(log), Damage: d})
+		damage, file := l.loader.load(log, blocks, ix), logName(log)
+		l.damaged = slices.Grow(l.damaged, len(damage))
+		for _, d := range damage {
+			l.damaged = append(l.damaged, Damage{File: file, Damage: d})
 		}
 	})
 	l.unchecked = l.unchecked || tail.Stamp() != before && tail.Unchecked()
@@ -105,7 +108,8 @@ type decoded struct {
 	damage  []jsonl.Damage
 }
 
-func (ld *loader) load(log event.Log, blocks iter.Seq[jsonl.Block], ix *index.Index) (damage []jsonl.Damage) {
+func (ld *loader) load(log event.Log, blocks iter.Seq[jsonl.Block], ix *index.Index) []jsonl.Damage {
+	var damage [][]jsonl.Damage
 	parallel.Pipe(blocks, func(block jsonl.Block) *decoded {
 		d, ok := ld.pool.Get().(*decoded)
 		if !ok {
@@ -117,10 +121,10 @@ func (ld *loader) load(log event.Log, blocks iter.Seq[jsonl.Block], ix *index.In
 		for i := range d.heads {
 			ix.Add(&d.heads[i])
 		}
-		damage = append(damage, d.damage...)
+		damage = append(damage, d.damage)
 		ld.pool.Put(d)
 	})
-	return damage
+	return slices.Concat(damage...)
 }
 
 func (d *decoded) decode(log event.Log, block jsonl.Block) {

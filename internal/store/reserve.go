@@ -11,14 +11,14 @@ import (
 )
 
 func (s *Store) reservation(uid string) string {
-	return filepath.Join(s.ws.Private(), "claiming-"+event.HashEventID(uid))
+	return filepath.Join(s.Workspace().Private(), "claiming-"+event.HashEventID(uid))
 }
 
 // Reserve marks an issue as spoken for, until release is called or this process
 // ends. Like Reserved, it is for the plan of a write, which holds the writers' lock.
 func (s *Store) Reserve(uid string) (release func(), err error) {
 	l := flock.New(s.reservation(uid), flock.SetPermissions(0o666))
-	if err = os.MkdirAll(s.ws.Private(), 0o777); err == nil {
+	if err = os.MkdirAll(s.Workspace().Private(), 0o777); err == nil {
 		err = l.Lock()
 	}
 	if err != nil {

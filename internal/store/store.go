@@ -10,7 +10,9 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
@@ -21,9 +23,13 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
+// maxExpected bounds the memory claimed for logs that are still unread: their size may be that of one overlong line.
+const maxExpected = 256 << 20
+
 // Store is one workspace's issues. It is safe for concurrent use.
 type Store struct {
-	ws  *workspace.Workspace
+	// ws is replaced once at most, if git init runs after the store was opened.
+	ws  atomic.Pointer[workspace.Workspace]
 	now func() time.Time
 
 	// writing queues this process's writers, so that only one waits for the file lock.
@@ -76,7 +82,8 @@ type source interface {
 
 // Open returns the workspace's store. It reads nothing until it is used.
 func Open(ws *workspace.Workspace, now func() time.Time) *Store {
-	s := &Store{ws: ws, now: now, writing: make(chan struct{}, 1), copies: newCopies(ws)}
+	s := &Store{now: now, writing: make(chan struct{}, 1), copies: newCopies(ws)}
+	s.ws.Store(ws)
 	s.side.Path = filepath.Join(ws.Dir(), SideFile)
 	s.life, s.stop = context.WithCancel(context.Background())
 	return s
@@ -86,7 +93,7 @@ func Open(ws *workspace.Workspace, now func() time.Time) *Store {
 func (s *Store) Close() { s.stop() }
 
 // Workspace is the workspace that the store belongs to.
-func (s *Store) Workspace() *workspace.Workspace { return s.ws }
+func (s *Store) Workspace() *workspace.Workspace { return s.ws.Load() }
 
 // Read calls use with the current state.
 func (s *Store) Read(use func(*State) error) error { return s.read(unlocked, use) }
@@ -145,13 +152,19 @@ func (s *Store) tryRefresh(as standing) error {
 	return s.err
 }
 
-// loadConfig reads the config if it may have changed.
+// loadConfig reads the config if it may have changed. A project that has
+// become a repository needs a spare from then on.
 func (s *Store) loadConfig() (err error) {
 	if s.config.Fresh() {
 		return nil
 	}
-	s.config = jsonl.MarkAll(s.ws.ConfigSources()...)
-	if s.state.Config, err = s.ws.LoadConfig(); err != nil {
+	signs := jsonl.MarkAll(s.Workspace().GitSigns()...)
+	if ws := s.Workspace().JoinGit(); ws != nil {
+		s.ws.Store(ws)
+		s.copies, s.source, signs = newCopies(ws), nil, nil
+	}
+	s.config = slices.Concat(signs, jsonl.MarkAll(s.Workspace().ConfigSources()...))
+	if s.state.Config, err = s.Workspace().LoadConfig(); err != nil {
 		s.config = nil
 		return err
 	}
@@ -163,7 +176,7 @@ func (s *Store) catchUp(as standing) error {
 	if err := s.loadConfig(); err != nil {
 		return err
 	}
-	if inPlace := !s.ws.HasStore(); inPlace != s.state.InPlace {
+	if inPlace := !s.Workspace().HasStore(); inPlace != s.state.InPlace {
 		s.source, s.state.InPlace = nil, inPlace
 	}
 	if err := s.update(as); err != nil {
@@ -188,12 +201,12 @@ func (s *Store) update(as standing) error {
 			}
 		}
 		if s.source == nil {
-			if s.source = newLogs(s.ws); s.state.InPlace {
-				s.source = newMirror(s.ws)
+			if s.source = newLogs(s.Workspace()); s.state.InPlace {
+				s.source = newMirror(s.Workspace())
 			}
 			size := s.source.size()
 			if s.state.Index == nil {
-				memory.Expect(size)
+				memory.Expect(min(size, maxExpected))
 			} else {
 				defer memory.Burst()()
 			}

@@ -48,7 +48,7 @@ func (f fixture) check(err error) {
 	}
 }
 
-func (f fixture) path(name string) string { return filepath.Join(f.ws.Root, name) }
+func (f fixture) path(name string) string { return filepath.Join(f.Workspace().Root, name) }
 
 func (f fixture) write(name string, flag int, content string) {
 	f.check(os.MkdirAll(filepath.Dir(f.path(name)), 0o777))
@@ -132,7 +132,7 @@ func TestALogMayBeReplacedTruncatedOrDeleted(t *testing.T) {
 		f.expect("again")
 		f.check(os.Remove(f.path(issuesLog)))
 		f.expect()
-		f.check(os.RemoveAll(f.ws.Dir()))
+		f.check(os.RemoveAll(f.Workspace().Dir()))
 		if err := f.Read(func(*State) error { return nil }); err == nil {
 			f.t.Error("a store that is gone looks like an empty one")
 		}
@@ -148,7 +148,7 @@ func TestTheStoreTakesOverFromBeadsWhenItAppears(t *testing.T) {
 		f.expect("in beads")
 		f.write(issuesLog, os.O_TRUNC, issue("a", "in crumbs"))
 		f.expect("in crumbs")
-		f.check(os.RemoveAll(f.ws.Dir()))
+		f.check(os.RemoveAll(f.Workspace().Dir()))
 		f.expect("in beads")
 	})
 }
@@ -162,7 +162,7 @@ func TestTheWatcherOutlivesItsFolder(t *testing.T) {
 				change, err = sub.Next(f.t.Context())
 			}
 		}
-		f.check(os.RemoveAll(f.ws.Dir()))
+		f.check(os.RemoveAll(f.Workspace().Dir()))
 		f.write(issuesLog, os.O_TRUNC, issue("b", "recreated"))
 		await("b")
 		f.write(issuesLog, os.O_APPEND, issue("c", "appended"))

@@ -9,8 +9,8 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/watch"
 )
 
-// cleanGrace is how long the watcher leaves a log missing. Put back at once,
-// it would make the git clean that is removing its folder fail.
+// cleanGrace is how long the watcher leaves a log or a spare missing. Put back
+// at once, it would make the git clean or rm -r that is removing its folder fail.
 const cleanGrace = time.Second
 
 // Watch keeps the index current in the background until the store is closed.
@@ -43,7 +43,7 @@ func (w *watcher) look() (folders []string, wait time.Duration) {
 	w.mu.RLock()
 	defer w.mu.RUnlock()
 	if w.source == nil {
-		return []string{w.ws.Root, w.ws.Dir()}, wait
+		return []string{w.Workspace().Root, w.Workspace().Dir()}, wait
 	}
 	if w.err == nil {
 		wait = min(wait, time.Duration(w.state.NextDeferral()-event.At(w.now())))
@@ -57,7 +57,9 @@ func (w *watcher) look() (folders []string, wait time.Duration) {
 }
 
 func (w *watcher) grace() time.Duration {
-	if !w.copies.logMissing() {
+	w.mu.RLock()
+	defer w.mu.RUnlock()
+	if !w.copies.halfGone() {
 		return 0
 	}
 	if w.missingSince.IsZero() {

@@ -33,14 +33,30 @@ func findRepository(dir string) repository {
 func linkedRepository(top, dotGit string) repository {
 	gitDir := readPath(dotGit, "gitdir:")
 	common := readPath(filepath.Join(gitDir, "commondir"), "")
-	switch {
-	case gitDir == "" || common == "":
+	if gitDir == "" || common == "" {
 		return repository{top: top, common: gitDir, main: top}
+	}
+	switch main := readPath(mainNote(common), ""); {
+	case main != "" && readPath(filepath.Join(main, ".git"), "gitdir:") == common:
+		return repository{top: top, common: common, main: main}
 	case filepath.Base(common) == ".git":
 		return repository{top: top, common: common, main: filepath.Dir(common)}
 	default:
 		return repository{top: top, common: common, main: common}
 	}
+}
+
+// mainNote is the file that names the main worktree of a git directory that is
+// kept apart from it, as a submodule's is. Git does not always record the way back.
+func mainNote(common string) string { return filepath.Join(common, "crumbs", "main") }
+
+// noteMain lets linked worktrees find this store. With one of their own, two logs would contend for one spare.
+func (w *Workspace) noteMain() error {
+	top := strings.TrimSuffix(w.Root, w.sub)
+	if readPath(filepath.Join(top, ".git"), "gitdir:") != w.GitDir {
+		return nil
+	}
+	return keep(mainNote(w.GitDir), []byte(top+"\n"))
 }
 
 // readPath returns the existing path that a one-line file names, or "".
@@ -80,6 +96,25 @@ func (r repository) project(dir string) *Workspace {
 	}
 	if own := w.Own(); isDir(own.Dir()) || isDir(filepath.Join(dir, BeadsName)) {
 		return own
+	}
+	return nil
+}
+
+// GitSigns are the paths at which git init would show, for a project outside git.
+func (w *Workspace) GitSigns() (paths []string) {
+	for dir, below := w.Root, ""; w.GitDir == "" && dir != below; dir, below = filepath.Dir(dir), dir {
+		paths = append(paths, filepath.Join(dir, ".git"))
+	}
+	return paths
+}
+
+// JoinGit returns the same project in the repository that has since been made around it, or nil.
+func (w *Workspace) JoinGit() *Workspace {
+	if w.GitDir != "" {
+		return nil
+	}
+	if joined := findRepository(w.Root).shared(w.Root); joined.GitDir != "" && joined.Root == w.Root {
+		return joined
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 
@@ -47,12 +48,16 @@ func (w *Workspace) KeepConfig() error {
 	if err != nil {
 		return err
 	}
-	spare := filepath.Join(w.spareDir(), configName)
-	if kept, err := os.ReadFile(spare); err == nil && bytes.Equal(kept, config) {
+	return errors.Join(keep(filepath.Join(w.spareDir(), configName), config), w.noteMain())
+}
+
+// keep gives a file the content, unless it has it.
+func keep(path string, content []byte) error {
+	if kept, err := os.ReadFile(path); err == nil && bytes.Equal(kept, content) {
 		return nil
 	}
-	if err := os.MkdirAll(w.spareDir(), 0o777); err != nil {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	return renameio.WriteFile(spare, config, 0o666)
+	return renameio.WriteFile(path, content, 0o666)
 }

@@ -1,0 +1,75 @@
+package store
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+	"time"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/workspace"
+)
+
+// withSpare opens a store in a repository, with one issue that has been read.
+func withSpare(t *testing.T) fixture {
+	root := t.TempDir()
+	ws := &workspace.Workspace{Root: root, Tree: root, GitDir: filepath.Join(root, ".git")}
+	f := fixture{t, Open(ws, time.Now)}
+	t.Cleanup(f.Close)
+	f.check(ws.Create(ws.DefaultConfig()))
+	f.write(issuesLog, os.O_APPEND, `{"id":"a","title":"one"}`+"\n")
+	f.expect("one")
+	return f
+}
+
+func TestTheWatcherDoesNotUndoARemovalInProgress(t *testing.T) {
+	f := withSpare(t)
+	ws := f.Workspace()
+	f.check(os.RemoveAll(ws.Private()))
+	f.write(issuesLog, os.O_APPEND, "\n") // a change of the link count alone may fall in the same tick
+	if (&watcher{Store: f.Store}).look(); ws.HasSpare() {
+		t.Error("the watcher put the spare back at once")
+	}
+	if f.expect("one"); !ws.HasSpare() {
+		t.Error("a query did not put the spare back")
+	}
+}
+
+func TestAppendsAvoidASpareThatCannotBeOpened(t *testing.T) {
+	f := withSpare(t)
+	ws := f.Workspace()
+	// As in a read-only git directory, the spare passes for the log and does not open for writing.
+	f.check(os.Remove(ws.SpareLog(event.Issues)))
+	f.check(os.Mkdir(ws.SpareLog(event.Issues), 0o777))
+	if path := f.copies.safest(event.Issues); path != ws.Log(event.Issues) {
+		t.Errorf("appends go to %s", path)
+	}
+}
+
+func TestAReadOnlyCopyOfACloneIsServed(t *testing.T) {
+	if os.Getuid() == 0 {
+		t.Skip("no mode stops root")
+	}
+	f := withSpare(t)
+	path := f.path(issuesLog)
+	data, err := os.ReadFile(path)
+	f.check(err)
+	f.check(os.Remove(path))
+	f.check(os.WriteFile(path, data, 0o444))
+	f.expect("one")
+}
+
+func TestAHugeLineIsNeverHeldWhole(t *testing.T) {
+	const size = 256 << 20
+	f := withSpare(t)
+	f.check(os.Truncate(f.path(issuesLog), size))
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	missing, err := f.Missing(event.Batch{event.Issues: []byte("{}\n")})
+	f.check(err)
+	runtime.ReadMemStats(&after)
+	if took := after.TotalAlloc - before.TotalAlloc; took > size/2 || missing[event.Issues] == nil {
+		t.Errorf("took %d bytes to find %q missing", took, missing[event.Issues])
+	}
+}

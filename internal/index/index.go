@@ -22,6 +22,7 @@ type Index struct {
 	// seen holds the hash of every event id, so that a new line is known to be no duplicate.
 	seen    idSet
 	txns    map[txnKey][]event.Head
+	txnIDs  map[txnKey]map[uint64]struct{}
 	strays  map[*Node]struct{}
 	decoder event.Decoder
 
@@ -55,6 +56,7 @@ func New(size int64) *Index {
 		names:  make(map[string]*name, size/bytesPerIssue),
 		seen:   newIDSet(int(size / bytesPerLine)),
 		txns:   map[txnKey][]event.Head{},
+		txnIDs: map[txnKey]map[uint64]struct{}{},
 		strays: map[*Node]struct{}{},
 		stats:  crumb.Stats{ByStatus: map[crumb.Status]int{}, ByType: map[crumb.Type]int{}},
 	}

@@ -24,7 +24,7 @@ func (ix *Index) addToTxn(h *event.Head) {
 		return
 	}
 	held = append(held, *h)
-	if len(held) < key.size || distinctEvents(held) < key.size {
+	if len(held) < key.size || !ix.complete(key, held) {
 		ix.txns[key] = held
 		return
 	}
@@ -32,6 +32,27 @@ func (ix *Index) addToTxn(h *event.Head) {
 	for i := range held {
 		ix.route(&held[i])
 	}
+}
+
+// complete reports whether the lines held, of which the last is new, are the whole
+// write. Once duplicates have shown up, the ids are kept rather than counted again.
+func (ix *Index) complete(key txnKey, held []event.Head) bool {
+	ids := ix.txnIDs[key]
+	if ids == nil {
+		if distinctEvents(held) >= key.size {
+			return true
+		}
+		ids = make(map[uint64]struct{}, len(held))
+		for i := range held {
+			ids[held[i].Hash] = struct{}{}
+		}
+		ix.txnIDs[key] = ids
+	}
+	if ids[held[len(held)-1].Hash] = struct{}{}; len(ids) < key.size {
+		return false
+	}
+	delete(ix.txnIDs, key)
+	return true
 }
 
 func distinctEvents(heads []event.Head) int {

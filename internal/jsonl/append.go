@@ -23,6 +23,11 @@ func Append(path string, lines []byte) (err error) {
 		return err
 	}
 	if info.Size() > 0 && len(lines) > 0 {
+		var first [2]byte
+		_, _ = f.ReadAt(first[:], 0) // the file may be shorter, and the next read reports any other error
+		if err := refuseUTF16(path, string(first[:])); err != nil {
+			return err
+		}
 		var last [1]byte
 		if _, err := f.ReadAt(last[:], info.Size()-1); err != nil {
 			return err

@@ -141,10 +141,17 @@ func (t *Tail) checkSeam(f *os.File) error {
 		return err
 	}
 	switch start := string(next[:]); {
-	case t.offset == 0 && (start == "\xff\xfe" || start == "\xfe\xff"):
-		return fmt.Errorf("%s is in UTF-16, and a log must be in UTF-8: save it again as UTF-8", t.path)
-	case t.offset > 0 && next[0] != '\n' && start != "\r\n" && start != "\r\x00":
+	case t.offset == 0:
+		return refuseUTF16(t.path, start)
+	case next[0] != '\n' && start != "\r\n" && start != "\r\x00":
 		return ErrRewritten
+	}
+	return nil
+}
+
+func refuseUTF16(path, start string) error {
+	if start == "\xff\xfe" || start == "\xfe\xff" {
+		return fmt.Errorf("%s is in UTF-16, and a log must be in UTF-8: save it again as UTF-8", path)
 	}
 	return nil
 }

@@ -73,3 +73,14 @@ func TestAHugeLineIsNeverHeldWhole(t *testing.T) {
 		t.Errorf("took %d bytes to find %q missing", took, missing[event.Issues])
 	}
 }
+
+func TestNothingIsRestoredIntoALogSavedAsUTF16(t *testing.T) {
+	const saved = "\xff\xfe{\x00}\x00\n\x00"
+	f := withSpare(t)
+	f.check(os.Remove(f.path(issuesLog)))
+	f.write(issuesLog, os.O_TRUNC, saved)
+	err := f.Read(func(*State) error { return nil })
+	if data, _ := os.ReadFile(f.path(issuesLog)); err == nil || string(data) != saved {
+		t.Errorf("the error is %v, and the log holds %q", err, data)
+	}
+}

@@ -76,12 +76,23 @@ func (d *Decoder) Decode(log Log, raw string, h *Head) error {
 	if h.Order, err = parseTime("order", envelope.Order); err != nil {
 		return err
 	}
-	h.Order = cmp.Or(h.Order, h.Time)
+	h.Order = cmp.Or(h.Order, h.defaultOrder())
 	if h.ID == "" {
 		h.ID = hashID(raw)
 	}
 	h.Hash, h.Txn, h.TxnSize = HashID(h.ID), envelope.Txn, envelope.TxnSize
 	return nil
+}
+
+// defaultOrder is the line's time. A script that stamps whole seconds wrote its
+// line at some point in that second, so it goes after all that Crumbs wrote in
+// it: else a change made straight after a create would sort before it, and be lost.
+func (h *Head) defaultOrder() Time {
+	const second = 1_000_000 * Microsecond
+	if h.Issue.UID == "" && h.Time != 0 && h.Time%second == 0 {
+		return h.Time + second - Microsecond
+	}
+	return h.Time
 }
 
 // unlessForeign forgives a line of an unknown event type any shape it likes.

@@ -183,7 +183,8 @@ func (b *Batch) Add(e Event) error {
 		return crumb.Errorf(crumb.Invalid, "the event %v", err)
 	}
 	if hashed {
-		copy(line[bytes.Index(line, []byte(blank)):], hashID(codec.Shared(line)))
+		before, _, _ := bytes.Cut(line, []byte(blank)) // the id is the first value on the line
+		copy(line[len(before):], hashID(codec.Shared(line)))
 	}
 	b[e.Log()] = buf.Bytes()
 	return nil

@@ -138,6 +138,9 @@ func (p *Proposal) needs(buf []vertex, v vertex) []vertex {
 
 // Deadlock returns a cycle that the proposal would close, or nil.
 func (p *Proposal) Deadlock() *Cycle {
+	if p.plainlySafe() {
+		return nil
+	}
 	t := tarjan{graph: p, visits: map[*Node]*[3]visit{}}
 	for _, a := range p.arcs {
 		if t.search(a.to); t.at(a.from).knot == t.at(a.to).knot {
@@ -145,6 +148,27 @@ func (p *Proposal) Deadlock() *Cycle {
 		}
 	}
 	return nil
+}
+
+// plainlySafe looks from the other end: few issues lead back to most, while a
+// target may wait on a chain of any length. A cycle needs a way from the end of
+// some new arc to the start of one, and every way runs along these links.
+func (p *Proposal) plainlySafe() bool {
+	if len(p.arcs) > 16 {
+		return false
+	}
+	for _, a := range p.arcs {
+		leadHere, whole := reach(a.from.node, func(n *Node) []*Node {
+			if len(n.children) > fewIssues {
+				return n.children // past the budget already
+			}
+			return slices.Concat(n.dependents, n.parents, n.children)
+		}, fewIssues)
+		if !whole || slices.ContainsFunc(p.arcs, func(b arc) bool { return b.to.node == a.from.node || slices.Contains(leadHere, b.to.node) }) {
+			return false
+		}
+	}
+	return true
 }
 
 // path returns a shortest path with both its ends, through vertices that within accepts.

@@ -176,6 +176,25 @@ func TestAnyOrderAndDuplicatesGiveTheSameState(t *testing.T) {
 	})
 }
 
+func TestAnEdgeIsRefusedExactlyWhenItMakesACycle(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		lines := drawLines(t)
+		ix := load(t, 30, lines...)
+		live := index.Take(ix.Select(index.Query{}, false), 0)
+		if len(live) < 2 || len(index.Cycles(live)) > 0 {
+			return
+		}
+		pair := rapid.Permutation(live).Draw(t, "pair")
+		var proposal index.Proposal
+		proposal.AddEdge(pair[0], pair[1], crumb.Blocks)
+		after := load(t, 30, append(lines, logLine{event.Deps,
+			fmt.Sprintf(`{"from_id":"x","from_uid":%q,"to_id":"y","to_uid":%q,"created_at":"2028-01-01"}`, pair[0].UID, pair[1].UID)})...)
+		if refused, cycles := proposal.Deadlock(), index.Cycles(slices.Collect(after.All())); (refused != nil) != (len(cycles) > 0) {
+			t.Fatalf("the proposal found %v, and the audit %v", refused, cycles)
+		}
+	})
+}
+
 // The rules of readiness, written again as slowly and plainly as they are documented.
 
 func waits(n *index.Node) bool {

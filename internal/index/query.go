@@ -74,6 +74,8 @@ type Query struct {
 	// Labels must all be present.
 	Labels   []string
 	Assignee string
+	// Rework keeps the issues whose last verdict asks for changes.
+	Rework bool
 	// Parent keeps its direct children, and Within its descendants.
 	Parent, Within *Node
 	// WithEpics counts epics as work, for ReadyIssues. So does naming a type in Types.
@@ -98,7 +100,8 @@ func (q *Query) holdsLocally(n *Node, now event.Time) bool {
 			return false
 		}
 	}
-	return (q.Assignee == "" || q.Assignee == n.Assignee) && (q.Parent == nil || slices.Contains(n.parents, q.Parent))
+	return (q.Assignee == "" || q.Assignee == n.Assignee) && (q.Parent == nil || slices.Contains(n.parents, q.Parent)) &&
+		(!q.Rework || n.HasRework())
 }
 
 func (q *Query) inScope(n *Node, now event.Time) bool {

@@ -42,6 +42,9 @@ func TestReplay(t *testing.T) {
 			[]string{`"title":"second"`, `"updated_at":"2027-01-01T00:02:00Z"`}},
 		"of two bodies with one event id the greater counts": {
 			[]logLine{created, change(2, `"event_id":"e","title":"A","notes":"lost"`), change(2, `"event_id":"e","title":"B"`)}, []string{`"title":"B"`, `"notes":null`}},
+		"a script's whole second comes after what cr wrote in it": {
+			[]logLine{{event.Issues, `{"id":"x","uid":"u1","updated_at":"2027-01-01T00:01:00.5Z","title":"T","status":"open"}`},
+				{event.Issues, `{"id":"x","updated_at":"2027-01-01T00:01:00Z","status":"closed"}`}}, []string{`"status":"closed"`}},
 		"half a write has no effect": {
 			[]logLine{created, change(2, `"txn":"t","txn_size":2,"status":"closed"`), change(2, `"txn":"t","txn_size":2,"status":"closed"`)}, []string{`"status":"open"`}},
 		"attempts are the last value set plus the tries after it": {

@@ -65,8 +65,15 @@ func (s *Service) checkLines() (findings []crumb.Problem) {
 		hint = "correct the line, or write the file again with: bd export -o .beads/issues.jsonl"
 	}
 	damage, _ := s.store.Damage() // Doctor reports the error
-	for _, d := range damage {
-		findings = append(findings, crumb.Problem{Check: "DAMAGED_LINE", Severity: crumb.Warn, Message: d.String(), Hint: hint})
+	report := func(message string) {
+		findings = append(findings, crumb.Problem{Check: "DAMAGED_LINE", Severity: crumb.Warn, Message: message, Hint: hint})
+	}
+	const most = 10_000 // a file of junk must not cost many times its size to report
+	for _, d := range damage[:min(len(damage), most)] {
+		report(d.String())
+	}
+	if len(damage) > most {
+		report(fmt.Sprintf("and %d more", len(damage)-most))
 	}
 	return findings
 }

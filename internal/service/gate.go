@@ -21,7 +21,7 @@ func (s *Service) trustGiven(ctx context.Context, command *string) {
 	if value(command, "") == "" {
 		return
 	}
-	if err := s.trust.Add(*command); err != nil {
+	if err := s.trust().Add(*command); err != nil {
 		rpc.Warn(ctx, crumb.Warning{
 			Message: "could not put the verify command on the trust list: " + err.Error(),
 			Hint:    "to run it all the same, set CRUMBS_TRUST=all",
@@ -54,7 +54,7 @@ func (s *Service) tryGates(e *edit, outcomes []rpc.GateOutcome) (passed bool, er
 		}
 		outcome, ok := given[n.ID]
 		if !ok || outcome.Command != command {
-			unrun = append(unrun, crumb.Gate{ID: n.ID, Command: command, Trusted: s.trust.Has(command)})
+			unrun = append(unrun, crumb.Gate{ID: n.ID, Command: command, Trusted: s.trust().Has(command)})
 			continue
 		}
 		line := event.NewIssueEvent(event.Gate, n.Ref())

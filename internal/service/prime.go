@@ -17,9 +17,6 @@ const (
 	// briefingBytes is the room for issues, which leaves the rest of 2 KB to cr's guide.
 	briefingBytes = 1100
 	briefingRows  = 5
-	// reworkHorizon is how far down the work in progress, and the ready work, a
-	// briefing looks for rework. It keeps the cost the same at any size of project.
-	reworkHorizon = 500
 )
 
 // Prime implements rpc.API.
@@ -28,10 +25,12 @@ func (s *Service) Prime(ctx context.Context, _ *rpc.NoParams) (rpc.Briefing, err
 	return read(ctx, s, func(state *store.State) (rpc.Briefing, error) {
 		stats := state.Stats()
 		b := rpc.Briefing{InProgressTotal: stats.InProgress, ReadyTotal: stats.Ready, BlockedTotal: stats.Blocked, ReadOnly: state.InPlace}
-		started := index.Take(state.Select(index.Query{Statuses: []crumb.Status{crumb.InProgress}}, false), reworkHorizon)
-		ready := index.Take(state.Select(index.Query{Scope: index.ReadyIssues}, false), reworkHorizon)
-		rework := slices.DeleteFunc(slices.Concat(started, ready), func(n *index.Node) bool { return !n.HasRework() })
-		lists := brief(started, rework, ready)
+		top := func(q index.Query, rework bool) []*index.Node {
+			q.Rework = rework
+			return index.Take(state.Select(q, false), briefingRows)
+		}
+		started, ready := index.Query{Statuses: []crumb.Status{crumb.InProgress}}, index.Query{Scope: index.ReadyIssues}
+		lists := brief(top(started, false), slices.Concat(top(started, true), top(ready, true)), top(ready, false))
 		b.InProgress, b.Rework, b.Ready = lists[0], lists[1], lists[2]
 		return b, nil
 	})

@@ -23,7 +23,6 @@ import (
 // Service is the one implementation of rpc.API.
 type Service struct {
 	store *store.Store
-	trust gate.TrustList
 	// searched is set by the first search.
 	searched atomic.Bool
 }
@@ -32,8 +31,11 @@ var _ rpc.API = (*Service)(nil)
 
 // New returns the API of a store.
 func New(st *store.Store) *Service {
-	return &Service{store: st, trust: gate.TrustListOf(st.Workspace())}
+	return &Service{store: st}
 }
+
+// trust is looked up each time, since it moves if git init runs after the store was opened.
+func (s *Service) trust() gate.TrustList { return gate.TrustListOf(s.store.Workspace()) }
 
 // Actor is the name that signs a write: the one given, else CRUMBS_ACTOR, else the login name.
 func Actor(given string) string {

@@ -48,8 +48,8 @@ func Run(ctx context.Context, look func() (folders []string, wait time.Duration)
 			for rewatch = e.Op != fsnotify.Write; len(events) > 0; {
 				rewatch = (<-events).Op != fsnotify.Write || rewatch
 			}
-		case <-errs:
-			rewatch = true
+		case overflow := <-errs:
+			rewatch = overflow != nil // any event may have been lost
 		case <-timer.C:
 			rewatch = true
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/connect"
+	"github.com/crumbs-tracker/crumbs/internal/memory"
 	"github.com/crumbs-tracker/crumbs/internal/render"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -42,6 +43,7 @@ var errReported = errors.New("reported")
 
 // Main runs cr and returns its exit status.
 func Main(args []string) int {
+	memory.PostponeGC()
 	a := &app{out: render.New(os.Stdout)}
 	ctx := rpc.OnWarning(context.Background(), a.warn)
 	command, err := a.parse(args)

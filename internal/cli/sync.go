@@ -10,7 +10,6 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/connect"
 	"github.com/crumbs-tracker/crumbs/internal/gitsync"
-	"github.com/crumbs-tracker/crumbs/internal/memory"
 	"github.com/crumbs-tracker/crumbs/internal/render"
 	"github.com/crumbs-tracker/crumbs/internal/service"
 	"github.com/crumbs-tracker/crumbs/internal/store"
@@ -31,7 +30,6 @@ func (c *syncCmd) run(ctx context.Context, a *app) (err error) {
 	if err != nil {
 		return err
 	}
-	memory.PostponeGC()
 	st := store.Open(a.ws, time.Now)
 	defer st.Close()
 	if c.Status {

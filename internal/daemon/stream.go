@@ -182,6 +182,7 @@ func (s *stream) write(message rpc.JSON, patience time.Duration) error {
 	}
 	if message.Len() > 1<<20 {
 		defer memory.Burst()()
+		_ = s.conn.SetWriteBuffer(4 << 20) // fewer turns between the two processes, where the system allows it
 	}
 	buffers := net.Buffers(s.reader.Framing.Frame(message))
 	_, err := buffers.WriteTo(s.conn)

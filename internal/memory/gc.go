@@ -9,10 +9,17 @@ import (
 )
 
 // PostponeGC turns the collector off for the next two seconds. Nearly all that
-// a load allocates stays in use, and most commands exit before then.
+// a load or a large answer allocates stays in use, and most commands exit before then.
 func PostponeGC() {
-	usual := debug.SetGCPercent(-1)
-	time.AfterFunc(2*time.Second, func() { debug.SetGCPercent(usual) })
+	if usual := debug.SetGCPercent(-1); usual >= 0 {
+		time.AfterFunc(2*time.Second, func() {
+			pacer.Lock()
+			defer pacer.Unlock()
+			if pacer.shrink == nil { // if not, Pace has taken over
+				debug.SetGCPercent(usual)
+			}
+		})
+	}
 }
 
 const (
@@ -27,6 +34,8 @@ var pacer struct {
 	sync.Mutex
 	// shrink is nil until Pace is called.
 	shrink *time.Timer
+	// heap is the range that Expect prepared.
+	heap   span
 	bursts int
 	// loose is set from the start of a burst until the heap is shrunk.
 	loose bool
@@ -37,14 +46,16 @@ var pacer struct {
 func Pace() {
 	pacer.Lock()
 	defer pacer.Unlock()
-	pacer.shrink = time.AfterFunc(calm, shrink)
+	pacer.shrink = time.AfterFunc(calm/10, shrink) // time enough for the query that was waiting
 	runtime.AddCleanup(new(*int), afterCollection, struct{}{})
 }
 
 func shrink() {
 	pacer.Lock()
 	busy := pacer.bursts > 0
-	pacer.loose = busy
+	if pacer.loose = busy; !busy {
+		pacer.heap.advise(false) // or the kernel would fill the holes again to make huge pages
+	}
 	pacer.Unlock()
 	if !busy {
 		debug.FreeOSMemory()
@@ -73,6 +84,7 @@ func Burst() (done func()) {
 	}
 	if pacer.bursts++; !pacer.loose {
 		pacer.loose = true
+		pacer.heap.advise(true)
 		debug.SetGCPercent(200)
 	}
 	return func() {

@@ -4,4 +4,4 @@ package memory
 
 const hasHugePages = false
 
-func adviseHuge([]byte) {}
+func (span) advise(bool) {}

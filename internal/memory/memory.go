@@ -2,18 +2,39 @@
 // then stays. It changes how fast and how large a process is, never what it does.
 package memory
 
-import "runtime"
+import (
+	"runtime"
+	"unsafe"
+)
 
 const hugePage = 2 << 20
+
+// span is a range of the heap's addresses. It keeps nothing alive.
+type span struct{ start, size uintptr }
+
+func spanOf(buf []byte) span {
+	return span{uintptr(unsafe.Pointer(unsafe.SliceData(buf))), uintptr(cap(buf))}
+}
 
 // Buffer returns an empty buffer of the given capacity. A large one
 // asks for huge pages: faulting in small ones costs more than filling them.
 func Buffer(size int) []byte {
 	buf := make([]byte, size)
 	if size >= hugePage {
-		adviseHuge(buf)
+		spanOf(buf).advise(true)
 	}
 	return buf[:0]
+}
+
+// Aligned is Buffer for a heap that Expect has not prepared. It spends up to two
+// huge pages of address space so that all of the buffer can be on such pages.
+func Aligned(size int) []byte {
+	if size < hugePage/4 || !hasHugePages {
+		return make([]byte, 0, size)
+	}
+	buf := Buffer(size + 2*hugePage)
+	skip := int(-spanOf(buf).start % hugePage)
+	return buf[skip : skip : skip+size]
 }
 
 // Expect prepares a small heap for the index of logs of the given size, and for
@@ -21,7 +42,9 @@ func Buffer(size int) []byte {
 // claimed, advised and handed back to it. What is never used costs nothing.
 func Expect(size int64) {
 	if size >= hugePage/4 && hasHugePages {
-		Buffer(int(min(8*size, 2*size+256<<20)))
+		pacer.Lock()
+		pacer.heap = spanOf(Buffer(int(min(8*size, 2*size+256<<20))))
+		pacer.Unlock()
 		runtime.GC()
 	}
 }

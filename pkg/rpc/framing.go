@@ -127,7 +127,7 @@ func (r *Reader) readBody() ([]byte, error) {
 	} else if length > r.limit {
 		return nil, codec.ErrTooLong
 	}
-	body := memory.Buffer(length)[:length]
+	body := memory.Aligned(length)[:length]
 	_, err := io.ReadFull(r.in, body)
 	return body, err
 }

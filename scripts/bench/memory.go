@@ -96,6 +96,7 @@ func (b *bench) watchRequests(p *project) error {
 	if _, err := b.restart("", p).run(); err != nil {
 		return err
 	}
+	time.Sleep(time.Second) // what the load took must not count as the start
 	const batch = 100
 	small := slices.DeleteFunc(reads(p.answers), func(c command) bool {
 		return !slices.Contains([]string{"show", "phase last-verdict", "progress", "stats", "dep list"}, c.name)

@@ -16,15 +16,14 @@ const Microsecond Time = 1000
 // Never is later than any time in a file.
 const Never Time = math.MaxInt64
 
-// At converts t. Times before 1970 become no time, and those past the year
-// 2200 stop there, which leaves room to count on from them.
+// At converts t. Times before 1970 become no time. Those too late to fit, past
+// the year 2255, become one in 2223, which leaves a writer room to get ahead of it.
 func At(t time.Time) Time {
-	const limit = 7258118400
 	switch sec := t.Unix(); {
 	case sec < 0:
 		return 0
-	case sec >= limit:
-		return Time(limit*time.Second) + Time(t.Nanosecond()) + Time(min(sec-limit, 1e9))*Time(time.Second)
+	case sec > 9e9:
+		return Time(8e9 * time.Second)
 	}
 	return Time(t.UnixNano())
 }

@@ -122,7 +122,8 @@ func TestKillingCrLosesNoWriteAndLeavesNoLock(t *testing.T) {
 		ledger := newCrashLedger(p)
 		killed := raceAll(4, func(worker int) (killed int) {
 			random := rand.New(rand.NewPCG(2, uint64(worker)))
-			for range 6 {
+			// A busy machine makes the timers late, so it goes on until enough have been in time.
+			for round := 0; round < 6 || killed < 3 && round < 300; round++ {
 				// The kills are spread over as long as a whole write takes on this machine.
 				began := time.Now()
 				if r := ledger.write(p, 0); r.status != 0 {

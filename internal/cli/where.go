@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/crumbs-tracker/crumbs/internal/service"
 	"github.com/crumbs-tracker/crumbs/internal/store"
-	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
 func sharingCommands() []command {
@@ -22,18 +22,17 @@ func (*whereCmd) run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	if !ws.HasStore() {
-		return crumb.Errorf(crumb.NoProject, "this project's issues are in .beads, and it has no store of its own").WithHint("make one with: cr import-beads")
+	st := store.Open(ws, time.Now)
+	defer st.Close()
+	where, err := service.New(st).Where(ctx, nil)
+	if err != nil {
+		return err
 	}
 	// Once the caller has appended to a log, a fresh clone would no longer look like one.
 	a.seed(ctx)
 	// And after a git clean, the folder must be there again.
-	st := store.Open(ws, time.Now)
-	defer st.Close()
 	if err := st.Gather(ctx); err != nil {
 		return err
 	}
-	return a.print(struct {
-		Store string `json:"store"`
-	}{ws.Dir()}, func() { a.out.Line("%s", ws.Dir()) })
+	return a.print(where, func() { a.out.Line("%s", where.Store) })
 }

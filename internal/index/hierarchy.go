@@ -74,9 +74,6 @@ func (n *Node) LiveParent() *Node {
 // Depth is the number of ancestors by first parents.
 func (n *Node) Depth() int { return int(n.depth) }
 
-// InParentLoop reports whether following first parents leads back to the issue.
-func (n *Node) InParentLoop() bool { return n.inLoop }
-
 // Children returns the direct children, through any parent link, in the usual order.
 func (n *Node) Children() []*Node { return liveSorted(n.children) }
 

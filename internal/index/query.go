@@ -83,9 +83,6 @@ type Query struct {
 	Order     Order
 }
 
-// Matches reports whether the issue is one that q selects.
-func (ix *Index) Matches(q *Query, n *Node) bool { return q.holds(n, ix.now) }
-
 func (q *Query) holds(n *Node, now event.Time) bool {
 	return q.holdsLocally(n, now) && (q.Within == nil || slices.Contains(n.Ancestors(), q.Within))
 }

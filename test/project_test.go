@@ -169,12 +169,18 @@ func eventually(t *testing.T, what string, holds func() bool) {
 	}
 }
 
-// corpus returns the path of a file or folder among the real files, and skips the test without them.
+// corpus returns the path of a file or folder among the real files.
+// Without them the test is skipped, except in CI, where nobody would notice that.
 func corpus(t *testing.T, name string) string {
 	t.Helper()
 	dir := os.Getenv("CRUMBS_CORPUS")
-	if dir == "" {
+	if dir == "" && os.Getenv("CI") == "true" {
+		t.Fatal("CRUMBS_CORPUS names no folder of real files, and CI=true requires one")
+	} else if dir == "" {
 		t.Skip("CRUMBS_CORPUS names no folder of real files")
 	}
-	return filepath.Join(dir, name)
+	path := filepath.Join(dir, name)
+	_, err := os.Stat(path)
+	check(t, err)
+	return path
 }

@@ -13,11 +13,18 @@ import (
 )
 
 // throughDaemon stands in for cr. A script makes its own projects, so each
-// one's daemon is started when it is first needed, and is then required.
+// one's daemon is started when it is first needed, and is then required. It is
+// excused only where no query can be answered without it either. The complaint
+// goes to a file, since a script may expect the command to fail.
 const throughDaemon = `#!/bin/sh
 dir=.
 [ "$1" = -C ] && dir=$2
-"$BIN/cr" -C "$dir" daemon start >/dev/null 2>&1 </dev/null && export CRUMBS_DAEMON=require
+if why=$("$BIN/cr" -C "$dir" daemon start 2>&1 </dev/null); then
+	export CRUMBS_DAEMON=require
+elif "$BIN/cr" -C "$dir" --no-daemon stats >/dev/null 2>&1 </dev/null; then
+	echo "cr $*: $why" | tee -a "$COMPLAINTS" >&2
+	exit 99
+fi
 exec "$BIN/cr" "$@"
 `
 
@@ -35,11 +42,19 @@ func TestScripts(t *testing.T) {
 				Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "append": appendFile},
 				Setup: func(e *testscript.Env) error {
 					env, cleanup, err := sandbox()
-					if err == nil {
-						e.Vars = append(append(e.Vars, env...), "BIN="+bin, "REPO="+repo, "PATH="+path+":"+os.Getenv("PATH"))
-						e.Defer(cleanup)
+					if err != nil {
+						return err
 					}
-					return err
+					e.Defer(cleanup)
+					e.Vars = append(append(e.Vars, env...), "BIN="+bin, "REPO="+repo, "PATH="+path+":"+os.Getenv("PATH"))
+					complaints := filepath.Join(e.Getenv("XDG_RUNTIME_DIR"), "complaints")
+					e.Setenv("COMPLAINTS", complaints)
+					e.Defer(func() {
+						if text, err := os.ReadFile(complaints); err == nil {
+							e.T().Fatal("the daemon did not start:\n" + string(text))
+						}
+					})
+					return nil
 				},
 			})
 		})

@@ -155,3 +155,19 @@ func TestWatchAndWaitOutliveTheDaemon(t *testing.T) {
 		t.Errorf("watch gave %+v, and wait %+v", got, r)
 	}
 }
+
+func TestFeedNamesIssuesThatAnotherOneChanged(t *testing.T) {
+	p, path := socketProject(t)
+	p.cr("create", "--id", "t-b", "Second blocker")
+	p.cr("create", "--id", "t-f", "Feature", "--type", "feature", "--depends-on", "t-a", "--depends-on", "t-b")
+	p.cr("create", "--id", "t-1", "One", "--parent", "t-f")
+	p.cr("create", "--id", "t-2", "Two", "--parent", "t-f")
+	s := socketDial(t, path, rpc.Lines)
+	s.subscribe("")
+	p.cr("close", "t-a")
+	s.expectChange("t-1 t-2 t-a t-f", "")
+	p.cr("close", "t-b")
+	s.expectChange("t-1 t-2 t-b t-f", "t-1 t-2 t-f")
+	p.cr("close", "t-1")
+	s.expectChange("t-1 t-f", "")
+}

@@ -15,8 +15,10 @@ type filing struct {
 	status                         crumb.Status
 	issueType                      crumb.Type
 	created, updated, closed, wake event.Time
-	priority                       int8
-	live, blocked, closeable       bool
+	// place and holds are the digests that tell when other issues have changed the view.
+	place, holds             uint64
+	priority                 int8
+	live, blocked, closeable bool
 }
 
 // refile brings the listings and stats up to date with the touched nodes.
@@ -29,6 +31,7 @@ func (ix *Index) refile() (delta Delta) {
 			l.tree.Delete(n)
 		}
 	}
+	var reheld []*Node
 	for _, n := range ix.touched {
 		was, wasReady := n.filed, n.ready
 		ix.tally(n, -1)
@@ -37,13 +40,17 @@ func (ix *Index) refile() (delta Delta) {
 			id: n.ID, status: n.Status, issueType: n.Type, priority: int8(n.Priority),
 			created: n.CreatedAt, updated: n.UpdatedAt, closed: n.ClosedAt, wake: n.held.until,
 			live: n.Live(), blocked: n.Blocked(), closeable: n.Closeable(),
+			place: n.placeDigest(), holds: n.holdsDigest(),
 		}
 		ix.tally(n, +1)
 		if wake := n.filed.wake; wake != was.wake && wake > ix.now && wake != event.Never {
 			heap.Push(&ix.deferrals, deferral{wake, n})
 		}
-		if n.dirty && (n.exists || was.live) || n.ready != wasReady {
+		if (n.dirty || n.filed.looksUnlike(&was)) && (n.exists || was.live) || n.ready != wasReady {
 			delta.Changed = append(delta.Changed, n)
+		}
+		if n.filed.holds != was.holds {
+			reheld = append(reheld, n)
 		}
 		if n.ready && !wasReady {
 			delta.BecameReady = append(delta.BecameReady, n)
@@ -59,6 +66,7 @@ func (ix *Index) refile() (delta Delta) {
 			}
 		}
 	}
+	delta.Changed = ix.addBlocked(delta.Changed, reheld)
 	return delta
 }
 

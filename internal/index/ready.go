@@ -125,18 +125,27 @@ func (n *Node) Blockers() []*Node {
 		if holder != n && holder.Status == crumb.Blocked {
 			blockers = append(blockers, holder)
 		}
-		for _, e := range holder.edges {
-			switch {
-			case !e.waiting():
-			case e.To.Unfinished():
-				blockers = append(blockers, e.To)
-			case e.Type == crumb.WaitsFor:
-				blockers = append(blockers, slices.DeleteFunc(e.To.Children(), func(n *Node) bool { return !n.Unfinished() })...)
-			}
-		}
+		holder.eachAwaited(func(blocker *Node) { blockers = append(blockers, blocker) })
 	}
 	slices.SortFunc(blockers, ByID.compare())
 	return slices.Compact(blockers)
+}
+
+// eachAwaited visits the unfinished issues that the node's own edges wait for, some more than once.
+func (n *Node) eachAwaited(visit func(*Node)) {
+	for _, e := range n.edges {
+		switch {
+		case !e.waiting():
+		case e.To.Unfinished():
+			visit(e.To)
+		case e.Type == crumb.WaitsFor:
+			for _, child := range e.To.children {
+				if child.Unfinished() {
+					visit(child)
+				}
+			}
+		}
+	}
 }
 
 // WhyNotReady says in words what keeps the issue from being ready, or "" if nothing does.

@@ -7,14 +7,6 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
-// Delta is what one Settle changed.
-type Delta struct {
-	// Changed are the issues that got a line, or became or stopped being ready.
-	Changed         []*Node
-	BecameReady     []*Node
-	BecameCloseable []*Node
-}
-
 // standing is what an issue's parents and dependents care about.
 type standing uint8
 
@@ -96,7 +88,7 @@ func (ix *Index) Settle(now event.Time) Delta {
 }
 
 // relate updates the node's links and its parents' counts, and touches whatever
-// depends on them. It reports whether the node's place in the hierarchy changed.
+// depends on them. It reports whether what the node passes down the hierarchy may have changed.
 func (ix *Index) relate(n *Node) (moved bool) {
 	ix.touch(n)
 	standing, parent, parents := n.standingNow(), n.parent, n.parents
@@ -107,11 +99,12 @@ func (ix *Index) relate(n *Node) (moved bool) {
 		ix.linkTargets(n)
 	}
 	reparented := parent != n.parent || !slices.Equal(parents, n.parents)
-	moved = reparented || (standing == gone) != (n.standing == gone) || n.Type != n.filed.issueType
-	if standing != n.standing || standing == closed { // the close reason may have changed too
+	renamed := n.ID != n.filed.id
+	moved = reparented || renamed || (standing == gone) != (n.standing == gone) || n.Type != n.filed.issueType
+	if renamed || standing != n.standing || standing == closed { // the close reason may have changed too
 		ix.touch(n.dependents...)
 	}
-	if standing == n.standing && !reparented {
+	if standing == n.standing && !reparented && !renamed {
 		return moved
 	}
 	ix.count(n, -1)
@@ -140,8 +133,10 @@ func (ix *Index) count(n *Node, step int32) {
 		}
 		*tally += step
 		ix.touch(p)
-		if *tally == 0 || *tally == step {
-			ix.touch(p.dependents...) // waits-for edges ask only whether there is any
+		// A waits-for edge asks only whether there is any. But once its target
+		// is finished, the unfinished children are named as the blockers.
+		if *tally == 0 || *tally == step || n.standing != closed && !p.Unfinished() {
+			ix.touch(p.dependents...)
 		}
 	}
 }

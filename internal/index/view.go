@@ -151,31 +151,3 @@ func (n *Node) History() []crumb.HistoryEntry {
 	}
 	return entries
 }
-
-// Since returns how the index differs from one that was loaded before it.
-func (ix *Index) Since(old *Index) (delta Delta) {
-	for n := range ix.All() {
-		was := old.ByUID(n.UID)
-		if was == nil || was.ready != n.ready || was.ID != n.ID || was.fingerprint() != n.fingerprint() {
-			delta.Changed = append(delta.Changed, n)
-		}
-		if n.ready && (was == nil || !was.ready) {
-			delta.BecameReady = append(delta.BecameReady, n)
-		}
-	}
-	for was := range old.All() {
-		if ix.ByUID(was.UID) == nil {
-			delta.Changed = append(delta.Changed, was)
-		}
-	}
-	return delta
-}
-
-func (n *Node) fingerprint() (sum uint64) {
-	for l := n.lines; l != nil; l = l.next {
-		if !l.shadowed {
-			sum += event.HashID(l.Raw)
-		}
-	}
-	return sum
-}

@@ -37,6 +37,7 @@ func create(ws *workspace.Workspace, config workspace.Config, lines event.Batch)
 	if ws.HasStore() {
 		return false, nil
 	}
+	config.Tracker = event.RandomID()
 	dir := filepath.Join(ws.Root, workspace.StoreName+".new")
 	draft := &workspace.Workspace{Root: dir, Tree: dir}
 	defer os.RemoveAll(dir)

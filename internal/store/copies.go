@@ -131,15 +131,39 @@ func (c *copies) reunite(log event.Log, p pair) error {
 		decoder event.Decoder
 		head    event.Head
 	)
-	restored, err := absorbFile(spare, path, func(line []byte) bool {
+	keep := func(line []byte) bool {
 		return p.log == 0 || codec.CheckLimits(line) == nil && decoder.Decode(log, codec.Shared(line), &head) == nil
-	})
+	}
+	var lines []byte
+	if p.log != 0 && p.spare != 0 {
+		err := jsonl.EachLine(spare, func(line []byte) {
+			if keep(line) {
+				lines = append(append(lines, line...), '\n')
+			}
+		})
+		if err == nil {
+			lines, err = missingFrom(path, lines)
+		}
+		if err == nil && lines != nil {
+			err = c.noteReturned(lines)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	restored, err := absorbFile(spare, path, keep)
 	if errors.Is(err, os.ErrNotExist) {
 		return nil // the folder was cleaned away again
 	} else if err != nil {
 		return err
 	}
 	c.announce(restored)
+	if lines != nil {
+		c.notice.Store(&crumb.Warning{
+			Message: "lines that were taken out of " + logName(log) + " were restored from the spare",
+			Hint:    "to remove text for good, use: cr erase",
+		})
+	}
 	// Where the git directory is read-only or on another file system, the store goes on without a spare.
 	if c.settled[log] = c.pair(log); c.ws.LinkSpare(log) == nil {
 		_, _ = c.ws.KeepConfig(), c.ws.Exclude()

@@ -47,6 +47,8 @@ type Config struct {
 	SyncBranch string    `yaml:"sync_branch"`
 	Remote     string    `yaml:"remote"`
 	Hierarchy  Hierarchy `yaml:"hierarchy"`
+	// Tracker tells this tracker from every other. It is set when a tracker is started, or never.
+	Tracker string `yaml:"tracker,omitempty"`
 
 	Unknown map[string]yaml.Node `yaml:",inline"`
 }
@@ -118,7 +120,7 @@ func (c *Config) Warnings() (warnings []crumb.Warning) {
 	for _, key := range slices.Sorted(maps.Keys(c.Unknown)) {
 		warnings = append(warnings, crumb.Warning{
 			Message: fmt.Sprintf("%s/config.yaml:%d: ignored the unknown key %q", StoreName, c.Unknown[key].Line, key),
-			Hint:    "the keys are format, prefix, storage, sync_branch, remote and hierarchy",
+			Hint:    "the keys are format, prefix, storage, sync_branch, remote, hierarchy and tracker",
 		})
 	}
 	return warnings

@@ -20,6 +20,9 @@ func (w *Workspace) Create(config Config) error {
 	if config.Storage == InTree {
 		*w = *w.Own()
 	}
+	if config.Tracker == "" && !isFile(w.Log(event.Issues)) && !w.HasSpare() {
+		config.Tracker = event.RandomID()
+	}
 	if err := os.MkdirAll(w.Dir(), 0o777); err != nil {
 		return err
 	}

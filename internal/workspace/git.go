@@ -150,7 +150,8 @@ func (w *Workspace) WorktreeList() string { return filepath.Join(w.GitDir, "work
 func (w *Workspace) WorktreeStores() (dirs []string) {
 	entries, _ := os.ReadDir(w.WorktreeList()) // most clones have none
 	for _, entry := range entries {
-		if dotGit := readPath(filepath.Join(w.WorktreeList(), entry.Name(), "gitdir"), ""); dotGit != "" {
+		dotGit := readPath(filepath.Join(w.WorktreeList(), entry.Name(), "gitdir"), "")
+		if dotGit != "" && findRepository(filepath.Join(filepath.Dir(dotGit), w.sub)).common == w.GitDir {
 			dirs = append(dirs, filepath.Join(filepath.Dir(dotGit), w.sub, StoreName))
 		}
 	}

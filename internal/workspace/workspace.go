@@ -18,6 +18,9 @@ const (
 	BeadsName = ".beads"
 )
 
+// foldersName holds the private folders of the trackers that are below the top of a worktree.
+const foldersName = "folders"
+
 // Workspace is a project as one caller sees it. Its paths have no symlinks.
 type Workspace struct {
 	// Root is the folder that holds the store, or the beads folder that stands in for it.
@@ -33,6 +36,9 @@ type Workspace struct {
 
 // Dir is the store's folder. It need not exist.
 func (w *Workspace) Dir() string { return filepath.Join(w.Root, StoreName) }
+
+// Folder is the project's folder relative to the top of a worktree: "" or "/path".
+func (w *Workspace) Folder() string { return w.sub }
 
 // Log is the path of one of the store's logs.
 func (w *Workspace) Log(log event.Log) string { return filepath.Join(w.Root, StoreName, log.File()) }
@@ -53,7 +59,7 @@ func (w *Workspace) Private() string {
 		return w.Dir()
 	}
 	if w.sub != "" {
-		return filepath.Join(w.GitDir, "crumbs", "folders", event.HashEventID(w.sub))
+		return filepath.Join(w.GitDir, "crumbs", foldersName, event.HashEventID(w.sub))
 	}
 	return filepath.Join(w.GitDir, "crumbs")
 }

@@ -97,7 +97,8 @@ func (h *Head) defaultOrder() Time {
 
 // unlessForeign forgives a line of an unknown event type any shape it likes.
 func unlessForeign(h *Head, eventType string, err error) error {
-	if _, broken := errors.AsType[*codec.SyntaxError](err); broken || issueKind(eventType) != Unknown ||
+	kind := issueKind(eventType)
+	if _, broken := errors.AsType[*codec.SyntaxError](err); broken || kind != Unknown && kind != Erasure && kind != Binding ||
 		strings.EqualFold(eventType, Edge.String()) || strings.EqualFold(eventType, Phase.String()) {
 		return err
 	}

@@ -61,7 +61,7 @@ func issueKind(eventType string) Kind {
 	if eventType == "" {
 		return Mutation
 	}
-	for kind := Mutation; kind <= Gate; kind++ {
+	for kind := Mutation; kind <= Binding; kind++ {
 		if name := kind.String(); eventType == name || strings.EqualFold(eventType, name) {
 			return kind
 		}

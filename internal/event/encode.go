@@ -32,18 +32,21 @@ type IssueEvent struct {
 	EventID   string `json:"event_id"`
 	EventType string `json:"event_type"`
 	ID        string `json:"id"`
-	UID       string `json:"uid"`
+	UID       string `json:"uid,omitempty"`
 	UpdatedAt Time   `json:"updated_at,omitzero"`
 	Envelope
 	Fields
 	// Text is that of a comment.
 	Text string `json:"text,omitempty"`
 	*crumb.GateRun
+	Masking
+	// Lines are the keys of the lines that a binding is about.
+	Lines []string `json:"lines,omitempty"`
 	// Extra is what an imported record held beyond the model: a JSON object.
 	Extra codec.Raw `json:"extra,omitempty"`
 }
 
-// NewIssueEvent starts a mutation, import, comment or gate line.
+// NewIssueEvent starts a line of any kind that issues.jsonl holds.
 func NewIssueEvent(kind Kind, issue Ref) *IssueEvent {
 	return &IssueEvent{EventType: kind.String(), ID: issue.ID, UID: issue.UID}
 }
@@ -94,7 +97,7 @@ func (f *Fields) SetParent(parent Ref) { f.Parent, f.ParentUID = ToText(parent.I
 type EdgeEvent struct {
 	EventID   string        `json:"event_id"`
 	FromID    string        `json:"from_id"`
-	FromUID   string        `json:"from_uid"`
+	FromUID   string        `json:"from_uid,omitempty"`
 	ToID      string        `json:"to_id"`
 	ToUID     string        `json:"to_uid,omitempty"`
 	Type      crumb.DepType `json:"type"`
@@ -114,7 +117,7 @@ func NewEdgeEvent(from, to Ref, depType crumb.DepType) *EdgeEvent {
 type PhaseEvent struct {
 	ID        string            `json:"id"`
 	IssueID   string            `json:"issue_id"`
-	IssueUID  string            `json:"issue_uid"`
+	IssueUID  string            `json:"issue_uid,omitempty"`
 	Phase     crumb.Phase       `json:"phase"`
 	Status    crumb.PhaseStatus `json:"status"`
 	Attempt   int               `json:"attempt,omitempty"`

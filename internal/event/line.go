@@ -48,12 +48,14 @@ const (
 	Import
 	Comment
 	Gate
+	Erasure
+	Binding
 	Edge
 	Phase
 )
 
 func (k Kind) String() string {
-	return [...]string{"unknown", "mutation", "import", "comment", "gate", "dependency", "phase"}[k]
+	return [...]string{"unknown", "mutation", "import", "comment", "gate", "erasure", "binding", "dependency", "phase"}[k]
 }
 
 // Log is the log that holds lines of this kind.

@@ -10,6 +10,7 @@ import (
 	"iter"
 	"sync"
 
+	"github.com/crumbs-tracker/crumbs/internal/erase"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -25,6 +26,11 @@ type Index struct {
 	txnIDs  map[txnKey]map[uint64]struct{}
 	strays  map[*Node]struct{}
 	decoder event.Decoder
+
+	erasures erase.Set
+	// looseIDs are the ids that lines name with no uid, and rebound those whose bindings Settle must look at.
+	looseIDs []string
+	rebound  map[string]struct{}
 
 	nodeSlab slab[Node]
 	nameSlab slab[name]
@@ -51,18 +57,19 @@ func New(size int64) *Index {
 	const bytesPerLine, bytesPerIssue = 600, 2400
 	size = min(size, 1<<30)
 	return &Index{
-		nodes:  make([]*Node, 0, size/bytesPerIssue),
-		byUID:  make(map[string]*Node, size/bytesPerIssue),
-		names:  make(map[string]*name, size/bytesPerIssue),
-		seen:   newIDSet(int(size / bytesPerLine)),
-		txns:   map[txnKey][]event.Head{},
-		txnIDs: map[txnKey]map[uint64]struct{}{},
-		strays: map[*Node]struct{}{},
-		stats:  crumb.Stats{ByStatus: map[crumb.Status]int{}, ByType: map[crumb.Type]int{}},
+		nodes:   make([]*Node, 0, size/bytesPerIssue),
+		byUID:   make(map[string]*Node, size/bytesPerIssue),
+		names:   make(map[string]*name, size/bytesPerIssue),
+		seen:    newIDSet(int(size / bytesPerLine)),
+		txns:    map[txnKey][]event.Head{},
+		txnIDs:  map[txnKey]map[uint64]struct{}{},
+		strays:  map[*Node]struct{}{},
+		rebound: map[string]struct{}{},
+		stats:   crumb.Stats{ByStatus: map[crumb.Status]int{}, ByType: map[crumb.Type]int{}},
 	}
 }
 
-// Add takes in one line. It does not keep h.
+// Add takes in one line. It may change h, and does not keep it.
 func (ix *Index) Add(h *event.Head) {
 	if h.Txn != "" && h.TxnSize > 1 {
 		ix.addToTxn(h)
@@ -72,22 +79,34 @@ func (ix *Index) Add(h *event.Head) {
 }
 
 func (ix *Index) route(h *event.Head) {
-	if h.Kind == event.Unknown {
+	switch h.Kind {
+	case event.Unknown:
 		return
+	case event.Binding:
+		ix.bind(h)
+		return
+	case event.Erasure:
+		ix.erasures.Add(h.Raw)
+		ix.recheckBindings(h.Issue.ID)
+	default:
 	}
-	l := ix.newLine(&h.Line)
-	var n *Node
+	l, n := ix.newLine(&h.Line), ix.resolve(h.Issue)
 	if h.Issue.UID == "" {
-		entry := ix.loose(h.Issue.ID)
-		entry.lines = append(entry.lines, l)
-		n = entry.target
-	} else if n = ix.node(h.Issue); h.Creates() {
+		use := ix.loose(h.Issue.ID)
+		use.lines = append(use.lines, looseLine{line: l})
+		ix.recheckBindings(h.Issue.ID)
+	} else if h.Creates() {
 		ix.christen(n, l, h.Issue.ID)
+	}
+	if far := h.Refs()[1]; far.Loose() && !crumb.IsExternal(far.ID) {
+		use := ix.loose(far.ID)
+		use.mentions = append(use.mentions, l)
 	}
 	l.next, n.lines = n.lines, l
 	ix.markDirty(n)
-
-	if n.stale = !ix.seen.add(h.Hash) || n.stale || !n.follows(h); !n.stale {
+	n.stale = !ix.seen.add(h.Hash) || n.stale || !n.follows(h)
+	if !n.stale {
+		ix.pin(n, l, h)
 		ix.apply(n, l, h, &h.Change)
 	}
 }

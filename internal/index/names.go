@@ -24,15 +24,6 @@ type name struct {
 	loose *looseUse
 }
 
-// looseUse tracks the lines that give an id and no uid, so that they can
-// follow when the id comes to mean something else.
-type looseUse struct {
-	target *Node
-	lines  []*line
-	// referrers name the id as a parent or as the target of an edge.
-	referrers map[*Node]struct{}
-}
-
 func (ix *Index) name(id string) *name {
 	entry := ix.names[id]
 	if entry == nil {
@@ -42,41 +33,6 @@ func (ix *Index) name(id string) *name {
 		ix.noteChildNumber(id)
 	}
 	return entry
-}
-
-func (ix *Index) loose(id string) *looseUse {
-	entry := ix.name(id)
-	if entry.loose == nil {
-		entry.loose = &looseUse{target: ix.meaning(id, entry)}
-	}
-	return entry.loose
-}
-
-// meaning is the node that a line without a uid belongs to.
-func (ix *Index) meaning(id string, entry *name) *Node {
-	switch {
-	case len(entry.owners) == 1:
-		return entry.owners[0]
-	case len(entry.owners) > 1:
-		return ix.node(event.Ref{ID: id, UID: limbo + id})
-	case entry.alias != nil:
-		return entry.alias
-	default:
-		return ix.node(event.Ref{ID: id, UID: event.HashUID("id", id)})
-	}
-}
-
-// resolve returns the node that from's reference points at.
-func (ix *Index) resolve(ref event.Ref, from *Node) *Node {
-	if ref.UID != "" {
-		return ix.node(ref)
-	}
-	use := ix.loose(ref.ID)
-	if use.referrers == nil {
-		use.referrers = map[*Node]struct{}{}
-	}
-	use.referrers[from] = struct{}{}
-	return use.target
 }
 
 // christen gives the node the id on the first of its creating lines.
@@ -142,35 +98,6 @@ func (ix *Index) showAs(n *Node, id string) {
 		entry := ix.name(id)
 		entry.alias = n
 		ix.retarget(id, entry)
-	}
-}
-
-// retarget moves an id's loose lines and references to what it means now.
-func (ix *Index) retarget(id string, entry *name) {
-	use := entry.loose
-	if use == nil {
-		return
-	}
-	from, to := use.target, ix.meaning(id, entry)
-	if from == to {
-		return
-	}
-	use.target = to
-	moving := make(map[*line]bool, len(use.lines))
-	for _, l := range use.lines {
-		moving[l] = true
-	}
-	for link := &from.lines; *link != nil; {
-		if l := *link; moving[l] {
-			*link, l.next, to.lines = l.next, to.lines, l
-		} else {
-			link = &l.next
-		}
-	}
-	ix.markStale(from)
-	ix.markStale(to)
-	for n := range use.referrers {
-		ix.markStale(n)
 	}
 }
 

@@ -50,6 +50,8 @@ type Node struct {
 	standing           standing
 
 	exists, imported, inLoop, ready bool
+	// erased is set if it has an erasure, and cited if some line names it by its uid.
+	erased, cited bool
 	// stale asks Settle to replay the lines, and rewired to link the node anew.
 	stale, rewired, dirty, touched bool
 }
@@ -88,8 +90,13 @@ func (e Edge) Target() event.Ref {
 	return h.Link.To
 }
 
-// Ref is how a new line names the issue.
-func (n *Node) Ref() event.Ref { return event.Ref{ID: n.name, UID: n.UID} }
+// Ref is how a new line names the issue. One that only loose lines have named gets its uid when they are bound.
+func (n *Node) Ref() event.Ref {
+	if !n.cited {
+		return event.Ref{ID: n.name}
+	}
+	return event.Ref{ID: n.name, UID: n.UID}
+}
 
 // Exists reports whether some line creates the issue.
 func (n *Node) Exists() bool { return n.exists }
@@ -142,7 +149,7 @@ func (n *Node) Line(id string) *event.Line {
 }
 
 // kinds is a set of event kinds.
-type kinds uint8
+type kinds uint16
 
 const (
 	anyKind  = ^kinds(0)

@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/crumbs-tracker/crumbs/internal/erase"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -55,7 +56,7 @@ func load(t rapid.TB, now int, lines ...logLine) *index.Index {
 func drawLines(t *rapid.T) []logLine {
 	issues := []event.Ref{{ID: "a", UID: "aaaa1"}, {ID: "b", UID: "bbbb1"}, {ID: "c", UID: "cccc1"}, {ID: "d", UID: "dddd1"}, {ID: "e", UID: "eeee1"},
 		{ID: "a", UID: "aaab2"}, {ID: "a"}, {ID: "b"}, {ID: "f"}, {ID: "a-aaab"}}
-	return rapid.SliceOfN(rapid.Custom(func(t *rapid.T) logLine {
+	lines := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) logLine {
 		record := map[string]any{}
 		maybe := func(oneIn int, key string, values ...any) {
 			if rapid.IntRange(1, oneIn).Draw(t, "") == oneIn {
@@ -109,6 +110,31 @@ func drawLines(t *rapid.T) []logLine {
 		raw, _ := json.Marshal(record)
 		return logLine{log, string(raw)}
 	}), 8, 50).Draw(t, "lines")
+	return append(lines, drawAmendments(t, lines)...)
+}
+
+// drawAmendments binds some of the lines, at times to two issues, and erases a word from some.
+func drawAmendments(t *rapid.T, lines []logLine) (amendments []logLine) {
+	for _, l := range rapid.SliceOfN(rapid.SampledFrom(lines), 0, 6).Draw(t, "amended") {
+		var (
+			h     event.Head
+			batch event.Batch
+		)
+		_ = new(event.Decoder).Decode(l.Log, l.Raw, &h)
+		ref := *h.Refs()[rapid.IntRange(0, 1).Draw(t, "ref")]
+		if ranges := erase.Find(l.Raw, []string{"alpha"}); len(ranges) > 0 && h.Issue.UID != "" && h.Txn == "" && h.ID != "e1" && h.ID != "e2" {
+			erasure := event.NewIssueEvent(event.Erasure, h.Issue)
+			erasure.Masks = []event.Mask{new(erase.Set).Mask(l.Log, l.Raw, ranges)}
+			_ = batch.Add(erasure)
+		} else if ref.Loose() && len(ref.ID) == 1 {
+			ref.UID = strings.Repeat(ref.ID, 3) + rapid.SampledFrom([]string{ref.ID + "1", "b2"}).Draw(t, "uid")
+			_ = batch.Add(event.NewBinding(ref, []string{h.Key()}))
+		} else {
+			continue
+		}
+		amendments = append(amendments, logLine{event.Issues, strings.TrimSpace(string(batch[event.Issues]))})
+	}
+	return amendments
 }
 
 // describe is everything that the index can be asked, as text.

@@ -11,6 +11,9 @@ import (
 // follows reports whether the line can be applied on top of the node as it
 // stands. Most can; any other has the node replayed from its first line.
 func (n *Node) follows(h *event.Head) bool {
+	if n.erased || h.Kind == event.Erasure {
+		return false
+	}
 	switch h.Kind {
 	case event.Mutation, event.Gate, event.Import:
 		return (n.applied == nil || event.Compare(&n.applied.Line, &h.Line) < 0) && (h.Kind != event.Import || !n.imported)
@@ -21,6 +24,9 @@ func (n *Node) follows(h *event.Head) bool {
 
 // apply takes in a line. change is the line's own, or what an import changes since the last.
 func (ix *Index) apply(n *Node, l *line, h *event.Head, change *event.Change) {
+	if h.Kind == event.Erasure {
+		return // it is no activity
+	}
 	n.ActiveAt, n.LastOrder = max(n.ActiveAt, h.Time), max(n.LastOrder, h.Order)
 	switch h.Kind {
 	case event.Mutation, event.Import:
@@ -37,7 +43,7 @@ func (ix *Index) apply(n *Node, l *line, h *event.Head, change *event.Change) {
 		n.Attempts++
 	case event.Edge:
 		n.edges = append(n.edges, Edge{
-			To: ix.resolve(h.Link.To, n), Line: &l.Line, Type: h.Link.Type,
+			To: ix.resolve(h.Link.To), Line: &l.Line, Type: h.Link.Type,
 			removed: h.Link.Removed, anyChild: h.Link.AnyChild,
 		})
 		n.rewired = true
@@ -54,6 +60,7 @@ func (n *Node) reset() {
 func (ix *Index) replay(n *Node) {
 	n.reset()
 	n.stale, n.rewired = false, true
+	ix.maskLines(n)
 	n.shadowDuplicates()
 	var (
 		h    event.Head
@@ -61,6 +68,7 @@ func (ix *Index) replay(n *Node) {
 	)
 	for _, l := range n.sortedLines(nil, anyKind) {
 		_ = ix.decoder.Decode(l.Kind.Log(), l.Raw, &h) // it decoded when it was added
+		ix.pin(n, l, &h)
 		change := h.Change
 		if h.Kind == event.Import {
 			if n.imported {

@@ -54,6 +54,7 @@ func (ix *Index) touch(nodes ...*Node) {
 // from the clock having reached now.
 func (ix *Index) Settle(now event.Time) Delta {
 	ix.now = now
+	ix.placeBound()
 	ix.touch(ix.deferrals.due(now)...)
 
 	var moved []*Node // the roots of the subtrees whose inheritance may have changed
@@ -143,7 +144,7 @@ func (ix *Index) count(n *Node, step int32) {
 
 func (ix *Index) parentsOf(n *Node) (parent *Node, parents []*Node) {
 	if n.Parent.ID != "" {
-		parent = ix.resolve(n.Parent, n)
+		parent = ix.resolve(n.Parent)
 		parents = []*Node{parent}
 	}
 	for _, e := range n.edges {

@@ -131,7 +131,7 @@ func addBlockers(tx *store.Tx, proposal *index.Proposal, n *index.Node, from eve
 		if to != nil {
 			proposal.AddEdge(n, to, crumb.Blocks)
 		}
-		tx.Add(from.UID, event.NewEdgeEvent(from, ref, crumb.Blocks))
+		tx.Add(cmp.Or(n.UID, from.UID), event.NewEdgeEvent(from, ref, crumb.Blocks))
 	}
 	return nil
 }

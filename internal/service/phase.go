@@ -59,7 +59,7 @@ func (s *Service) recordPhase(ctx context.Context, p *rpc.PhaseParams, status cr
 
 // addPhase numbers the record's attempt and adds it to n.
 func addPhase(tx *store.Tx, n *index.Node, record *event.PhaseEvent) {
-	record.IssueID, record.IssueUID = n.Ref().ID, n.UID
+	record.IssueID, record.IssueUID = n.Ref().ID, n.Ref().UID
 	record.Attempt = n.PhaseAttempts(record.Phase).Next(record.Status)
 	tx.Add(n.UID, record)
 }

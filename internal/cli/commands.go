@@ -73,6 +73,7 @@ var commands = sync.OnceValue(func() []command {
 			row[createCmd]("create", rpc.Create.Summary, `cr create "Check input" --parent shop-k3v9 -p 1 --verify "go test ./..."`),
 			row[updateCmd]("update", rpc.Update.Summary, "cr update shop-k3v9.1 --priority 0 --add-label urgent"),
 			row[deleteCmd]("delete", rpc.Delete.Summary, "cr delete shop-k3v9.4"),
+			row[eraseCmd]("erase", rpc.Erase.Summary, "cr erase --text-file secret.txt\ncr erase shop-k3v9.4"),
 			row[depAddCmd]("dep add", rpc.DepAdd.Summary, "cr dep add shop-k3v9.2 shop-k3v9.1"),
 			row[depRemoveCmd]("dep remove", rpc.DepRemove.Summary, "cr dep remove shop-k3v9.2 shop-k3v9.1", "dep rm"),
 			row[depListCmd]("dep list", rpc.DepList.Summary, "cr dep list shop-k3v9.2"),

@@ -163,9 +163,9 @@ func withoutMasked(line string, ranges []codec.Span) []codec.Span {
 	})
 }
 
-// mask returns the line with the ranges overwritten. They may come from
+// Masked returns the line with the ranges overwritten. They may come from
 // anywhere, so they are widened to whole characters and kept to what may be erased.
-func mask(line string, ranges []codec.Span) string {
+func Masked(line string, ranges []codec.Span) string {
 	if ranges = withoutMasked(line, ranges); len(ranges) == 0 {
 		return line
 	}

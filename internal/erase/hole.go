@@ -54,7 +54,7 @@ func Refill(line string, holes []Hole) string {
 			}
 		}
 	}
-	return mask(line, found)
+	return Masked(line, found)
 }
 
 // fits reports whether text starts with the pattern, in which a neighbouring hole stands for any bytes.

@@ -113,7 +113,7 @@ func (t *target) ranges() (all []codec.Span) {
 // Apply returns a line without its erased text.
 func (s *Set) Apply(log event.Log, line string) string {
 	if t := s.find(log, line); t != nil {
-		return mask(line, t.ranges())
+		return Masked(line, t.ranges())
 	}
 	return line
 }
@@ -121,7 +121,7 @@ func (s *Set) Apply(log event.Log, line string) string {
 // Amend takes the erased text out of a decoded line, which keeps the event id that it had.
 func (s *Set) Amend(l *event.Line) {
 	if t := s.find(l.Kind.Log(), l.Raw); t != nil {
-		l.Raw, l.ID = mask(l.Raw, t.ranges()), t.id
+		l.Raw, l.ID = Masked(l.Raw, t.ranges()), t.id
 	}
 }
 
@@ -141,7 +141,7 @@ func (s *Set) Mask(log event.Log, line string, ranges []codec.Span) event.Mask {
 	if t := s.find(log, line); t != nil {
 		id = t.id
 	}
-	return event.Mask{Log: log.Name(), Size: len(line), Line: id, Hash: event.HashEventID(mask(line, ranges)), Ranges: ranges}
+	return event.Mask{Log: log.Name(), Size: len(line), Line: id, Hash: event.HashEventID(Masked(line, ranges)), Ranges: ranges}
 }
 
 // Scrub masks lines of a log where they lie, and reports whether any byte changed.

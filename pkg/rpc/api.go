@@ -49,6 +49,7 @@ type API interface {
 	Close(context.Context, *CloseParams) (Encoded[CloseResult], error)
 	Reopen(context.Context, *IssuesParams) (Encoded[OneOrMany[crumb.View]], error)
 	Delete(context.Context, *IssuesParams) (Encoded[OneOrMany[crumb.View]], error)
+	Erase(context.Context, *EraseParams) (EraseResult, error)
 	Claim(context.Context, *ClaimParams) (Encoded[crumb.View], error)
 	Release(context.Context, *ReleaseParams) (Encoded[crumb.View], error)
 	DepAdd(context.Context, *DepAddParams) (crumb.Dependency, error)

@@ -33,6 +33,7 @@ var (
 	Close         = encoded(Writes, "close", "Close issues, and report what that frees. A verify gate must pass first.", API.Close)
 	Reopen        = encoded(Writes, "reopen", "Open closed issues again, unassigned.", API.Reopen)
 	Delete        = encoded(Writes, "delete", "Delete issues. Their history stays.", API.Delete)
+	Erase         = plain(Writes, "erase", "Take a secret, or all of a deleted issue's text, out of the logs and their history.", API.Erase)
 	Claim         = encoded(Writes, "claim", "Take a ready issue. Of racing claimers exactly one wins.", API.Claim)
 	Release       = encoded(Writes, "release", "Give up a claim, so that the issue is open again.", API.Release)
 	DepAdd        = plain(Writes, "dep.add", "Make an issue depend on another.", API.DepAdd)

@@ -1,0 +1,103 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/erase"
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/jsonl"
+)
+
+// Erasures reads the erasures that the logs hold. It does not load the index.
+func (s *Store) Erasures() (*erase.Set, error) {
+	return erasuresIn(s.Workspace().Log(event.Issues))
+}
+
+func erasuresIn(paths ...string) (*erase.Set, error) {
+	erasures := new(erase.Set)
+	for _, path := range paths {
+		if err := jsonl.EachLine(path, func(line []byte) { erasures.Scan(line) }); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	return erasures, nil
+}
+
+// SideFiles returns the files, logs aside, in which this machine keeps text of the tracker's.
+func (s *Store) SideFiles() []string {
+	ws := s.Workspace()
+	paths := []string{filepath.Join(ws.Dir(), SideFile), ws.Socket().LogPath()}
+	_ = filepath.WalkDir(filepath.Join(ws.Private(), "output"), func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() { // most clones have no such folder
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	return paths
+}
+
+// Scrub overwrites erased text in every file of this machine that has it. What
+// is not an event, such as a damaged line, loses the given pieces of text too.
+func (s *Store) Scrub(ctx context.Context, pieces ...string) error {
+	unlock, err := s.lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if err := s.scrub(pieces); err != nil {
+		return fmt.Errorf("the erased text is no longer shown, but it is still in a file: %w", err)
+	}
+	return nil
+}
+
+func (s *Store) scrub(pieces []string) error {
+	erasures, err := s.Erasures()
+	if err != nil {
+		return err
+	}
+	for log := range event.LogCount {
+		data, _ := os.ReadFile(s.Workspace().Log(log)) // overwriting it reports the error
+		for _, line := range (jsonl.Block{Data: data}).Lines() {
+			pieces = append(pieces, erasures.Exposed(log, codec.Shared(line))...)
+		}
+	}
+	var spellings []string
+	for _, piece := range slices.Compact(slices.Sorted(slices.Values(pieces))) {
+		spellings = append(spellings, erase.Spellings(piece)...)
+	}
+	blot := func(text []byte) {
+		for at := range erase.Matches(string(text), spellings) {
+			erase.Blot(text[at[0]:at[1]])
+		}
+	}
+	// The logs go last: until then, a scrub that follows a crash can still tell from them what to look for.
+	var errs []error
+	for _, path := range s.SideFiles() {
+		errs = append(errs, jsonl.Overwrite(path, func(content []byte) {
+			for log := range event.LogCount {
+				erasures.Scrub(log, content)
+			}
+			blot(content)
+		}))
+	}
+	for log := range event.LogCount {
+		for _, path := range s.Workspace().LogCopies(log) {
+			errs = append(errs, jsonl.Overwrite(path, func(content []byte) {
+				erasures.Scrub(log, content)
+				for _, line := range (jsonl.Block{Data: content}).Lines() {
+					if erase.Mentions(codec.Shared(line), spellings) && codec.Check(line) != nil {
+						blot(line)
+					}
+				}
+			}))
+		}
+	}
+	return errors.Join(errs...)
+}

@@ -5,6 +5,10 @@ import (
 	"os"
 
 	"github.com/crumbs-tracker/crumbs/internal/cli"
+	"github.com/crumbs-tracker/crumbs/internal/shell"
 )
 
-func main() { os.Exit(cli.Main(os.Args[1:])) }
+func main() {
+	shell.Supervise()
+	os.Exit(cli.Main(os.Args[1:]))
+}

@@ -5,6 +5,10 @@ import (
 	"os"
 
 	"github.com/crumbs-tracker/crumbs/internal/daemoncli"
+	"github.com/crumbs-tracker/crumbs/internal/shell"
 )
 
-func main() { os.Exit(daemoncli.Main(os.Args[1:])) }
+func main() {
+	shell.Supervise()
+	os.Exit(daemoncli.Main(os.Args[1:]))
+}

@@ -10,12 +10,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"os/signal"
 	"strings"
 	"syscall"
 	"time"
 
+	"github.com/crumbs-tracker/crumbs/internal/shell"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
@@ -62,23 +62,14 @@ func (r Runner) Run(ctx context.Context, g crumb.Gate) (crumb.GateRun, error) {
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	output := &tailWriter{copy: r.Output}
-	cmd := exec.CommandContext(limited, "sh", "-c", "--", g.Command)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = r.Workspace.Tree, output, output
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
-	// A server that the command left running would hold the pipe open for ever.
-	cmd.WaitDelay = time.Second
-	if err := cmd.Run(); cmd.ProcessState == nil && limited.Err() == nil || ctx.Err() != nil {
+	status, err := shell.Command{Script: g.Command, Dir: r.Workspace.Tree, Stdout: output, Stderr: output}.Run(limited)
+	if ctx.Err() != nil || err != nil && limited.Err() == nil {
 		return crumb.GateRun{}, fmt.Errorf("the gate of %s did not finish: %w", g.ID, cmp.Or(context.Cause(ctx), err))
 	}
-	run := crumb.GateRun{Command: g.Command}
-	if cmd.ProcessState == nil || !cmd.ProcessState.Exited() && limited.Err() != nil {
+	run := crumb.GateRun{Command: g.Command, ExitStatus: status}
+	if err != nil {
 		run.ExitStatus = timedOut
 		_, _ = fmt.Fprintf(output, "\ncr: the gate timed out after %v; allow more with --timeout\n", timeout)
-	} else if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
-		run.ExitStatus = 128 + int(status.Signal())
-	} else {
-		run.ExitStatus = status.ExitStatus()
 	}
 	run.Output = Tail(string(output.tail))
 	return run, nil

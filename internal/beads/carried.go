@@ -137,7 +137,7 @@ func (r *record) unpack() {
 	f.Verify, f.Attempts, f.MaxAttempts = c.Verify, count(c.Attempts), count(c.MaxAttempts)
 	c.Phases = slices.DeleteFunc(c.Phases, func(p crumb.PhaseRecord) bool {
 		var batch event.Batch
-		err := batch.Add(phaseEvent(ref(string(r.ID)), p))
+		err := batch.Add(phaseEvent(event.Ref{ID: string(r.ID)}, p))
 		if err == nil {
 			err = new(event.Decoder).Decode(event.Phases, string(batch[event.Phases]), new(event.Head))
 		}

@@ -20,13 +20,6 @@ const (
 	spellingKey = "_type"
 )
 
-func ref(id string) event.Ref {
-	if crumb.IsExternal(id) {
-		return event.Ref{ID: id}
-	}
-	return event.Ref{ID: id, UID: event.HashUID("beads", id)}
-}
-
 // setting is all that a record's events depend on beyond the record itself.
 type setting struct {
 	uid string
@@ -36,13 +29,14 @@ type setting struct {
 }
 
 // convert adds the record's events to w.
-func (r *record) convert(in setting, w *writer) error {
+func (e *entry) convert(ns names, w *writer) error {
+	r, in := e.record, e.setting
 	self := event.Ref{ID: string(r.ID), UID: in.uid}
 	issue, batch := &w.issue, &w.batch
 	*issue = importLine{w.head(event.Import, "", self, r.updated), r.fields, codec.Raw(r.Rest)}
 	parent, parentEdge := r.parent()
 	if parent = cmp.Or(parent, in.impliedParent); parent != "" {
-		issue.Parent, issue.ParentUID = parent, ref(parent).UID
+		issue.Parent, issue.ParentUID = parent, ns.ref(self.UID, parent).UID
 	}
 	var (
 		errs  []error
@@ -61,7 +55,7 @@ func (r *record) convert(in setting, w *writer) error {
 			form.ParentEdge = &edgeDetails{d.at, d.CreatedBy, d.Metadata, extra}
 			continue
 		}
-		edge := event.NewEdgeEvent(self, ref(string(d.DependsOnID)), depType)
+		edge := event.NewEdgeEvent(self, ns.ref(self.UID, string(d.DependsOnID)), depType)
 		edge.CreatedAt, edge.Actor, edge.Metadata, edge.Extra = d.at, d.CreatedBy, d.Metadata, extra
 		errs = append(errs, batch.Add(edge))
 		edges += xxh3.HashStringSeed(edge.ToID, xxh3.HashString(string(depType))+uint64(d.at.Std().Unix()))
@@ -79,7 +73,7 @@ func (r *record) convert(in setting, w *writer) error {
 		data, err := codec.Marshal(&form)
 		issue.Extra, errs = withKey(issue.Extra, formKey, data), append(errs, err)
 	}
-	return errors.Join(append(errs, batch.Add(issue), r.convertComments(self, in.retry, w), r.carried.addPhases(self, batch))...)
+	return errors.Join(append(errs, batch.Add(issue), e.convertComments(self, ns, w), r.carried.addPhases(self, batch))...)
 }
 
 // form is how a record was written, where the model alone would not give that back.
@@ -121,13 +115,15 @@ func withKey(object []byte, key string, value []byte) codec.Raw {
 	return append(out, '}')
 }
 
-func (r *record) convertComments(self event.Ref, retry *retryContext, w *writer) error {
+func (e *entry) convertComments(self event.Ref, ns names, w *writer) error {
+	r, retry := e.record, e.retry
 	if len(r.Comments) == 0 && retry == nil {
 		return nil
 	}
 	var (
 		errs     []error
 		last     event.Time
+		seed     = ns.seed(e)
 		attempts = map[crumb.Phase]*index.Attempts{crumb.Serve: {}}
 		repeats  = map[string]int{}
 	)
@@ -142,7 +138,7 @@ func (r *record) convertComments(self event.Ref, retry *retryContext, w *writer)
 	}
 	for _, c := range r.Comments {
 		// bd numbers comments anew in each clone, so their ids cannot identify them.
-		id := event.HashEventID(self.UID, c.Author, strconv.FormatInt(int64(c.at), 10), c.Text)
+		id := event.HashEventID(seed, c.Author, strconv.FormatInt(int64(c.at), 10), c.Text)
 		if repeats[id]++; repeats[id] > 1 {
 			id = event.HashEventID(id, strconv.Itoa(repeats[id]))
 		}
@@ -161,7 +157,7 @@ func (r *record) convertComments(self event.Ref, retry *retryContext, w *writer)
 	if retry != nil {
 		record, at := retry.record(self), cmp.Or(retry.written, r.updated)
 		record.Attempt = max(record.Attempt, attempts[crumb.Serve].Next(crumb.Started)-1, 1)
-		record.Sign(event.HashEventID(self.UID, retry.digest), at, envelope("", at))
+		record.Sign(event.HashEventID(seed, retry.digest), at, envelope("", at))
 		errs = append(errs, w.batch.Add(record))
 	}
 	return errors.Join(errs...)

@@ -270,7 +270,7 @@ func TestPhaseComments(t *testing.T) {
 		"The PHASE: COOK comment is missing":                        "",
 	} {
 		got := ""
-		if r := PhaseOf(ref("a"), comment); r != nil {
+		if r := PhaseOf(event.Ref{ID: "a"}, comment); r != nil {
 			got = fmt.Sprintf("%s %s %s", r.Phase, r.Status, r.Payload)
 		}
 		if got != want {

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -16,6 +15,8 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/identity"
+	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 	"github.com/crumbs-tracker/crumbs/internal/parallel"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -27,13 +28,18 @@ import (
 type Converter struct {
 	known   map[uint64]*summary
 	current map[string]version
+	// uids holds what each id stood for.
+	uids map[string]string
 }
 
 // summary is what must be known of every record to convert any.
 type summary struct {
-	id, uid          string
+	id, newUID string
+	// refs are the ids of the parent and the dependencies that the record names.
+	refs             []string
 	title            uint64
 	created, updated event.Time
+	undated          bool
 	inProgress       bool
 	namesParent      bool
 	flaw             error
@@ -52,7 +58,15 @@ type entry struct {
 	number int
 	line   []byte
 	record *record
+	// chosen is set if this is the line that counts for its issue.
+	chosen bool
 	setting
+}
+
+func (e *entry) parse() {
+	if e.record == nil {
+		e.record, _ = parseRecord(e.line) // it parsed before
+	}
 }
 
 // Conversion is what changed since the last call, and what is wrong with the file now.
@@ -69,8 +83,47 @@ type Conversion struct {
 	RetryError error
 }
 
+// File is a beads file that has been read.
+type File struct {
+	// issues are the lines that count, and byID has them by id, oldest issue first.
+	issues []*entry
+	byID   map[string][]*entry
+	found  Conversion
+}
+
+// Read reads a source, to be converted for a store.
+func Read(src Source) (*File, error) { return new(Converter).open(src) }
+
+// Issues counts the issues in the file.
+func (f *File) Issues() int { return len(f.issues) }
+
+// Convert returns all the file's events. Its records get the uids that they have in ix.
+func (f *File) Convert(ix *index.Index) *Conversion {
+	for _, e := range f.issues {
+		e.parse()
+	}
+	return f.convert(f.issues, identify(f.byID, f.issues, ix))
+}
+
+func (f *File) convert(entries []*entry, ns names) *Conversion {
+	out := f.found
+	out.Damage = slices.Clone(out.Damage)
+	for _, part := range parallel.Chunks(entries, 64, ns.convertEntries) {
+		out.Batches, out.Damage = append(out.Batches, part.batch), append(out.Damage, part.damage...)
+	}
+	return &out
+}
+
 // Convert reads the source as it is now.
 func (c *Converter) Convert(src Source) (*Conversion, error) {
+	file, err := c.open(src)
+	if err != nil {
+		return nil, err
+	}
+	return c.changes(file), nil
+}
+
+func (c *Converter) open(src Source) (*File, error) {
 	f, err := os.Open(src.Issues)
 	if err != nil {
 		return nil, err
@@ -80,43 +133,61 @@ func (c *Converter) Convert(src Source) (*Conversion, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.convert(codec.Text(f), info.Size(), src.Retry)
+	return c.read(codec.Text(f), info.Size(), src.Retry)
 }
 
-func (c *Converter) convert(r io.Reader, size int64, retryPath string) (*Conversion, error) {
+func (c *Converter) read(r io.Reader, size int64, retryPath string) (*File, error) {
 	r, err := asLines(r)
 	if err != nil {
 		return nil, err
 	}
-	out := new(Conversion)
-	entries, err := c.scan(r, size, out)
+	f := new(File)
+	entries, err := c.scan(r, size, &f.found)
 	if err != nil {
 		return nil, err
 	}
-	issues := choose(entries)
-	out.Issues, out.RetryError = len(issues), attachRetry(retryPath, issues)
+	f.issues, f.byID = choose(entries)
+	f.found.Issues, f.found.RetryError = len(f.issues), attachRetry(retryPath, f.issues)
+	return f, nil
+}
 
-	var changed []*entry
-	current := make(map[string]version, len(issues))
-	for _, e := range issues {
-		now := version{line: e.hash, impliedParent: e.impliedParent}
+// changes converts the issues whose events would not come out as they did last time.
+func (c *Converter) changes(f *File) *Conversion {
+	var (
+		changed []*entry
+		dropped []string
+		ns      = identify(f.byID, f.issues, index.New(0))
+		current = make(map[string]version, len(f.issues))
+		uids    = make(map[string]string, len(f.issues))
+	)
+	for _, e := range f.issues {
+		now := version{line: e.hash}
+		if e.impliedParent != "" {
+			now.impliedParent = ns.ref(e.uid, e.impliedParent).UID
+		}
 		if e.retry != nil {
 			now.retry = e.retry.digest
 		}
-		if current[e.setting.uid] = now; c.current[e.setting.uid] != now {
+		if was, known := c.current[e.uid]; was != now || ns.differ(c.uids, e.refs) {
 			changed = append(changed, e)
+			if known {
+				dropped = append(dropped, e.uid)
+			}
+		}
+		current[e.uid] = now
+		if f.byID[e.id][0] == e {
+			uids[e.id] = e.uid
 		}
 	}
-	for uid, was := range c.current {
-		if current[uid] != was {
-			out.Dropped = append(out.Dropped, uid)
+	for uid := range c.current {
+		if _, kept := current[uid]; !kept {
+			dropped = append(dropped, uid)
 		}
 	}
-	c.current = current
-	for _, part := range parallel.Chunks(changed, 64, convertEntries) {
-		out.Batches, out.Damage = append(out.Batches, part.batch), append(out.Damage, part.damage...)
-	}
-	return out, nil
+	c.current, c.uids = current, uids
+	out := f.convert(changed, ns)
+	out.Dropped = dropped
+	return out
 }
 
 type scanned struct {
@@ -171,8 +242,16 @@ func (c *Converter) scanBlock(block jsonl.Block) (part scanned) {
 func (r *record) summary() *summary {
 	parent, _ := r.parent()
 	s := &summary{
-		id: string(r.ID), uid: event.HashUID("beads", string(r.ID)), title: xxh3.HashString(r.Title),
+		id: string(r.ID), title: xxh3.HashString(r.Title), undated: r.undated,
 		created: r.created, updated: r.updated, inProgress: r.fields.Status == crumb.InProgress, namesParent: parent != "" || r.carried.NoParent,
+	}
+	s.newUID = identity.NewUID(Format, &identity.Record{ID: s.id, Title: r.fields.Title, Created: r.created, Undated: r.undated})
+	if r.Parent != "" {
+		s.refs = append(s.refs, string(r.Parent))
+	}
+	s.refs = slices.Grow(s.refs, len(r.Dependencies))
+	for i := range r.Dependencies {
+		s.refs = append(s.refs, string(r.Dependencies[i].DependsOnID))
 	}
 	if len(r.flaws) > 0 {
 		s.flaw = errors.New("has a value that cannot be used: " + strings.Join(r.flaws, "; "))
@@ -183,35 +262,32 @@ func (r *record) summary() *summary {
 // choose returns the line that counts for each issue, with its setting. Of
 // several lines with one id the latest counts, unless another title and another
 // time of creation show that they are two issues.
-func choose(entries []*entry) (issues []*entry) {
-	byID := make(map[string][]*entry, len(entries))
+func choose(entries []*entry) (issues []*entry, byID map[string][]*entry) {
+	byID = make(map[string][]*entry, len(entries))
 	for _, e := range entries {
 		byID[e.id] = append(byID[e.id], e)
 	}
 	for _, e := range entries {
 		lines := byID[e.id]
-		if lines[0] != e {
+		if lines[0].chosen {
 			continue
 		}
-		for i, latest := range distinctIssues(lines) {
-			if latest.setting.uid = e.summary.uid; i > 0 {
-				latest.setting.uid = event.HashUID("beads", e.id, strconv.FormatInt(int64(latest.created), 10))
-			}
+		if len(lines) > 1 {
+			lines = distinctIssues(lines)
+			byID[e.id] = lines
+		}
+		for _, latest := range lines {
 			if parent := dottedParent(e.id); !latest.namesParent && byID[parent] != nil {
 				latest.impliedParent = parent
 			}
-			issues = append(issues, latest)
+			latest.chosen, issues = true, append(issues, latest)
 		}
 	}
-	return issues
+	return issues, byID
 }
 
 // distinctIssues returns the latest line of each issue among lines with one id, oldest issue first.
 func distinctIssues(lines []*entry) (latest []*entry) {
-	if len(lines) == 1 {
-		return lines
-	}
-	lines = slices.Clone(lines)
 	slices.SortStableFunc(lines, func(a, b *entry) int { return cmp.Compare(a.created, b.created) })
 	byTitle, byCreated := map[uint64]int{}, map[event.Time]int{}
 	for _, e := range lines {
@@ -255,14 +331,12 @@ type converted struct {
 	damage []jsonl.Damage
 }
 
-func convertEntries(entries []*entry) (part converted) {
+func (ns names) convertEntries(entries []*entry) (part converted) {
 	w := writers.Get().(*writer)
 	defer writers.Put(w)
 	for _, e := range entries {
-		if e.record == nil {
-			e.record, _ = parseRecord(e.line) // it parsed before
-		}
-		if err := e.record.convert(e.setting, w); err != nil {
+		e.parse()
+		if err := e.convert(ns, w); err != nil {
 			part.damage = append(part.damage, jsonl.Damage{
 				Number: e.number, Line: string(bytes.Clone(e.line)), Cause: fmt.Errorf("cannot be converted: %w", err),
 			})

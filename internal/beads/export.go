@@ -106,7 +106,7 @@ func Export(n *index.Node) codec.Raw {
 	}
 	carried := pack(n, &v, lines)
 	carried.AsOf = cmp.Or(carried.AsOf, form.AsOf)
-	carried.NoParent = v.Parent == nil && dottedParent(v.ID) != "" && (form.NoParent || from.Parent != "" || n.UID != ref(v.ID).UID)
+	carried.NoParent = v.Parent == nil && dottedParent(v.ID) != "" && (form.NoParent || from.Parent != "" || !IsOriginOf(n))
 	out.Title, out.Metadata = shortTitle(v.Title), carried.into(from.Extra.Metadata)
 
 	if parent := n.ParentNode(); parent != nil {
@@ -115,7 +115,8 @@ func Export(n *index.Node) codec.Raw {
 		if same && form.ParentEdge != nil {
 			edge = *form.ParentEdge
 		}
-		if !same || !form.ImpliedParent {
+		// The longer id of a contested parent is not the one that a dotted id implies.
+		if !same || !form.ImpliedParent || parent.Contested() {
 			out.Dependencies = append(out.Dependencies, exportEdge(v.ID, parent.ID, crumb.ParentChild, edge))
 		}
 	}
@@ -137,6 +138,13 @@ func Export(n *index.Node) codec.Raw {
 		}
 	}
 	return encode(&out, from.Extra.Rest)
+}
+
+// IsOriginOf reports whether an issue began as a beads record. The other importers sign their lines.
+func IsOriginOf(n *index.Node) bool {
+	lines := n.Lines()
+	i := slices.IndexFunc(lines, Edits)
+	return i >= 0 && lines[i].Kind == event.Import && lines[i].Body().Actor == ""
 }
 
 func exportEdge(from, to string, depType crumb.DepType, e edgeDetails) codec.Raw {

@@ -22,11 +22,11 @@ func FuzzConvert(f *testing.F) {
 		f.Add(seed)
 	}
 	convert := func(t *testing.T, file string) *Conversion {
-		conversion, err := new(Converter).convert(strings.NewReader(file), int64(len(file)), "")
+		read, err := new(Converter).read(strings.NewReader(file), int64(len(file)), "")
 		if err != nil {
 			t.Fatal(err)
 		}
-		return conversion
+		return new(Converter).changes(read)
 	}
 	f.Fuzz(func(t *testing.T, file string) {
 		var exported strings.Builder
@@ -51,7 +51,7 @@ func FuzzPhaseOf(f *testing.F) {
 	f.Add("PHASE: TIDY\n- **Commit:** 1a2b3c4")
 	f.Add("PHASE: COOK\nIntent: \xff\x1b")
 	f.Fuzz(func(t *testing.T, comment string) {
-		record := PhaseOf(ref("a"), comment)
+		record := PhaseOf(event.Ref{ID: "a"}, comment)
 		if record == nil {
 			return
 		}

@@ -48,7 +48,9 @@ type record struct {
 	// fields are the record's values, checked. flaws say which ones were unusable.
 	fields           fields
 	created, updated event.Time
-	flaws            []string
+	// undated is set if the record has no time of creation, so that created is another.
+	undated bool
+	flaws   []string
 }
 
 // name is a value that some writers put in quotes and others do not.
@@ -144,7 +146,7 @@ func parseRecord(line []byte) (*record, error) {
 func (r *record) check() {
 	created, closed := event.At(r.time("created_at", r.CreatedAt)), event.At(r.time("closed_at", r.ClosedAt))
 	r.updated = cmp.Or(event.At(r.time("updated_at", r.UpdatedAt)), closed, created)
-	r.created = cmp.Or(created, r.updated)
+	r.created, r.undated = cmp.Or(created, r.updated), created == 0
 	r.fields = fields{
 		CreatedAt: stamp(r.created), ClosedAt: stamp(closed), Title: r.Title,
 		Type:     cmp.Or(crumb.NormalType(orAlias(r.IssueType, r.Rest, "type")), crumb.Task),

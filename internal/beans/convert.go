@@ -4,21 +4,25 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/identity"
 	"github.com/crumbs-tracker/crumbs/internal/importer"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/yamldoc"
 )
 
-// actor signs the lines that come from beans.
-const actor = "import-beans"
+const (
+	format = "beans"
+	// actor signs the lines that come from beans.
+	actor = "import-beans"
+)
 
 type converter struct {
 	folder *Folder
 	ix     *index.Index
+	store  *identity.Matcher
 	out    *importer.Source
 	// byID holds the distinct beans under each id, oldest first.
 	byID map[string][]*bean
@@ -27,8 +31,8 @@ type converter struct {
 // Convert returns the folder as events. The project says only which issue each bean is.
 // A bean that has gone from the folder is left as it is.
 func (f *Folder) Convert(project importer.Project) *importer.Source {
-	out := &importer.Source{Format: "beans", Path: f.Dir, NotIssues: len(f.Others), Problems: slices.Clone(f.problems)}
-	c := &converter{f, project.Index, out, map[string][]*bean{}}
+	out := &importer.Source{Format: format, Path: f.Dir, NotIssues: len(f.Others), Problems: slices.Clone(f.problems)}
+	c := &converter{f, project.Index, identity.NewMatcher(project.Index, format, actor), out, map[string][]*bean{}}
 	var ids []string
 	for _, b := range f.beans {
 		if c.byID[b.id] == nil {
@@ -52,8 +56,8 @@ func (f *Folder) Convert(project importer.Project) *importer.Source {
 	return out
 }
 
-func (c *converter) report(b *bean, format string, args ...any) {
-	c.out.Problems = append(c.out.Problems, c.folder.path(b.file)+": "+fmt.Sprintf(format, args...))
+func (c *converter) report(b *bean, message string, args ...any) {
+	c.out.Problems = append(c.out.Problems, c.folder.path(b.file)+": "+fmt.Sprintf(message, args...))
 }
 
 // sameBean tells a copy of a bean from another that was given its id, which
@@ -81,31 +85,17 @@ func (c *converter) distinct(files []*bean) (kept []*bean) {
 // identify gives uids to the beans under one id. Those that were imported before
 // keep theirs, so that none turns into another when a rival comes or goes.
 func (c *converter) identify(rivals []*bean) {
-	ix, id := c.ix, rivals[0].id
-	var earlier []*importer.Earlier
-	for _, n := range ix.Lookup(id) {
-		if e := importer.EarlierOf(n, actor); e != nil {
-			earlier = append(earlier, e)
-		}
+	records := make([]*identity.Record, len(rivals))
+	for i, b := range rivals {
+		f := &b.fields
+		records[i] = &identity.Record{ID: b.id, Title: f.Title, Description: f.Description.Value, Created: f.CreatedAt, Undated: f.CreatedAt == 0}
+		records[i].UID = identity.NewUID(format, records[i])
 	}
-	taken := map[string]bool{}
-	for _, b := range rivals {
-		// With no time to go by, a lone bean that has a new title is the same bean.
-		retitled := len(rivals) == 1 && len(earlier) == 1 && (b.fields.CreatedAt == 0 || earlier[0].CreatedAt == 0)
-		if i := slices.IndexFunc(earlier, func(e *importer.Earlier) bool { return retitled || sameBean(b, e.Title, e.CreatedAt) }); i >= 0 {
-			b.uid = earlier[i].Node.UID
-			earlier = slices.Delete(earlier, i, i+1)
-			continue
-		}
-		b.uid = firstUID(id)
-		for n := b.fields.CreatedAt; taken[b.uid] || ix.ByUID(b.uid) != nil; n++ {
-			b.uid = event.HashUID("beans", id, strconv.FormatInt(int64(n), 10))
-		}
-		taken[b.uid] = true
+	c.store.Match(records...)
+	for i, b := range rivals {
+		b.uid = records[i].UID
 	}
 }
-
-func firstUID(id string) string { return event.HashUID("beans", id) }
 
 // resolve returns the bean that from means by an id. bn gives an id out again
 // once its bean is archived, so of several that is the last to be made before from.
@@ -115,10 +105,10 @@ func (c *converter) resolve(from *bean, role, id string) event.Ref {
 	}
 	rivals := c.byID[id]
 	if len(rivals) == 0 {
-		if !from.fields.Status.Finished() && c.ix.ByUID(firstUID(id)) == nil {
+		if !from.fields.Status.Finished() && !c.ix.Taken(id) {
 			c.report(from, "its %s %.60q is not among the beans that came in", role, id)
 		}
-		return event.Ref{ID: id, UID: firstUID(id)}
+		return c.store.Missing(from.uid, id)
 	}
 	meant := rivals[0]
 	for _, rival := range rivals {

@@ -55,12 +55,15 @@ func (a *app) keepBeadsInSight(ctx context.Context, options importer.Options, co
 	}
 	st := store.Open(a.ws, time.Now)
 	defer st.Close()
-	src, err := importer.Preview(st, convert)
-	if err != nil || len(src.Batches) == 0 || src.Path == importer.Shorten(a.ws.Root, files.Issues) {
+	if file, ok := convert.(*importer.Beads); ok {
+		if file.Empty() || file.Path == importer.Shorten(a.ws.Root, files.Issues) {
+			return nil
+		}
+	} else if src, err := importer.Preview(st, convert); err != nil || len(src.Batches) == 0 {
 		return err
 	}
 	own, err := readBeads(a.ws, files)
-	if err != nil || len(own.Batches) == 0 {
+	if err != nil || own.Empty() {
 		return err
 	}
 	report, err := importer.Run(ctx, st, own, options)
@@ -124,7 +127,7 @@ func (c *importBeadsCmd) read(ws *workspace.Workspace) (importer.Converter, erro
 	return src, nil
 }
 
-func readBeads(ws *workspace.Workspace, files beads.Source) (*importer.Source, error) {
+func readBeads(ws *workspace.Workspace, files beads.Source) (*importer.Beads, error) {
 	defer busy("Reading")()
 	if info, err := os.Stat(files.Issues); err == nil {
 		memory.Expect(info.Size())

@@ -7,6 +7,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/beads"
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/identity"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 )
 
@@ -109,7 +110,7 @@ func (v version) echoing(then, record, now version) version {
 	for _, keys := range []fields{record.fields, now.fields} {
 		for key := range keys {
 			// A close that has a time of its own is bd's.
-			closedThere := (key == "status" || key == "close_reason") && second(record.closed) != second(then.closed)
+			closedThere := (key == "status" || key == "close_reason") && identity.Second(record.closed) != identity.Second(then.closed)
 			if value := record.fields[key]; value == then.fields[key] && value != now.fields[key] && !closedThere {
 				next.fields[key] = value
 			}

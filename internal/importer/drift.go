@@ -44,13 +44,13 @@ func Drifted(st *store.Store) (drifted bool) {
 	if current {
 		return uid != ""
 	}
-	src, err := ReadBeads(files, ws.Root)
+	file, err := ReadBeads(files, ws.Root)
 	if err != nil {
 		return false
 	}
 	text := ""
 	_ = st.Read(func(state *store.State) error {
-		uid = Pending(state.Index, src)
+		uid = Pending(state.Index, file.source(state.Index))
 		drifted, text = uid != "", memo(state, uid, stamp)
 		return nil
 	})

@@ -18,10 +18,11 @@ type Project struct {
 
 // Preview converts for a project that may have no store yet, and locks nothing.
 func Preview(st *store.Store, convert Converter) (src *Source, err error) {
-	if src, done := convert.(*Source); done {
-		return src, nil
-	}
 	ws, ran := st.Workspace(), false
+	// Beads bring their own ids, so what the project reads in place need not be loaded.
+	if file, ok := convert.(*Beads); ok && !ws.HasStore() {
+		return file.source(index.New(0)), nil
+	}
 	err = st.Read(func(state *store.State) (err error) {
 		prefix := state.Config.Prefix
 		if ran = true; state.InPlace {

@@ -2,8 +2,6 @@ package importer
 
 import (
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
@@ -12,47 +10,6 @@ import (
 // What was exported from Crumbs can come back in a later import. This file
 // recognises it, so that it does not come in a second time under another identity.
 
-// adopt gives each record that is one of the store's issues under another uid that issue's uid.
-func adopt(ix *index.Index, src *Source, rs *records) *records {
-	var renames, adopted []string
-	for _, r := range rs.all {
-		if ix.ByUID(r.Issue.UID) != nil || r.created == 0 {
-			continue
-		}
-		for _, n := range ix.Lookup(r.Issue.ID) {
-			if rs.byUID[n.UID] == nil && second(n.CreatedAt) == second(r.created) {
-				renames = append(renames, `uid":"`+r.Issue.UID+`"`, `uid":"`+n.UID+`"`)
-				adopted = append(adopted, n.UID)
-				break
-			}
-		}
-	}
-	if len(renames) == 0 {
-		return rs
-	}
-	var batch event.Batch
-	replacer := strings.NewReplacer(renames...)
-	rename := func(lines ...*line) {
-		for _, l := range lines {
-			renamed := *l
-			if renamed.Raw = replacer.Replace(l.Raw); converted(&l.Line) {
-				renamed.rehash(withID(&renamed.Line, blankID))
-			}
-			batch.AddLine(l.Kind.Log(), []byte(renamed.Raw))
-		}
-	}
-	for _, r := range rs.all {
-		rename(slices.Concat([]*line{&r.line}, r.edges, r.notes)...)
-	}
-	rename(rs.strays...)
-	renamed := readRecords(&Source{Path: src.Path, Batches: []event.Batch{batch}})
-	renamed.problems = rs.problems
-	for _, uid := range adopted {
-		renamed.byUID[uid].adopted = true
-	}
-	return renamed
-}
-
 // asExported reports whether the record has the issue's time, and agrees in all that bd changes without a new one.
 func asExported(r *record, n *index.Node) bool {
 	sorted := func(labels []string) []string { return slices.Sorted(slices.Values(labels)) }
@@ -60,9 +17,6 @@ func asExported(r *record, n *index.Node) bool {
 	return r.Time == n.UpdatedAt && slices.Equal(sorted(r.labels), sorted(n.Labels)) &&
 		(parent == nil && r.parent == "" || parent != nil && (parent.UID == r.parent || !parent.Exists()))
 }
-
-// second is as much of a time as survives a trip through bd.
-func second(t event.Time) int64 { return int64(t) / int64(time.Second) }
 
 // unechoed returns the notes less the comments that the issue has under other ids, and the phase records of those.
 func unechoed(notes []*line, n *index.Node) []*line {

@@ -7,18 +7,26 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
-// adapt frees the hierarchy if what comes in does not fit three tiers, and reports whether it did.
-func (p *plan) adapt(config *workspace.Config) bool {
+// adapt frees the hierarchy if what comes in does not fit three tiers.
+func (p *plan) adapt(config *workspace.Config) {
 	if p.Prefix = config.Prefix; config.Hierarchy == workspace.Free {
-		return false
+		return
 	}
 	for _, r := range p.records.all {
 		if why := p.misfit(r); why != "" {
 			config.Hierarchy, p.FreedHierarchy = workspace.Free, &why
-			return true
+			return
 		}
 	}
-	return false
+}
+
+func freeHierarchy(ws *workspace.Workspace) error {
+	config, err := ws.LoadConfig()
+	if err != nil {
+		return err
+	}
+	config.Hierarchy = workspace.Free
+	return ws.SaveConfig(config)
 }
 
 // misfit says how a record breaks the three tiers, if it does.

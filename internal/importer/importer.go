@@ -7,6 +7,7 @@ package importer
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
@@ -78,9 +79,6 @@ type Converter interface {
 	Convert(Project) (*Source, error)
 }
 
-// Convert makes a source that does not depend on the project its own Converter.
-func (s *Source) Convert(Project) (*Source, error) { return s, nil }
-
 // ConverterFunc is a function as a Converter.
 type ConverterFunc func(Project) (*Source, error)
 
@@ -132,11 +130,8 @@ func Run(ctx context.Context, st *store.Store, convert Converter, options Option
 			return event.Batch{}, err
 		}
 		p.Store, p.DryRun = ws.Dir(), options.DryRun
-		if config := state.Config; p.adapt(&config) && !options.DryRun {
-			if err := ws.SaveConfig(config); err != nil {
-				return event.Batch{}, err
-			}
-		}
+		config := state.Config
+		p.adapt(&config)
 		return p.lines(), nil
 	}
 	var err error
@@ -150,6 +145,13 @@ func Run(ctx context.Context, st *store.Store, convert Converter, options Option
 	}
 	if err != nil {
 		return nil, err
+	}
+	// The setting follows the lines, so that an import which is refused has changed nothing.
+	if p.FreedHierarchy != nil && !options.DryRun {
+		if err := freeHierarchy(ws); err != nil {
+			p.Problems = append(p.Problems, fmt.Sprintf("%s: set hierarchy: free by hand, because %s and the file cannot be changed (%v)", ws.ConfigPath(), *p.FreedHierarchy, err))
+			p.FreedHierarchy = nil
+		}
 	}
 	return &p.Report, nil
 }

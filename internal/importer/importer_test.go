@@ -49,6 +49,7 @@ func (c clone) bring(file string) *Report {
 	report, err := Run(c.t.Context(), c.Store, src, Options{Config: c.Workspace().DefaultConfig()})
 	c.check(err)
 	c.check(c.Read(func(state *store.State) error {
+		src := src.source(state.Index)
 		if again := newPlan(state.Index, src, readRecords(src)).lines(); !again.Empty() {
 			c.t.Errorf("a second import would add %s", again)
 		}
@@ -154,7 +155,7 @@ func TestFilesImportedInTurn(t *testing.T) {
 func TestEditsMadeInCrumbsStand(t *testing.T) {
 	link := func(to string, removed bool) func(*store.Tx, *index.Node) {
 		return func(tx *store.Tx, n *index.Node) {
-			e := event.NewEdgeEvent(n.Ref(), event.Ref{ID: to, UID: event.HashUID("beads", to)}, crumb.Blocks)
+			e := event.NewEdgeEvent(n.Ref(), event.Ref{ID: to}, crumb.Blocks)
 			e.Removed = removed
 			tx.Add(n.UID, e)
 		}
@@ -318,5 +319,27 @@ func TestHierarchyIsFreedOnlyForWhatDoesNotFit(t *testing.T) {
 		if c.check(err); got != want || (config.Hierarchy == workspace.Free) != (want != "") {
 			t.Errorf("%s: the hierarchy is %s because %q, want %q", types, config.Hierarchy, got, want)
 		}
+	}
+}
+
+func TestARefusedImportLeavesTheHierarchyStrict(t *testing.T) {
+	c := newClone(t)
+	c.bring(file(1, 1))
+	ws := c.Workspace()
+	_, err := Run(t.Context(), c.Store, ConverterFunc(func(Project) (*Source, error) {
+		// The log becomes one that cannot be written, whoever runs the test.
+		c.check(os.Remove(ws.Log(event.Issues)))
+		c.check(os.Mkdir(ws.Log(event.Issues), 0o777))
+		src, epic := new(Source), event.NewIssueEvent(event.Import, event.Ref{ID: "a.1", UID: "0123456789ab"})
+		epic.Title, epic.Type = "An epic with a parent", crumb.Epic
+		epic.SetParent(event.Ref{ID: "a", UID: "ba9876543210"})
+		return src, src.Add(epic, nil, 0)
+	}), Options{})
+	if err == nil {
+		t.Fatal("the import was not refused")
+	}
+	config, err := ws.LoadConfig()
+	if c.check(err); config.Hierarchy == workspace.Free {
+		t.Error("the hierarchy was freed")
 	}
 }

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/crumbs-tracker/crumbs/internal/beads"
@@ -43,7 +44,6 @@ func (k known) lastImport() *event.Line {
 }
 
 func newPlan(ix *index.Index, src *Source, rs *records) *plan {
-	rs = adopt(ix, src, rs)
 	p := &plan{ix: ix, records: rs, changed: make(map[string]bool, len(rs.all))}
 	p.Report = Report{
 		Format: src.Format, Source: src.Path, Found: rs.found, NotIssues: src.NotIssues,
@@ -58,10 +58,13 @@ func newPlan(ix *index.Index, src *Source, rs *records) *plan {
 		p.ahead, p.changed[r.Issue.UID] = true, true
 		p.add(&r.line)
 		p.addMissing(r.edges)
-		p.addMissing(r.notes)
+		// Another issue under this id may have a comment with the same event id.
+		for _, l := range r.notes {
+			p.add(l)
+		}
 	}
 	for n := range ix.All() {
-		p.behind = p.behind || n.CreatedAt > rs.newest && rs.byUID[n.UID] == nil && n.UID == event.HashUID(src.Format, n.Ref().ID)
+		p.behind = p.behind || n.CreatedAt > rs.newest && rs.byUID[n.UID] == nil && beads.IsOriginOf(n)
 	}
 	if src.Latest {
 		p.ahead, p.behind = true, false
@@ -78,7 +81,6 @@ func (p *plan) add(l *line) {
 	p.Added.count(l)
 }
 
-// addMissing goes by id, not by bytes: bd numbers the same comment differently in each clone.
 func (p *plan) addMissing(lines []*line) {
 	for _, l := range lines {
 		if !p.ix.HasEvent(l.ID) {
@@ -116,10 +118,12 @@ func (p *plan) compare(r *record, n *index.Node) known {
 }
 
 func (p *plan) update(k known) {
-	p.addMissing(unechoed(k.notes, k.node))
+	for _, l := range unechoed(k.notes, k.node) {
+		p.add(l)
+	}
 	switch last := k.lastImport(); {
-	case k.adopted && asExported(k.record, k.node):
 	case last != nil && (last.Raw == k.Raw || content(last) == content(&k.Line)):
+	case p.Format == beads.Format && asExported(k.record, k.node) && !beads.IsOriginOf(k.node):
 	case !p.supersedes(k):
 		if k.age < 0 || k.node.Status == crumb.Tombstone {
 			p.Outdated = append(p.Outdated, k.node.ID)
@@ -139,7 +143,7 @@ func (p *plan) replace(k known) {
 	if last := k.lastImport(); last != nil {
 		previous = last.Order
 	}
-	if p.Format == beadsFormat {
+	if p.Format == beads.Format {
 		lines, untouched := baselines(k)
 		if untouched {
 			return
@@ -165,7 +169,7 @@ func (p *plan) supersedes(k known) bool {
 		return true
 	case k.node.Status == crumb.Tombstone && !k.deleted:
 		return false
-	case p.Format != beadsFormat: // only an edit by hand leaves the time as it was
+	case p.Format != beads.Format: // only an edit by hand leaves the time as it was
 		return true
 	}
 	text := content(&k.Line)
@@ -182,12 +186,7 @@ func (p *plan) updateEdges(k known) {
 		to      string
 		depType crumb.DepType
 	}
-	keyOf := func(l *line) key {
-		if n := p.ix.ByUID(l.Link.To.UID); n != nil {
-			return key{n.ID, l.Link.Type} // which differs from the line's own if it is contested
-		}
-		return key{l.Link.To.ID, l.Link.Type}
-	}
+	keyOf := func(l *line) key { return key{k.target(l.Link.To), l.Link.Type} }
 	stored := make([]*line, len(k.edges))
 	deciding := make(map[key]*line, len(k.edges))
 	for i, l := range k.edges {
@@ -212,6 +211,17 @@ func (p *plan) updateEdges(k known) {
 			p.RemovedDependencies++
 		}
 	}
+}
+
+// target returns what an edge of the issue points at: a uid, or else the id of an issue that nobody has.
+func (k known) target(to event.Ref) string {
+	if to.UID != "" {
+		return to.UID
+	}
+	if i := slices.IndexFunc(k.record.edges, func(l *line) bool { return l.Link.To.ID == to.ID }); i >= 0 {
+		return cmp.Or(k.record.edges[i].Link.To.UID, to.ID)
+	}
+	return to.ID
 }
 
 // lines returns what the plan adds.

@@ -27,9 +27,7 @@ type record struct {
 	created   event.Time
 	labels    []string
 	deleted   bool
-	// adopted is set if the source knows the issue under another uid than the store does.
-	adopted bool
-	edges   []*line
+	edges     []*line
 	// notes are comments and phase records.
 	notes []*line
 }

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
@@ -100,13 +101,16 @@ func (m *matcher) free(issues []*importer.Earlier) []*importer.Earlier {
 }
 
 func (m *matcher) byTitle(items []*item, issues []*importer.Earlier) {
-	titled := map[label]*importer.Earlier{}
+	titled := map[label][]*importer.Earlier{}
 	for _, e := range m.free(issues) {
-		titled[label{e.Type, e.Title}] = e
+		titled[label{e.Type, e.Title}] = append(titled[label{e.Type, e.Title}], e)
 	}
 	for _, it := range items {
-		e := titled[label{it.fields.Type, it.fields.Title}]
-		if e == nil || it.earlier != nil || m.taken[e] {
+		if it.earlier != nil {
+			continue
+		}
+		e := m.closest(it, titled[label{it.fields.Type, it.fields.Title}])
+		if e == nil || m.taken[e] {
 			continue
 		}
 		// A later feature's "Write tests" is new work, however like a finished one it is.
@@ -114,6 +118,53 @@ func (m *matcher) byTitle(items []*item, issues []*importer.Earlier) {
 			it.earlier, m.taken[e] = e, true
 		}
 	}
+}
+
+// closest picks among issues with the item's title. A sync brings together those that two clones made from different plans.
+func (m *matcher) closest(it *item, issues []*importer.Earlier) (best *importer.Earlier) {
+	if len(issues) == 0 {
+		return nil
+	}
+	best = issues[len(issues)-1]
+	// Namesakes under different parents are told apart by those.
+	if len(issues) == 1 || slices.ContainsFunc(issues, func(e *importer.Earlier) bool { return e.Parent != best.Parent }) {
+		return best
+	}
+	fewest := math.MaxInt
+	for _, e := range issues {
+		if count := m.differences(it, e); count <= fewest {
+			best, fewest = e, count
+		}
+	}
+	return best
+}
+
+// differences counts the traits that only one of the two has, there and in the namesakes that they hold.
+func (m *matcher) differences(it *item, e *importer.Earlier) int {
+	ours, theirs := it.traits(), m.issueTraits(e)
+	// A plan id is a trait only of unfinished work, which must not be favoured here.
+	delete(ours, it.planID)
+	delete(theirs, it.planID)
+	count := len(ours) + len(theirs) - 2*shared(ours, theirs)
+	below := map[string]*importer.Earlier{}
+	for _, child := range m.children[e.Node.UID] {
+		below[child.Title] = child
+	}
+	for _, child := range it.children {
+		if namesake := below[child.fields.Title]; namesake != nil {
+			count += m.differences(child, namesake)
+		}
+	}
+	return count
+}
+
+func shared(ours, theirs map[string]bool) (count int) {
+	for trait := range ours {
+		if theirs[trait] {
+			count++
+		}
+	}
+	return count
 }
 
 func (m *matcher) byContent(items []*item, issues []*importer.Earlier) {
@@ -150,13 +201,8 @@ func most(shared, ours, theirs int) bool { return 2*shared > max(ours, theirs) }
 
 // alike reports whether the item and the issue have most of their content in common, or have none.
 func (m *matcher) alike(it *item, e *importer.Earlier) bool {
-	ours, theirs, shared := it.traits(), m.issueTraits(e), 0
-	for trait := range ours {
-		if theirs[trait] {
-			shared++
-		}
-	}
-	return most(shared, len(ours), len(theirs)) || len(ours)+len(theirs) == 0
+	ours, theirs := it.traits(), m.issueTraits(e)
+	return most(shared(ours, theirs), len(ours), len(theirs)) || len(ours)+len(theirs) == 0
 }
 
 // traits are the pieces of an item's content, with the titles of all that it holds.

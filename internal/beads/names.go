@@ -1,0 +1,88 @@
+package beads
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/identity"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// Format is what the uids of issues from beads are hashed with.
+const Format = "beads"
+
+// names says which issue each id of a file stands for.
+type names struct {
+	// byID holds the distinct issues under each id, oldest first.
+	byID  map[string][]*entry
+	store *identity.Matcher
+}
+
+// identify gives each of a file's issues its uid. For a store that holds issues, the entries must have their records.
+func identify(byID map[string][]*entry, issues []*entry, ix *index.Index) names {
+	ns := names{byID, identity.NewMatcher(ix, Format, "")}
+	empty := true
+	for range ix.All() {
+		empty = false
+		break
+	}
+	for _, e := range issues {
+		rivals := byID[e.id]
+		if rivals[0] != e {
+			continue
+		}
+		if empty && len(rivals) == 1 {
+			e.uid = e.newUID
+			continue
+		}
+		records := make([]*identity.Record, len(rivals))
+		for i, rival := range rivals {
+			records[i] = &identity.Record{ID: e.id, Created: rival.created, Undated: rival.undated, UID: rival.newUID}
+			if r := rival.record; r != nil {
+				records[i].Title, records[i].Description = r.fields.Title, r.Description
+			}
+		}
+		ns.store.Match(records...)
+		for i, rival := range rivals {
+			rival.uid = records[i].UID
+		}
+	}
+	return ns
+}
+
+// ref returns the issue that the one with the uid from means by an id.
+func (ns names) ref(from, id string) event.Ref {
+	rivals := ns.byID[id]
+	switch {
+	case crumb.IsExternal(id):
+		return event.Ref{ID: id}
+	case len(rivals) == 0:
+		return ns.store.Missing(from, id)
+	case len(rivals) > 1:
+		if ref, known := ns.store.Meant(from, id); known {
+			return ref
+		}
+	}
+	return event.Ref{ID: id, UID: rivals[0].uid}
+}
+
+// seed is what the ids of an issue's comments are hashed with. It is not the uid,
+// so that a comment has one id under whichever uid a store holds the issue.
+func (ns names) seed(e *entry) string {
+	if ns.byID[e.id][0] == e {
+		return identity.BareUID(Format, e.id)
+	}
+	return event.HashUID(Format, e.id, strconv.FormatInt(int64(e.created), 10))
+}
+
+// differ reports whether any of the ids stands for another issue than it does in old.
+func (ns names) differ(old map[string]string, ids []string) bool {
+	return slices.ContainsFunc(ids, func(id string) bool {
+		if rivals := ns.byID[id]; len(rivals) > 0 {
+			return rivals[0].uid != old[id]
+		}
+		return old[id] != ""
+	})
+}

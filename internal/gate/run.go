@@ -1,4 +1,5 @@
-// Package gate runs verify commands, and keeps the list of those that may run.
+// Package gate runs verify commands, and keeps the list of those that may run
+// and what they printed. Neither of those leaves the clone.
 //
 // A command runs in the client, in the caller's work tree, with no lock held.
 // Nothing runs that is not trusted. What an outcome means is for service to say.
@@ -10,7 +11,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -59,6 +62,7 @@ func (r Runner) Run(ctx context.Context, g crumb.Gate) (crumb.GateRun, error) {
 	// In a group of its own, the command does not get the terminal's signals.
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	commit := r.head(ctx)
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	output := &tailWriter{copy: r.Output}
@@ -66,13 +70,36 @@ func (r Runner) Run(ctx context.Context, g crumb.Gate) (crumb.GateRun, error) {
 	if ctx.Err() != nil || err != nil && limited.Err() == nil {
 		return crumb.GateRun{}, fmt.Errorf("the gate of %s did not finish: %w", g.ID, cmp.Or(context.Cause(ctx), err))
 	}
-	run := crumb.GateRun{Command: g.Command, ExitStatus: status}
+	run := crumb.GateRun{Command: g.Command, ExitStatus: status, Commit: commit}
 	if err != nil {
 		run.ExitStatus = timedOut
 		_, _ = fmt.Fprintf(output, "\ncr: the gate timed out after %v; allow more with --timeout\n", timeout)
 	}
 	run.Output = Tail(string(output.tail))
 	return run, nil
+}
+
+// head returns the commit that the caller's work tree is on, or "" if it has none.
+func (r Runner) head(ctx context.Context) string {
+	if r.Workspace.GitDir == "" {
+		return ""
+	}
+	git := exec.CommandContext(ctx, "git", "-C", r.Workspace.Tree, "rev-parse", "--quiet", "--verify", "HEAD")
+	// In a hook these may name another repository, or hold only in another folder.
+	git.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return name == "GIT_DIR" || name == "GIT_COMMON_DIR" || name == "GIT_WORK_TREE"
+	})
+	out, _ := git.Output() // a gate needs neither git nor a first commit
+	if commit := strings.TrimSpace(string(out)); IsCommit(commit) {
+		return commit
+	}
+	return ""
+}
+
+// IsCommit reports whether text is the hash of a commit, in full or cut short as git allows.
+func IsCommit(text string) bool {
+	return len(text) >= 4 && len(text) <= 64 && strings.Trim(text, "0123456789abcdefABCDEF") == ""
 }
 
 // Close closes issues, and runs the gates that stand in the way. It stops at the first that fails.
@@ -101,7 +128,7 @@ func (r Runner) runAll(ctx context.Context, gates []crumb.Gate, params *rpc.Clos
 		if err != nil {
 			return err
 		}
-		params.Outcomes = append(params.Outcomes, rpc.GateOutcome{ID: g.ID, Command: g.Command, ExitStatus: &run.ExitStatus, Output: run.Output})
+		params.Outcomes = append(params.Outcomes, rpc.GateOutcome{ID: g.ID, Command: g.Command, ExitStatus: &run.ExitStatus, Commit: run.Commit, Output: run.Output})
 		if run.ExitStatus != 0 {
 			break
 		}

@@ -93,10 +93,18 @@ func (ix *Index) Detail(n *Node) crumb.Detail {
 	if n.Status == crumb.Open && !n.ready {
 		d.NotReady = new(ix.WhyNotReady(n))
 	}
-	if runs := n.sortedLines(nil, gates); len(runs) > 0 {
-		d.LastGate = new(runs[len(runs)-1].Body().GateRun)
+	if try := n.LastGate(); try != nil {
+		d.LastGate = new(try.GateRun())
 	}
 	return d
+}
+
+// LastGate returns the line of the latest try of the issue's gate, or nil.
+func (n *Node) LastGate() *event.Line {
+	if tries := n.sortedLines(nil, gates); len(tries) > 0 {
+		return &tries[len(tries)-1].Line
+	}
+	return nil
 }
 
 // Dependencies returns the edges from the issue and those to it.

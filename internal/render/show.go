@@ -41,7 +41,7 @@ func (p *Printer) detail(d *crumb.Detail) {
 	p.section("Last review", deref(d.VerdictSummary))
 	p.verbatim("Verify", deref(d.Verify))
 	if run := d.LastGate; run != nil && run.ExitStatus != 0 {
-		p.verbatim(fmt.Sprintf("Last try of the gate (exit %d)", run.ExitStatus), cmp.Or(strings.Trim(run.Output, "\n"), "(no output)"))
+		p.failedGate(run)
 	}
 	p.edges("Depends on", d.Dependencies, d.ID)
 	p.edges("Needed by", d.Dependents, d.ID)
@@ -49,6 +49,17 @@ func (p *Printer) detail(d *crumb.Detail) {
 		p.heading("Comments")
 		p.comments("  ", d.Comments)
 	}
+}
+
+func (p *Printer) failedGate(run *crumb.GateRun) {
+	outcome, output := fmt.Sprint("exit ", run.ExitStatus), cmp.Or(strings.Trim(run.Output, "\n"), "(no output)")
+	if run.Commit != "" {
+		outcome += fmt.Sprintf(", at %.12s", run.Commit)
+	}
+	if run.OutputElsewhere {
+		output = "(its output stayed where it ran)"
+	}
+	p.verbatim("Last try of the gate ("+outcome+")", output)
 }
 
 func state(d *crumb.Detail) span {

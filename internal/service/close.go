@@ -20,7 +20,20 @@ func (s *Service) Close(ctx context.Context, p *rpc.CloseParams) (rpc.Encoded[rp
 	if err != nil {
 		return nil, err
 	}
-	return write(ctx, s, p.Write, func(tx *store.Tx) error { return s.planClose(tx, p) }, func(o *store.Outcome) (rpc.Encoded[rpc.CloseResult], error) {
+	var unwritten []gateTry
+	defer func() {
+		for _, try := range unwritten {
+			_ = s.outputs().Drop(try.line.EventID) // the write's own error is the one to report
+		}
+	}()
+	return write(ctx, s, p.Write, func(tx *store.Tx) (err error) {
+		if unwritten, err = s.planClose(tx, p); len(unwritten) == 0 {
+			return err
+		}
+		return s.keepOutputs(ctx, tx, unwritten)
+	}, func(o *store.Outcome) (rpc.Encoded[rpc.CloseResult], error) {
+		unwritten = nil
+		s.dropOlderOutputs(o)
 		if err := gateFailure(o); err != nil {
 			return nil, err
 		}
@@ -40,10 +53,11 @@ func (s *Service) Close(ctx context.Context, p *rpc.CloseParams) (rpc.Encoded[rp
 	})
 }
 
-func (s *Service) planClose(tx *store.Tx, p *rpc.CloseParams) error {
+// planClose closes the issues, or else records the gates that failed and returns them.
+func (s *Service) planClose(tx *store.Tx, p *rpc.CloseParams) (failures []gateTry, err error) {
 	nodes, err := findAll(tx.State, p.Targets, findLive)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if p.WithChildren {
 		for _, n := range slices.Clone(nodes) {
@@ -53,16 +67,16 @@ func (s *Service) planClose(tx *store.Tx, p *rpc.CloseParams) error {
 	e := newEdit(tx, slices.DeleteFunc(distinct(nodes), func(n *index.Node) bool { return !n.Unfinished() }))
 	for _, n := range e.nodes {
 		if err := e.checkChildrenFinished(n); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	if passed, err := s.tryGates(e, p.Outcomes); !passed {
-		return err
+	if failures, err := s.tryGates(e, p.Outcomes); err != nil || len(failures) > 0 {
+		return failures, err
 	}
 	for _, n := range e.nodes {
 		changeStatus(n, e.Mutate(n), crumb.Closed).CloseReason = event.IfAny(p.Reason)
 	}
-	return nil
+	return nil, nil
 }
 
 // checkChildrenFinished refuses to close n before its children, those in the same write aside.

@@ -14,7 +14,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
-// Export implements rpc.API.
+// Export implements rpc.API. Unlike Show it adds no output of gates, since an export is made to travel.
 func (s *Service) Export(ctx context.Context, p *rpc.ExportParams) (rpc.Encoded[[]codec.Raw], error) {
 	format := strings.ToLower(cmp.Or(p.Format, "jsonl"))
 	if err := crumb.OneOf("format", format, []string{"jsonl", "beads"}); err != nil {

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
@@ -29,19 +30,30 @@ func (s *Service) trustGiven(ctx context.Context, command *string) {
 	}
 }
 
-// tryGates records the outcome of each issue's gate, and reports whether all
-// passed. It asks for the gates to be run if an outcome is missing or is that
+// gateTry is a gate's line, and the output that the line leaves out.
+type gateTry struct {
+	issue  *index.Node
+	line   *event.GateEvent
+	output string
+}
+
+// tryGates records the outcome of each issue's gate, and returns those that
+// failed. It asks for the gates to be run if an outcome is missing or is that
 // of another command, unless one has already failed.
-func (s *Service) tryGates(e *edit, outcomes []rpc.GateOutcome) (passed bool, err error) {
+func (s *Service) tryGates(e *edit, outcomes []rpc.GateOutcome) (failures []gateTry, err error) {
 	given := make(map[string]rpc.GateOutcome, len(outcomes))
 	for _, o := range outcomes {
 		if given[o.ID] = o; o.ExitStatus == nil {
-			return false, crumb.Errorf(crumb.Invalid, "the outcome for %q has no exit_status", o.ID)
+			return nil, crumb.Errorf(crumb.Invalid, "the outcome for %q has no exit_status", o.ID)
+		}
+		if o.Commit != "" && !gate.IsCommit(o.Commit) {
+			return nil, crumb.Errorf(crumb.Invalid, "the outcome for %q has a commit that is not a hash", o.ID).
+				WithHint("give what git rev-parse HEAD prints, or leave it out")
 		}
 	}
 	var (
-		unrun            []crumb.Gate
-		passes, failures []*event.IssueEvent
+		unrun  []crumb.Gate
+		passes []gateTry
 	)
 	for _, n := range e.nodes {
 		command := gateOf(n)
@@ -49,7 +61,7 @@ func (s *Service) tryGates(e *edit, outcomes []rpc.GateOutcome) (passed bool, er
 			continue
 		}
 		if n.Exhausted() {
-			return false, crumb.Errorf(crumb.Refused, "cannot close %s: its gate has used %d of %d attempts", n.ID, n.Attempts, n.MaxAttempts).
+			return nil, crumb.Errorf(crumb.Refused, "cannot close %s: its gate has used %d of %d attempts", n.ID, n.Attempts, n.MaxAttempts).
 				WithHint("allow more with: cr update %s --attempts 0", n.ID)
 		}
 		outcome, ok := given[n.ID]
@@ -57,28 +69,59 @@ func (s *Service) tryGates(e *edit, outcomes []rpc.GateOutcome) (passed bool, er
 			unrun = append(unrun, crumb.Gate{ID: n.ID, Command: command, Trusted: s.trust().Has(command)})
 			continue
 		}
-		line := event.NewIssueEvent(event.Gate, n.Ref())
-		if line.GateRun = (&crumb.GateRun{Command: command, ExitStatus: *outcome.ExitStatus}); line.ExitStatus != 0 {
-			line.Output, failures = gate.Tail(outcome.Output), append(failures, line)
+		try := gateTry{n, &event.GateEvent{
+			IssueEvent: *event.NewIssueEvent(event.Gate, n.Ref()), Command: command, ExitStatus: *outcome.ExitStatus, Commit: outcome.Commit,
+		}, outcome.Output}
+		if try.line.ExitStatus != 0 {
+			failures = append(failures, try)
 		} else {
-			passes = append(passes, line)
+			passes = append(passes, try)
 		}
 	}
 	if len(failures) == 0 && len(unrun) > 0 {
 		err := crumb.Errorf(crumb.VerifyRequired, "%s closes only when its verify command exits 0: %s", unrun[0].ID, unrun[0].Command).
 			WithHint("run each of gates that is trusted, and call close again with their outcomes")
 		err.Gates, err.Command = unrun, unrun[0].Command
-		return false, err
+		return nil, err
 	}
 	// A pass that closes nothing is not counted, or one issue's failures would use up another's attempts.
 	counted := passes
 	if len(failures) > 0 {
 		counted = failures
 	}
-	for _, line := range counted {
-		e.Add(line.UID, line)
+	for _, try := range counted {
+		e.Add(try.issue.UID, try.line)
 	}
-	return len(failures) == 0, nil
+	return failures, nil
+}
+
+func (s *Service) outputs() gate.Outputs { return gate.OutputsOf(s.store.Workspace()) }
+
+// keepOutputs saves what the failed gates printed. It does so before their
+// lines are appended, so that whoever sees a line finds its output.
+func (s *Service) keepOutputs(ctx context.Context, tx *store.Tx, failures []gateTry) error {
+	if _, err := tx.Encode(); err != nil { // which gives the lines their event ids
+		return err
+	}
+	for _, try := range failures {
+		if err := s.outputs().Keep(try.line.EventID, try.output); err != nil {
+			rpc.Warn(ctx, crumb.Warning{
+				Message: fmt.Sprintf("could not keep the output of the gate of %s: %v", try.issue.ID, err),
+				Hint:    "to see it again, run: cr verify " + try.issue.ID,
+			})
+		}
+	}
+	return nil
+}
+
+// dropOlderOutputs leaves each issue whose gate the write tried with the output of its last try alone.
+func (s *Service) dropOlderOutputs(o *store.Outcome) {
+	for _, w := range o.Written {
+		if w.Line.Kind == event.Gate {
+			last := w.Issue.LastGate()
+			_ = s.outputs().Remove(slices.DeleteFunc(w.Issue.Lines(), func(l *event.Line) bool { return l == last })) // their number is bounded all the same
+		}
+	}
 }
 
 // gateFailure returns the error for the first failed gate that the write recorded.
@@ -87,7 +130,7 @@ func gateFailure(o *store.Outcome) error {
 		if w.Line.Kind != event.Gate {
 			continue
 		}
-		if n, run := w.Issue, w.Line.Body().GateRun; run.ExitStatus != 0 {
+		if n, run := w.Issue, w.Line.GateRun(); run.ExitStatus != 0 {
 			attempt := fmt.Sprint("attempt ", n.Attempts)
 			if n.MaxAttempts > 0 {
 				attempt += fmt.Sprint(" of ", n.MaxAttempts)

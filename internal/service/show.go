@@ -16,7 +16,14 @@ func (s *Service) Show(ctx context.Context, p *rpc.ShowParams) (rpc.Encoded[rpc.
 		return nil, err
 	}
 	return read(ctx, s, func(state *store.State) (rpc.Encoded[rpc.OneOrMany[crumb.Detail]], error) {
-		return oneOrMany(state, p.Targets, trim, state.Detail)
+		return oneOrMany(state, p.Targets, trim, func(n *index.Node) crumb.Detail {
+			d := state.Detail(n)
+			if run := d.LastGate; run != nil && run.OutputElsewhere {
+				output, found := s.outputs().Get(n.LastGate().ID)
+				run.Output, run.OutputElsewhere = output, !found
+			}
+			return d
+		})
 	})
 }
 

@@ -94,8 +94,12 @@ type Comment struct {
 type GateRun struct {
 	Command    string `json:"command"`
 	ExitStatus int    `json:"exit_status"`
+	// Commit is the HEAD of the work tree where it ran, if that is known.
+	Commit string `json:"commit,omitempty"`
 	// Output is the tail of what a failing command printed.
 	Output string `json:"output"`
+	// OutputElsewhere marks a failure whose output is not given, because it stays where the command ran.
+	OutputElsewhere bool `json:"output_elsewhere,omitempty"`
 }
 
 // HistoryEntry is one event of an issue.

@@ -91,8 +91,11 @@ type GateOutcome struct {
 	ID      string `json:"id"`
 	Command string `json:"command"`
 	// ExitStatus has no default, so that leaving it out cannot pass a gate.
-	ExitStatus *int   `json:"exit_status"`
-	Output     string `json:"output,omitempty"`
+	ExitStatus *int `json:"exit_status"`
+	// Commit is the HEAD of the work tree where it ran, in hexadecimal.
+	Commit string `json:"commit,omitempty"`
+	// Output stays on this clone.
+	Output string `json:"output,omitempty"`
 }
 
 // ClaimParams are the params of claim.

@@ -191,6 +191,9 @@ func crashProxy(p *project, keep int) (through *project, calls *atomic.Int32) {
 	relay := func(client net.Conn) error {
 		defer client.Close()
 		request, err := rpc.NewReader(client, 1<<20).Read()
+		if bytes.Contains(request, []byte(rpc.StatusMethod)) { // a probe, on a slow machine
+			return nil
+		}
 		if calls.Add(1); err != nil || keep < 0 {
 			return err
 		}

@@ -11,18 +11,15 @@ import (
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/build"
-	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/gitsync"
 	"github.com/crumbs-tracker/crumbs/internal/memory"
+	"github.com/crumbs-tracker/crumbs/internal/request"
 	"github.com/crumbs-tracker/crumbs/internal/service"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
-
-// patience is how long the daemon may take over a call before it counts as lost.
-const patience = 15 * time.Second
 
 // Options say who is calling, and how.
 type Options struct {
@@ -107,8 +104,11 @@ func (c *Connection) daemon() *rpc.Client {
 // giveUp reports whether err means that the work is now this process's to do.
 func (c *Connection) giveUp(ctx context.Context, err error) bool {
 	declined := crumb.IsKind(err, crumb.WrongDaemon) || crumb.IsKind(err, crumb.Busy)
-	if ctx.Err() != nil || !errors.Is(err, rpc.ErrConnection) && (!declined || c.required) {
+	if !errors.Is(err, rpc.ErrConnection) && (!declined || c.required) {
 		return false
+	}
+	if errors.Is(err, rpc.ErrSilent) {
+		rpc.Warn(ctx, crumb.Warning{Message: err.Error(), Hint: silentHint})
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -125,26 +125,33 @@ func (c *Connection) Call(ctx context.Context, op *rpc.Op, params any) (rpc.JSON
 	if err := c.seed(ctx, op.Effect == rpc.Writes || op == rpc.Doctor.Op); err != nil {
 		return nil, err
 	}
+	var w *rpc.Write
 	if p, ok := params.(interface{ Writer() *rpc.Write }); ok {
-		w := p.Writer()
+		w = p.Writer()
 		defer func(given rpc.Write) { *w = given }(*w)
-		w.Actor, w.RequestID = cmp.Or(w.Actor, c.Actor()), cmp.Or(w.RequestID, event.RandomID())
+		w.Actor, w.RequestID = cmp.Or(w.Actor, c.Actor()), cmp.Or(w.RequestID, request.NewID())
 	}
-	if client := c.daemon(); client != nil {
-		if result, err := callDaemon(ctx, client, op, params); err == nil || !c.giveUp(ctx, err) {
-			return result, err
-		}
+	client := c.daemon()
+	if client == nil {
+		return c.local().Call(ctx, op, params)
 	}
+	result, err := client.Call(ctx, op, params)
+	switch {
+	case err == nil || !c.giveUp(ctx, err):
+		return result, err
+	case w != nil && errors.Is(err, rpc.ErrConnection) && !onlyReads(params):
+		return c.finishWrite(ctx, op, params, w.RequestID, err)
+	case errors.Is(ctx.Err(), context.Canceled):
+		return nil, err
+	}
+	// Even past its deadline a wait looks once, or a silent daemon would make it miss work that is there.
 	return c.local().Call(ctx, op, params)
 }
 
-func callDaemon(ctx context.Context, client *rpc.Client, op *rpc.Op, params any) (rpc.JSON, error) {
-	if op.Effect != rpc.Waits {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, patience)
-		defer cancel()
-	}
-	return client.Call(ctx, op, params)
+// onlyReads reports whether params that could write have not asked to.
+func onlyReads(params any) bool {
+	audit, ok := params.(*rpc.AuditParams)
+	return ok && !audit.Fix
 }
 
 // Subscribe implements rpc.Caller. If the daemon goes, the stream goes on from
@@ -159,7 +166,7 @@ func (c *Connection) Subscribe(ctx context.Context, params *rpc.SubscribeParams)
 	}
 	sub, err := client.Subscribe(ctx, params)
 	if err != nil {
-		if c.giveUp(ctx, err) {
+		if ctx.Err() == nil && c.giveUp(ctx, err) {
 			return c.local().Subscribe(ctx, params)
 		}
 		return sub, err
@@ -167,7 +174,7 @@ func (c *Connection) Subscribe(ctx context.Context, params *rpc.SubscribeParams)
 	next := sub.Next
 	sub.Next = func(ctx context.Context) (crumb.Change, error) {
 		change, err := next(ctx)
-		if err == nil || !c.giveUp(ctx, err) {
+		if err == nil || ctx.Err() != nil || !c.giveUp(ctx, err) {
 			return change, err
 		}
 		own, err := c.local().Subscribe(ctx, &rpc.SubscribeParams{})

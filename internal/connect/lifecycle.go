@@ -18,8 +18,10 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
-// controlPatience is how long a daemon may take to say how it is, or to make way for another.
-const controlPatience = 5 * time.Second
+// handoverPatience is how long a daemon may take to make way for another.
+const handoverPatience = 5 * time.Second
+
+const silentHint = "if it is suspended, resume it with kill -CONT, or end it with kill -KILL, which loses nothing"
 
 // DaemonStatus asks the workspace's daemon about itself. No daemon is no error.
 func DaemonStatus(ctx context.Context, ws *workspace.Workspace) (rpc.DaemonStatus, error) {
@@ -34,17 +36,17 @@ func StopDaemon(ctx context.Context, ws *workspace.Workspace) (rpc.DaemonStatus,
 
 func control(ctx context.Context, ws *workspace.Workspace, ask func(*rpc.Client, context.Context) (rpc.DaemonStatus, error)) (rpc.DaemonStatus, error) {
 	absent := rpc.DaemonStatus{Socket: ws.Socket().Path, Store: ws.Dir()}
-	client, _ := dial(ws) // that nothing listens is the answer
-	if client == nil {
+	client, err := dial(ws)
+	if errors.Is(err, syscall.EAGAIN) {
+		return absent, crumb.Errorf(crumb.Failure, "crumbsd does not answer on %s: its queue of connections is full", absent.Socket).WithHint(silentHint)
+	} else if client == nil { // that nothing listens is the answer
 		return absent, nil
 	}
 	defer client.Close()
-	ctx, cancel := context.WithTimeout(ctx, controlPatience)
-	defer cancel()
 	status, err := ask(client, ctx)
-	if errors.Is(err, context.DeadlineExceeded) {
-		return absent, fmt.Errorf("the daemon on %s has not answered for %v", absent.Socket, controlPatience)
-	} else if errors.Is(err, rpc.ErrConnection) {
+	if errors.Is(err, rpc.ErrSilent) {
+		return absent, crumb.AsError(err).WithHint(silentHint)
+	} else if errors.Is(err, rpc.ErrConnection) && ctx.Err() == nil {
 		return absent, nil
 	}
 	return status, err
@@ -65,7 +67,7 @@ func StartDaemon(ctx context.Context, ws *workspace.Workspace) (status rpc.Daemo
 		}
 	}
 	// Another daemon may hold the lock while it starts or stops: then either it answers soon, or we get our turn.
-	for deadline := time.Now().Add(controlPatience); ; time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(handoverPatience); ; time.Sleep(20 * time.Millisecond) {
 		if status, err = spawn(ctx, ws); !crumb.IsKind(err, crumb.Conflict) || time.Now().After(deadline) {
 			return status, err == nil, err
 		}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/build"
 	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/request"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
@@ -94,6 +96,14 @@ func (se *session) dispatch(ctx context.Context, conn *jsonrpc2.Conn, c *call, o
 	}()
 	if c.Meta.Store != "" && c.Meta.Store != se.ws.Dir() {
 		return crumb.Errorf(crumb.WrongDaemon, "the daemon on %s serves %s", se.socket.Path, se.ws.Root).WithHint("unset CRUMBS_SOCKET")
+	}
+	// A notification is sent by a client that never meant to wait.
+	ctx = request.WithRemote(ctx, request.Remote{Sent: c.Params, Gone: func() bool { return c.ID != nil && !se.present() }})
+	// The store asks again under its lock. This is for the changes that are not events.
+	if *c.Method == rpc.StopMethod || op != nil && op.Effect == rpc.Writes {
+		if err := request.Abandoned(ctx); err != nil {
+			return err
+		}
 	}
 	if op == nil {
 		return se.control(c)
@@ -185,9 +195,15 @@ func (se *session) inBackground(ctx context.Context, work func(context.Context))
 }
 
 // present reports whether the client can still be sent to. An empty write fails once it has closed both halves.
-func (se *session) present() bool {
-	_, err := se.stream.conn.Write(nil)
-	return err == nil
+// It goes past the connection's own Write, which would queue behind a reply that the client is not reading.
+func (se *session) present() (open bool) {
+	if raw, err := se.stream.conn.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) {
+			_, err := syscall.Write(int(fd), nil)
+			open = err == nil || errors.Is(err, syscall.EAGAIN)
+		})
+	}
+	return open
 }
 
 // linger keeps the connection for a client that has closed only its sending half, as nc and socat do.

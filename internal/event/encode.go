@@ -25,6 +25,8 @@ type Envelope struct {
 	// Txn and TxnSize mark each line of a write that has several.
 	Txn     string `json:"txn,omitempty"`
 	TxnSize int    `json:"txn_size,omitempty"`
+	// Call, on the first line of a write, is a digest by which a retry is recognised.
+	Call string `json:"request,omitempty"`
 }
 
 // IssueEvent is a line of issues.jsonl.

@@ -75,7 +75,7 @@ func describeFields(l storedLine, born bool) string {
 		delete(l, "status")
 	}
 	envelope := []string{
-		"event_id", "event_type", "id", "uid", "updated_at", "created_at", "actor", "order", "txn", "txn_size", "from_status", "parent_uid", "extra",
+		"event_id", "event_type", "id", "uid", "updated_at", "created_at", "actor", "order", "txn", "txn_size", "request", "from_status", "parent_uid", "extra",
 	}
 	for _, key := range slices.Sorted(maps.Keys(l)) {
 		switch {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/request"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
@@ -35,7 +36,7 @@ type ClaimDraft struct {
 // DraftClaim starts such a claim, and gives p the request id under which it will land.
 func (s *Service) DraftClaim(p *rpc.ClaimParams) (*ClaimDraft, error) {
 	_, err := checkClaim(p)
-	p.RequestID = event.RandomID()
+	p.RequestID = request.NewID()
 	return &ClaimDraft{service: s, params: p}, err
 }
 
@@ -43,12 +44,18 @@ func (s *Service) DraftClaim(p *rpc.ClaimParams) (*ClaimDraft, error) {
 // Release, and returns the claim's line. It returns none if the claim has landed.
 func (d *ClaimDraft) Propose(ctx context.Context) (lines event.Batch, err error) {
 	st := d.service.store
+	digest, err := callDigest(request.WithCall(ctx, request.Call{Method: rpc.Claim.Name, Params: d.params}), d.params.Write)
+	if err != nil {
+		return lines, err
+	}
 	// It appends nothing, but no other claimer may come between the choice and the reservation.
 	err = st.Append(ctx, func(state *store.State) (none event.Batch, err error) {
-		if d.Release(); state.HasEvent(d.params.RequestID) {
+		d.Release()
+		tx := store.NewTx(state, Actor(d.params.Actor), d.params.RequestID)
+		if tx.HasLanded() {
 			return none, nil
 		}
-		tx := store.NewTx(state, Actor(d.params.Actor), d.params.RequestID)
+		tx.Call = digest
 		n, err := d.service.planClaim(tx, d.params)
 		if err == nil {
 			d.release, err = st.Reserve(n.UID)

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
@@ -18,13 +19,21 @@ func (s *Service) Create(ctx context.Context, p *rpc.CreateParams) (rpc.Encoded[
 	if err != nil {
 		return nil, err
 	}
-	return write(ctx, s, p.Write, func(tx *store.Tx) error {
-		if err := planCreate(tx, p); err != nil {
-			return err
-		}
-		s.trustGiven(ctx, p.Verify)
-		return nil
-	}, v.written)
+	return write(ctx, s, p.Write, func(tx *store.Tx) error { return planCreate(tx, p) }, func(o *store.Outcome) (rpc.Encoded[crumb.View], error) {
+		s.trustWritten(ctx, o, p.Verify)
+		return v.written(o)
+	})
+}
+
+// trustWritten trusts the command that the caller gave, if the write's lines hold it.
+func (s *Service) trustWritten(ctx context.Context, o *store.Outcome, command *string) {
+	if command != nil && slices.ContainsFunc(o.Written, func(w index.Written) bool {
+		var text event.Text
+		text.Apply(w.Line)
+		return value(text.Verify, "") == *command
+	}) {
+		s.trustGiven(ctx, command)
+	}
 }
 
 func planCreate(tx *store.Tx, p *rpc.CreateParams) error {

@@ -2,7 +2,8 @@
 // written is here, once, for the daemon and for direct mode alike.
 //
 // A write checks all that it can before it adds its first event, and the store
-// drops the events of a plan that fails, so a refused write changes nothing.
+// drops the events of a plan that fails, so a refused write changes nothing. Any
+// effect outside the logs therefore belongs with the answer, not with the plan.
 package service
 
 import (
@@ -78,10 +79,21 @@ func write[R any](ctx context.Context, s *Service, w rpc.Write, plan func(*store
 	if size := len(w.RequestID); size > 0 && (size < 16 || size > 64) {
 		return result, crumb.Errorf(crumb.Invalid, "request_id must have 16 to 64 characters, so that no other request has it")
 	}
+	digest, err := callDigest(ctx, w)
+	if err != nil {
+		return result, err
+	}
+	planned := false
 	err = s.store.Write(ctx, Actor(w.Actor), w.RequestID, func(tx *store.Tx) error {
+		planned, tx.Call = true, digest
 		rpc.Warn(ctx, tx.Warnings...)
 		return plan(tx)
 	}, func(outcome *store.Outcome) (err error) {
+		if !planned {
+			if err := checkRetry(ctx, w, digest, outcome); err != nil {
+				return err
+			}
+		}
 		result, err = answer(outcome)
 		return err
 	})

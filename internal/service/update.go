@@ -17,14 +17,21 @@ func (s *Service) Update(ctx context.Context, p *rpc.UpdateParams) (rpc.Encoded[
 	if reflect.ValueOf(p.Content).IsZero() && p.AddLabel == nil && p.RemoveLabel == nil {
 		return nil, crumb.Errorf(crumb.Invalid, "update was given nothing to change").WithHint("see the fields with: cr update --help")
 	}
-	return s.edit(ctx, p.Targets, p.Projection, p.Write, findLive, func(e *edit) error {
+	v, err := newViewer(p.Projection)
+	if err != nil {
+		return nil, err
+	}
+	plan := planEdit(p.Targets, findLive, func(e *edit) error {
 		for _, n := range e.nodes {
 			if err := e.update(n, p); err != nil {
 				return err
 			}
 		}
-		s.trustGiven(ctx, p.Verify)
 		return nil
+	})
+	return write(ctx, s, p.Write, plan, func(o *store.Outcome) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
+		s.trustWritten(ctx, o, p.Verify)
+		return v.targets(p.Targets)(o)
 	})
 }
 
@@ -84,7 +91,11 @@ func (s *Service) edit(
 	if err != nil {
 		return nil, err
 	}
-	return write(ctx, s, w, func(tx *store.Tx) error {
+	return write(ctx, s, w, planEdit(targets, lookup, plan), v.targets(targets))
+}
+
+func planEdit(targets rpc.Targets, lookup func(*store.State, string) (*index.Node, error), plan func(*edit) error) func(*store.Tx) error {
+	return func(tx *store.Tx) error {
 		nodes, err := findAll(tx.State, targets, lookup)
 		if err != nil {
 			return err
@@ -94,7 +105,7 @@ func (s *Service) edit(
 			return err
 		}
 		return checkDeadlock(&e.proposal)
-	}, v.targets(targets))
+	}
 }
 
 func (e *edit) update(n *index.Node, p *rpc.UpdateParams) error {

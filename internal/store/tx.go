@@ -3,12 +3,15 @@ package store
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"strconv"
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/request"
 )
 
 // Tx collects the events of one write, which take effect together or not at all.
@@ -16,9 +19,12 @@ type Tx struct {
 	*State
 	// Actor signs every event.
 	Actor string
+	// Call is the digest of the call, for the first event to carry.
+	Call string
 
-	requestID string
-	entries   []txEntry
+	// firstID is the id from which those of all the write's events derive.
+	firstID string
+	entries []txEntry
 }
 
 type txEntry struct {
@@ -36,12 +42,19 @@ func (tx *Tx) Mutate(n *index.Node) *event.Fields {
 	return &e.Fields
 }
 
-// eventID derives the id of a write's i-th event from its request id, so that a retry can find them all.
-func eventID(requestID string, i int) string {
+// firstID derives the id of a write's first event from its request id, and does
+// not give that away: the request id is the key of the call's digest.
+func firstID(requestID string) string {
+	sum := sha256.Sum256([]byte(requestID))
+	return hex.EncodeToString(sum[:8])
+}
+
+// eventID derives the id of a write's i-th event, so that a retry can find them all.
+func eventID(first string, i int) string {
 	if i == 0 {
-		return requestID
+		return first
 	}
-	return event.HashEventID(requestID, strconv.Itoa(i))
+	return event.HashEventID(first, strconv.Itoa(i))
 }
 
 // Time is the time that the write's events carry.
@@ -50,7 +63,7 @@ func (tx *Tx) Time() event.Time { return event.At(tx.Now.Truncate(time.Microseco
 // Encode signs the events and returns their lines.
 func (tx *Tx) Encode() (batch event.Batch, err error) {
 	now := tx.Time()
-	envelope := event.Envelope{Actor: tx.Actor}
+	envelope := event.Envelope{Actor: tx.Actor, Call: tx.Call}
 	if len(tx.entries) > 1 {
 		// Not the request id: a retry must not complete the half of a write that a crash left.
 		envelope.Txn, envelope.TxnSize = event.RandomID(), len(tx.entries)
@@ -73,7 +86,8 @@ func (tx *Tx) Encode() (batch event.Batch, err error) {
 		if last[at] = cmp.Or(envelope.Order, now); at.log == event.Deps {
 			delete(last, at) // and no two edges of one write are the same edge
 		}
-		entry.event.Sign(eventID(tx.requestID, i), now, envelope)
+		entry.event.Sign(eventID(tx.firstID, i), now, envelope)
+		envelope.Call = ""
 		if err := batch.Add(entry.event); err != nil {
 			return batch, err
 		}
@@ -103,24 +117,52 @@ func (o *Outcome) Issues() (issues []*index.Node) {
 
 // NewTx starts a write on state. With no request id it gets a random one.
 func NewTx(state *State, actor, requestID string) *Tx {
-	return &Tx{State: state, Actor: actor, requestID: cmp.Or(requestID, event.RandomID())}
+	tx := &Tx{State: state, Actor: actor, firstID: event.RandomID()}
+	if requestID == "" {
+		return tx
+	}
+	// A store may hold writes whose first event has the request id itself.
+	tx.firstID = requestID
+	if !tx.HasLanded() {
+		tx.firstID = firstID(requestID)
+	}
+	return tx
+}
+
+// HasLanded reports whether a write with this request id is in the logs.
+func (tx *Tx) HasLanded() bool { return len(tx.landedIDs()) > 0 }
+
+// Landed reports whether a write with this request id is in the logs, once any write in progress has ended.
+func (s *Store) Landed(ctx context.Context, requestID string) (landed bool, err error) {
+	unlock, err := s.lock(ctx)
+	if err != nil {
+		return false, err
+	}
+	defer unlock()
+	err = s.read(locked, func(state *State) error {
+		landed = NewTx(state, "", requestID).HasLanded()
+		return nil
+	})
+	return landed, err
 }
 
 // Write appends the events that plan adds, and calls answer with the outcome.
 // If a write with this request id has landed before, plan is not called, and
-// answer gets the lines of that write.
+// answer gets the lines of that write. A write whose caller has given up is dropped.
 func (s *Store) Write(ctx context.Context, actor, requestID string, plan func(*Tx) error, answer func(*Outcome) error) error {
 	var tx *Tx
 	return s.Append(ctx, func(state *State) (event.Batch, error) {
 		tx = NewTx(state, actor, requestID)
-		if len(tx.landedIDs()) > 0 {
+		if tx.HasLanded() {
 			// Its first writer may have died before the fsync.
 			return event.Batch{{}, {}, {}}, nil
 		}
 		if err := plan(tx); err != nil {
 			return event.Batch{}, err
 		}
-		return tx.Encode()
+		batch, err := tx.Encode()
+		// Last of all, and under the lock: a caller that gives up after this takes the lock to learn the outcome.
+		return batch, cmp.Or(err, request.Abandoned(ctx))
 	}, func(state *State, delta index.Delta) error {
 		tx.State = state
 		written, err := tx.written()
@@ -134,7 +176,7 @@ func (s *Store) Write(ctx context.Context, actor, requestID string, plan func(*T
 // landedIDs returns the ids of the events in the index that came from this request.
 func (tx *Tx) landedIDs() (ids []string) {
 	for i := 0; ; i++ {
-		id := eventID(tx.requestID, i)
+		id := eventID(tx.firstID, i)
 		if !tx.HasEvent(id) {
 			if id = event.PhasePrefix + id; !tx.HasEvent(id) {
 				return ids

@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"net"
 	"sync"
-	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
@@ -20,13 +18,13 @@ import (
 var ErrConnection = errors.New("lost the connection to the daemon")
 
 // Client is the Caller for a daemon. It is safe for concurrent use, and makes
-// one call at a time: give a long wait a Client of its own.
+// one call at a time: give a long wait a Client of its own. A call waits for a
+// daemon that is slow, and fails with ErrSilent on one that is suspended.
 type Client struct {
 	// Expect, if set before the first call, makes a daemon that does not match decline.
 	Expect *Meta
 
-	socket string
-	conn   net.Conn
+	probed probedConn
 	mu     sync.Mutex
 	reader *Reader
 }
@@ -50,15 +48,16 @@ func Open(dir string) (*Client, error) {
 
 // Dial connects to the socket at path.
 func Dial(path string) (*Client, error) {
-	conn, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: path, Net: "unix"})
+	conn, err := dialUnix(path)
 	if err != nil {
 		return nil, err
 	}
-	return &Client{socket: path, conn: conn, reader: NewReader(conn, math.MaxInt)}, nil
+	probed := probedConn{conn, path}
+	return &Client{probed: probed, reader: NewReader(probed, math.MaxInt)}, nil
 }
 
 // Close implements Caller.
-func (c *Client) Close() error { return c.conn.Close() }
+func (c *Client) Close() error { return c.probed.conn.Close() }
 
 // Call implements Caller.
 func (c *Client) Call(ctx context.Context, op *Op, params any) (JSON, error) {
@@ -89,7 +88,7 @@ func (c *Client) control(ctx context.Context, method string) (status DaemonStatu
 
 // Subscribe implements Caller. The stream has a connection of its own.
 func (c *Client) Subscribe(ctx context.Context, params *SubscribeParams) (sub Subscription, err error) {
-	own, err := Dial(c.socket)
+	own, err := Dial(c.probed.socket)
 	if err != nil {
 		return sub, fmt.Errorf("%w: %w", ErrConnection, err)
 	}
@@ -111,7 +110,7 @@ func (c *Client) Subscribe(ctx context.Context, params *SubscribeParams) (sub Su
 	return sub, nil
 }
 
-type request struct {
+type requestMessage struct {
 	Version string `json:"jsonrpc"`
 	ID      int    `json:"id"`
 	Method  string `json:"method"`
@@ -120,7 +119,7 @@ type request struct {
 }
 
 func (c *Client) call(ctx context.Context, method string, params any) (JSON, error) {
-	body, err := codec.MarshalOnce(&request{"2.0", 1, method, params, c.Expect})
+	body, err := codec.MarshalOnce(&requestMessage{"2.0", 1, method, params, c.Expect})
 	if err != nil {
 		return nil, err
 	}
@@ -155,13 +154,17 @@ func (c *Client) call(ctx context.Context, method string, params any) (JSON, err
 	return JSON{bytes.TrimSuffix(result, []byte("}"))}, nil
 }
 
+// hangUp tells the daemon at once that nobody waits. Closing alone would not,
+// while a child that is being started holds a copy of the descriptor.
+func (c *Client) hangUp() error { return errors.Join(c.probed.conn.CloseRead(), c.Close()) }
+
 // exchange sends a message, if there is one, and reads the next.
 func (c *Client) exchange(ctx context.Context, message JSON) (reply []byte, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	defer context.AfterFunc(ctx, func() { _ = c.conn.SetDeadline(time.Unix(1, 0)) })()
+	defer context.AfterFunc(ctx, func() { _ = c.hangUp() })()
 	if message != nil {
-		_, err = message.WriteTo(c.conn)
+		_, err = message.WriteTo(c.probed)
 	}
 	if err == nil {
 		reply, err = c.reader.Read()
@@ -169,7 +172,7 @@ func (c *Client) exchange(ctx context.Context, message JSON) (reply []byte, err 
 	if err == nil {
 		return reply, nil
 	}
-	_ = c.conn.Close() // or a late reply would be taken for the next call's
+	_ = c.hangUp() // or a late reply would be taken for the next call's
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -116,5 +117,29 @@ func TestAnotherUserCannotPlantASocket(t *testing.T) {
 	p.with("CRUMBS_DAEMON=require").try("cr", "ready").mustFail(t, 1, "belongs to another user")
 	if calls.Load() > 0 {
 		t.Errorf("cr called the planted socket %d times", calls.Load())
+	}
+}
+
+// A sandbox mounts .git read-only, so no hard link leads in or out of it.
+func TestGitCleanLosesNothingWithTheGitDirectoryMountedReadOnly(t *testing.T) {
+	p := newFolder(t).direct()
+	p.run("git", "init", "-q")
+	p.cr("init")
+	p.cr("create", "--id", "t-a", "Outside")
+	gitDir := filepath.Join(p.dir, ".git")
+	if err := syscall.Mount(gitDir, gitDir, "", syscall.MS_BIND, ""); err != nil {
+		t.Skipf("cannot mount: %v", err)
+	}
+	unmount := sync.OnceFunc(func() { check(t, syscall.Unmount(gitDir, syscall.MNT_DETACH)) })
+	defer unmount()
+	check(t, syscall.Mount("", gitDir, "", syscall.MS_BIND|syscall.MS_REMOUNT|syscall.MS_RDONLY, ""))
+	for _, id := range []string{"t-b", "t-c"} {
+		p.run("git", "clean", "-fdxq")
+		p.cr("create", "--id", id, "Inside")
+	}
+	p.run("git", "clean", "-fdxq")
+	unmount()
+	if got := p.ids("list"); !slices.Equal(got, []string{"t-a", "t-b", "t-c"}) {
+		t.Errorf("the issues are %v", got)
 	}
 }

@@ -52,7 +52,7 @@ func TestAWriteThatIsCutShortLeavesTheStoreWhole(t *testing.T) {
 	p := newProject(t).direct()
 	p.cr("create", "--id", "t-a", "Before")
 	p.try("sh", "-c", `ulimit -f 2; exec cr create --id t-b Torn --depends-on t-a -d "$0"`, strings.Repeat("long ", 1000)).
-		mustFail(t, 1, "cannot write .crumbs/issues.jsonl", "file too large")
+		mustFail(t, 1, ".crumbs/issues.jsonl", "file too large")
 	p.cr("create", "--id", "t-b", "After")
 	for _, p := range []*project{p, p.with("CRUMBS_NO_DAEMON=").withDaemon()} {
 		if got := p.ids("ready"); !slices.Equal(got, []string{"t-a", "t-b"}) {
@@ -98,7 +98,7 @@ func TestFilesThatCannotBeWrittenOrRead(t *testing.T) {
 			p.run("chmod", "-R", "a-w", ".")
 			defer p.run("chmod", "-R", "u+rw", ".")
 			mustWork("daemon", first)
-			cr("claim", "t-a").mustFail(t, 1, "cannot write .crumbs/issues.jsonl", "permission denied", "writable")
+			cr("claim", "t-a").mustFail(t, 1, "cannot write "+p.dir+"/.crumbs/issues.jsonl", "permission denied", "writable", "sandbox")
 			mustWork("show", "t-a")
 
 			// Some sandboxes leave the git directory read-only.
@@ -113,6 +113,49 @@ func TestFilesThatCannotBeWrittenOrRead(t *testing.T) {
 			}
 			p.run("chmod", "644", ".crumbs/issues.jsonl")
 			mustWork("show", "t-b")
+		})
+	}
+}
+
+func TestGitCleanLosesNothingWithAReadOnlyGitDirectory(t *testing.T) {
+	for mode, first := range map[string]string{"direct": "status", "daemon": "start"} {
+		t.Run(mode, func(t *testing.T) {
+			p := newFolder(t)
+			p.run("git", "init", "-q")
+			p.run("chmod", "-R", "a-w", ".git")
+			defer p.run("chmod", "-R", "u+w", ".git")
+			cr := crampedByModes(p)
+			mustWork := func(args ...string) string {
+				t.Helper()
+				r := cr(args...)
+				if r.status != 0 {
+					t.Fatalf("cr %v: %+v", args, r)
+				}
+				return r.stdout
+			}
+			git := func(args ...string) string {
+				return p.run("env", append([]string{"GIT_DIR=.git", "git"}, args...)...) // whoever owns it
+			}
+			mustWork("init", "--prefix", "kept")
+			mustWork("daemon", first)
+			for range 3 {
+				mustWork("create", "Written")
+				git("clean", "-fdxq")
+			}
+			if status := git("status", "--porcelain", "--untracked-files=all"); strings.Contains(status, "local") {
+				t.Errorf("git sees %s", status)
+			}
+			id := strings.Fields(mustWork("create", "Gated", "--verify", "true"))[0]
+			cr("verify", id, "--trust").mustFail(t, 1, p.dir+"/.git/crumbs", "CRUMBS_TRUST=all")
+
+			// Outside the sandbox, the git directory takes over.
+			mustWork("daemon", "stop")
+			p.run("chmod", "-R", "u+w", ".git")
+			mustWork("list")
+			git("clean", "-ffdxq")
+			if list := mustWork("list"); strings.Count(list, "kept-") != 4 {
+				t.Errorf("the issues are:\n%s", list)
+			}
 		})
 	}
 }

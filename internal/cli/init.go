@@ -81,7 +81,8 @@ func (c *initCmd) config(ws *workspace.Workspace) (workspace.Config, error) {
 	if c.InTree {
 		wanted.Storage = workspace.InTree
 	}
-	if _, missing := os.Stat(ws.ConfigPath()); err == nil && missing == nil && (wanted.Prefix != stored.Prefix || wanted.Storage != stored.Storage) {
+	_, missing := os.Stat(ws.ConfigPath())
+	if err == nil && (missing == nil || ws.ConfigLeftOut()) && (wanted.Prefix != stored.Prefix || wanted.Storage != stored.Storage) {
 		err = crumb.Errorf(crumb.Refused, "this tracker already has the prefix %s and the storage %s", stored.Prefix, stored.Storage).
 			WithHint("to change them, edit %s", ws.ConfigPath())
 	}

@@ -22,16 +22,12 @@ func (*whereCmd) run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
+	// Once the caller has appended to a log, a fresh clone would no longer look like one.
+	a.seed(ctx)
 	st := store.Open(ws, time.Now)
 	defer st.Close()
 	where, err := service.New(st).Where(ctx, nil)
 	if err != nil {
-		return err
-	}
-	// Once the caller has appended to a log, a fresh clone would no longer look like one.
-	a.seed(ctx)
-	// And after a git clean, the folder must be there again.
-	if err := st.Gather(ctx); err != nil {
 		return err
 	}
 	return a.print(where, func() { a.out.Line("%s", where.Store) })

@@ -2,13 +2,16 @@ package gate
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
 // TrustList is the set of commands that someone on this clone typed or reviewed.
@@ -17,16 +20,11 @@ type TrustList struct{ ws *workspace.Workspace }
 // TrustListOf returns the workspace's trust list.
 func TrustListOf(ws *workspace.Workspace) TrustList { return TrustList{ws} }
 
-func (t TrustList) path() string { return filepath.Join(t.ws.Private(), "trusted") }
+func (t TrustList) path() string { return filepath.Join(t.ws.Private(), workspace.TrustName) }
 
-// entry is the line for a command. Outside git the list sits in the store's
-// folder, which can be copied, so there an entry holds for that very folder only.
+// entry is the line for a command.
 func (t TrustList) entry(command string) []byte {
-	if t.ws.GitDir == "" {
-		folder, _ := jsonl.Stat(t.ws.Dir()) // with no folder there is no list either
-		command = fmt.Sprintf("%s\x00%d\x00%s", t.ws.Dir(), folder.Inode, command)
-	}
-	return fmt.Appendf(nil, "%x\n", sha256.Sum256([]byte(command)))
+	return fmt.Appendf(nil, "%x\n", sha256.Sum256([]byte(t.ws.Seal()+command)))
 }
 
 // Has reports whether the command is on the list.
@@ -40,8 +38,13 @@ func (t TrustList) Add(command string) error {
 	if t.Has(command) {
 		return nil
 	}
-	if err := os.MkdirAll(t.ws.Private(), 0o777); err != nil {
-		return err
+	err := t.ws.MakePrivate()
+	if err == nil {
+		err = jsonl.Append(t.path(), t.entry(command))
 	}
-	return jsonl.Append(t.path(), t.entry(command))
+	if err != nil {
+		return crumb.Errorf(crumb.Failure, "cannot write the trust list in %s (%v)", t.ws.Private(), cmp.Or(errors.Unwrap(err), err)).
+			WithHint("to run the command without the list, set CRUMBS_TRUST=all; or have that folder made writable, in a sandbox by its settings")
+	}
+	return nil
 }

@@ -24,7 +24,7 @@ func create(ws *workspace.Workspace, config workspace.Config, lines event.Batch)
 		}
 	}()
 	if config.Storage == workspace.InTree {
-		*ws = *ws.Own()
+		ws.Root = ws.Tree
 	}
 	if err := os.MkdirAll(ws.Root, 0o777); err != nil {
 		return false, err
@@ -38,7 +38,9 @@ func create(ws *workspace.Workspace, config workspace.Config, lines event.Batch)
 		return false, nil
 	}
 	config.Tracker = event.RandomID()
-	dir := filepath.Join(ws.Root, workspace.StoreName+".new")
+	// On NFS the lock does not reach other hosts. Each has a draft of its own, and the rename picks one.
+	host, _ := os.Hostname()
+	dir := filepath.Join(ws.Root, workspace.StoreName+".new-"+event.HashEventID(host))
 	draft := &workspace.Workspace{Root: dir, Tree: dir}
 	defer os.RemoveAll(dir)
 	// A crash may have left an earlier draft.
@@ -46,7 +48,10 @@ func create(ws *workspace.Workspace, config workspace.Config, lines event.Batch)
 		return false, err
 	}
 	if ws.Tree == ws.Root { // if not, the config belongs in the caller's worktree, to be committed there
-		if err := draft.Create(config); err != nil {
+		if err := draft.SaveConfig(config); err != nil {
+			return false, err
+		}
+		if _, err := draft.MendRules(config.Storage); err != nil {
 			return false, err
 		}
 	}
@@ -55,7 +60,9 @@ func create(ws *workspace.Workspace, config workspace.Config, lines event.Batch)
 			return false, err
 		}
 	}
-	if err := os.Rename(draft.Dir(), ws.Dir()); err != nil {
+	if err := os.Rename(draft.Dir(), ws.Dir()); errors.Is(err, os.ErrExist) && ws.HasStore() {
+		return false, nil
+	} else if err != nil {
 		return false, err
 	}
 	root, err := os.Open(ws.Root)
@@ -66,5 +73,5 @@ func create(ws *workspace.Workspace, config workspace.Config, lines event.Batch)
 	if err := errors.Join(root.Sync(), lock.Unlock()); err != nil {
 		return true, err
 	}
-	return true, ws.Create(config) // adds what belongs in the git directory
+	return true, ws.Create(config) // adds the spare, and what belongs in the git directory
 }

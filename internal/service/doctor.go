@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
+	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -90,11 +92,18 @@ func (s *Service) checkStore(state *store.State) (findings []crumb.Problem) {
 	}
 	// Not a warning, and not for --fix: on an older branch the file would be in the way of the next checkout.
 	ws := s.store.Workspace()
-	if _, err := os.Stat(ws.ConfigPath()); err != nil && ws.HasSpare() {
+	if _, err := os.Stat(ws.ConfigPath()); err != nil && ws.HasSpare() && !ws.ConfigLeftOut() {
 		findings = append(findings, crumb.Problem{
 			Check: "CONFIG_MISSING", Severity: crumb.Info,
 			Message: workspace.StoreName + "/config.yaml is missing, so the settings that this clone last saw are used",
 			Hint:    "cr init writes it back; on a branch older than the tracker, leave it",
+		})
+	}
+	if ws.Detoured(event.Issues) {
+		findings = append(findings, crumb.Problem{
+			Check: "LOGS_AWAY", Severity: crumb.Info,
+			Message: fmt.Sprintf("the logs are not in %s, so their spares in %s are used", ws.Dir(), filepath.Dir(ws.Log(event.Issues))),
+			Hint:    "if git stash --all took them, they come back when that stash is popped or dropped",
 		})
 	}
 	for _, line := range state.Unfinished() {

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"path/filepath"
+	"slices"
 	"sync/atomic"
 
 	"golang.org/x/sys/unix"
 
-	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
@@ -20,62 +20,107 @@ import (
 var errNeedsLock = errors.New("lines must be brought in from a copy of the logs")
 
 // copies looks after the other places in a clone that can hold lines of the
-// logs: their spares in the git directory, and linked worktrees.
+// logs: their spares, and linked worktrees.
 type copies struct {
 	ws *workspace.Workspace
-	// active is false outside git and for an in-tree store, which have no copies.
+	// active is false for an in-tree store, which has no copies.
 	active bool
-	paths  [event.LogCount]struct{ log, spare string }
+	paths  [event.LogCount]places
 	// settled is each pair as it was when the log last had all of its spare's lines.
 	settled [event.LogCount]pair
+	// stashes watch git's stashes while a spare stands in for a log.
+	stashes jsonl.Sentries
 	worktrees
 	// notice tells the next caller that lines were restored.
 	notice atomic.Pointer[crumb.Warning]
 }
 
-// pair is the inodes of a log and its spare, 0 for one that is missing.
-type pair struct{ log, spare uint64 }
+// places are the paths of a log and of its spares, in the order of SpareDirs.
+type places struct {
+	log    string
+	spares []string
+}
+
+// pair is the inodes of a log and its newest spare, 0 for one that is missing.
+type pair struct {
+	log, spare uint64
+	// at is the spare's index in places.
+	at int
+}
 
 func newCopies(ws *workspace.Workspace) *copies {
-	c := &copies{ws: ws}
+	c, dirs := &copies{ws: ws}, ws.SpareDirs()
 	for log := range event.LogCount {
-		c.paths[log].log, c.paths[log].spare = ws.Log(log), ws.SpareLog(log)
+		c.paths[log].log = ws.OwnLog(log)
+		for _, dir := range dirs {
+			c.paths[log].spares = append(c.paths[log].spares, filepath.Join(dir, log.File()))
+		}
 	}
 	return c
 }
 
+func (c *copies) inGit() bool { return c.ws.GitDir != "" }
+
 func (c *copies) configure(config workspace.Config) {
-	if c.active = c.ws.GitDir != "" && config.Storage == workspace.OnBranch; c.active && c.ws.HasSpare() {
+	c.ws.MovePrivate()
+	c.active = config.Storage == workspace.OnBranch
+	if c.active && slices.ContainsFunc(c.ws.SpareDirs(), exists) {
 		_ = c.ws.KeepConfig() // there may be none to keep, or nowhere to keep it
+	}
+	if c.active && c.inGit() {
+		_ = c.ws.GuardSpare() // there may be none, or it may be another user's
 	}
 }
 
+func exists(path string) bool {
+	stamp, _ := jsonl.Stat(path)
+	return stamp.Exists()
+}
+
 // fresh needs no look at the spares: a log that parts from its spare is not fresh itself.
-func (c *copies) fresh() bool { return !c.active || c.sentries == nil || c.sentries.Fresh() }
+func (c *copies) fresh() bool {
+	return !c.active || (c.sentries == nil || c.sentries.Fresh()) && (c.stashes == nil || c.stashes.Fresh())
+}
 
 func (c *copies) pair(log event.Log) pair {
 	// Whoever reads the file reports an error.
 	own, _ := jsonl.Stat(c.paths[log].log)
-	spare, _ := jsonl.Stat(c.paths[log].spare)
-	return pair{own.Inode, spare.Inode}
+	p := pair{log: own.Inode}
+	for at, path := range c.paths[log].spares {
+		if spare, _ := jsonl.Stat(path); spare.Exists() {
+			p.spare, p.at = spare.Inode, at
+		}
+		if p.log != 0 && p.log == p.spare {
+			break
+		}
+	}
+	return p
 }
 
-// halfGone reports whether a log has newly lost its spare, or a spare its log.
-func (c *copies) halfGone() bool {
+// inFlux reports whether a log has newly parted from its spare, which git or rm may be in the middle of.
+func (c *copies) inFlux() bool {
 	for log := range event.LogCount {
-		if p := c.pair(log); p != c.settled[log] && (p.log == 0) != (p.spare == 0) {
+		if p := c.pair(log); p != c.settled[log] && ((p.log == 0) != (p.spare == 0) || c.ws.Detoured(log)) {
 			return true
 		}
 	}
 	return false
 }
 
+// served is the inode of the file that is to be read as the log.
+func (c *copies) served(log event.Log) uint64 {
+	if c.ws.Detoured(log) {
+		return c.settled[log].spare
+	}
+	return c.settled[log].log
+}
+
 // agreeWith reports whether the files just read are those that gather saw. If
 // git removed one in between, the index lacks its lines and must not be served.
 func (c *copies) agreeWith(src source) bool {
-	if l, ok := src.(*logs); ok && c.active {
+	if l, ok := src.(*logs); ok && c.active && c.inGit() {
 		for log, tail := range l.tails {
-			if tail.Stamp().Inode != c.settled[log].log {
+			if tail.Stamp().Inode != c.served(event.Log(log)) {
 				return false
 			}
 		}
@@ -85,10 +130,28 @@ func (c *copies) agreeWith(src source) bool {
 
 // safest is the path to append to. By way of its spare, a log cannot be cleaned away in mid-write.
 func (c *copies) safest(log event.Log) string {
-	if p := c.settled[log]; c.active && p.log != 0 && p.log == p.spare && jsonl.Writable(c.paths[log].spare) {
-		return c.paths[log].spare
+	p := c.settled[log]
+	if spare := c.paths[log].spares[p.at]; c.active && c.inGit() && p.log != 0 && p.log == p.spare && jsonl.Writable(spare) {
+		return spare
 	}
-	return c.paths[log].log
+	return c.ws.Log(log)
+}
+
+// needsWork reports whether a pair has lines to bring back, or can get a better spare.
+func (c *copies) needsWork(log event.Log, p pair) bool {
+	writable := func(dir string) bool { return unix.Access(dir, unix.W_OK) == nil }
+	switch {
+	case c.ws.Detoured(log):
+		return p != c.settled[log] || !c.stashes.Fresh()
+	case p == c.settled[log]:
+		return false
+	case p.log == p.spare:
+		return p.at > 0 && writable(c.ws.GitDir)
+	case !c.inGit():
+		return p.log != 0 && writable(c.ws.Dir())
+	default:
+		return p.spare != 0 || writable(c.ws.GitDir) || writable(c.ws.Dir())
+	}
 }
 
 // gather brings in every line that only a copy has.
@@ -96,85 +159,46 @@ func (c *copies) gather(as standing) error {
 	if !c.active {
 		return nil
 	}
-	if as == locked {
-		if err := os.MkdirAll(c.ws.Dir(), 0o777); err != nil {
+	if as == locked && c.inGit() {
+		if err := c.ws.MakeDir(); err != nil && !c.ws.HasSpare() {
 			return err
 		}
 	}
+	var stashes jsonl.Sentries
 	for log := range event.LogCount {
 		p := c.pair(log)
-		if p.log != p.spare && p != c.settled[log] && (p.spare != 0 || unix.Access(c.ws.GitDir, unix.W_OK) == nil) {
+		if c.needsWork(log, p) {
 			if as == unlocked {
 				return errNeedsLock
 			}
-			if err := c.reunite(log, p); err != nil {
-				return fmt.Errorf("cannot restore %s from its spare: %w", logName(log), err)
+			if stashes == nil {
+				stashes = jsonl.MarkAll(c.ws.StashSigns()...)
 			}
-			if p = c.pair(log); p.log == 0 || p.log != p.spare && p.log != c.settled[log].log {
-				p = pair{log: ^uint64(0)} // cleaned away again: this agrees with no file, so there is another round
+			var err error
+			if p, err = c.reunite(log, p); err != nil {
+				return fmt.Errorf("cannot restore %s from its spare: %w", c.paths[log].log, err)
 			}
 		}
 		c.settled[log] = p
 	}
+	if !c.detoured() {
+		c.stashes = nil
+	} else if stashes != nil {
+		c.stashes = stashes
+	}
+	if !c.inGit() {
+		return nil
+	}
 	return c.gatherWorktrees(as)
 }
 
-// reunite gives the log the lines that only its spare has, and makes the two one file again.
-func (c *copies) reunite(log event.Log, p pair) error {
-	path, spare := c.paths[log].log, c.paths[log].spare
-	if info, err := os.Stat(spare); err == nil && p.log == 0 && os.Link(spare, path) == nil {
-		c.announce(info.Size() > 0)
-		return nil
-	}
-	// Not its damaged lines: the log may be a new file because someone mended them.
-	var (
-		decoder event.Decoder
-		head    event.Head
-	)
-	keep := func(line []byte) bool {
-		return p.log == 0 || codec.CheckLimits(line) == nil && decoder.Decode(log, codec.Shared(line), &head) == nil
-	}
-	var lines []byte
-	if p.log != 0 && p.spare != 0 {
-		err := jsonl.EachLine(spare, func(line []byte) {
-			if keep(line) {
-				lines = append(append(lines, line...), '\n')
-			}
-		})
-		if err == nil {
-			lines, err = missingFrom(path, lines)
-		}
-		if err == nil && lines != nil {
-			err = c.noteReturned(lines)
-		}
-		if err != nil {
-			return err
+func (c *copies) detoured() bool {
+	for log := range event.LogCount {
+		if c.ws.Detoured(log) {
+			return true
 		}
 	}
-	restored, err := absorbFile(spare, path, keep)
-	if errors.Is(err, os.ErrNotExist) {
-		return nil // the folder was cleaned away again
-	} else if err != nil {
-		return err
-	}
-	c.announce(restored)
-	if lines != nil {
-		c.notice.Store(&crumb.Warning{
-			Message: "lines that were taken out of " + logName(log) + " were restored from the spare",
-			Hint:    "to remove text for good, use: cr erase",
-		})
-	}
-	// Where the git directory is read-only or on another file system, the store goes on without a spare.
-	if c.settled[log] = c.pair(log); c.ws.LinkSpare(log) == nil {
-		_, _ = c.ws.KeepConfig(), c.ws.Exclude()
-	}
-	return nil
-}
-
-func (c *copies) announce(restored bool) {
-	if restored {
-		c.notice.Store(&crumb.Warning{Message: "the logs in .crumbs were deleted or replaced, so their lines were restored from the spare in the git directory"})
-	}
+	return false
 }
 
 func (c *copies) takeNotice() []crumb.Warning {

@@ -1,11 +1,15 @@
 package store
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
 	"testing"
 	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/zeebo/xxh3"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
@@ -82,5 +86,57 @@ func TestNothingIsRestoredIntoALogSavedAsUTF16(t *testing.T) {
 	err := f.Read(func(*State) error { return nil })
 	if data, _ := os.ReadFile(f.path(issuesLog)); err == nil || string(data) != saved {
 		t.Errorf("the error is %v, and the log holds %q", err, data)
+	}
+}
+
+func TestLinesThatComeBackAreRecordedByHash(t *testing.T) {
+	const line = `{"id":"a","title":"one"}`
+	f := withSpare(t)
+	f.check(os.Remove(f.path(issuesLog)))
+	if f.expect("one"); len(f.Returned()) > 0 {
+		t.Error("a log that was only cleaned away counts as edited")
+	}
+	f.write("next", os.O_TRUNC, issue("b", "two"))
+	f.check(os.Rename(f.path("next"), f.path(issuesLog)))
+	if f.expect("one", "two"); !maps.Equal(f.Returned(), map[uint64]bool{xxh3.HashString(line): true}) {
+		t.Errorf("the record is %v", f.Returned())
+	}
+	if f.check(f.ForgetReturned()); len(f.Returned()) > 0 {
+		t.Error("the record was not cleared")
+	}
+}
+
+func TestTheSpareIsAsClosedAsTheStore(t *testing.T) {
+	f := withSpare(t)
+	ws := f.Workspace()
+	expectMode := func(path string, want os.FileMode) {
+		t.Helper()
+		f.expect("one")
+		info, err := os.Stat(path)
+		if f.check(err); info.Mode().Perm() != want {
+			t.Errorf("%s has the mode %v, want %v", path, info.Mode().Perm(), want)
+		}
+	}
+	for _, mode := range []os.FileMode{0o750, 0o755, 0o700} {
+		f.check(os.Chmod(ws.Dir(), mode))
+		expectMode(ws.SpareDirs()[0], mode)
+	}
+	f.check(os.RemoveAll(ws.Dir()))
+	expectMode(ws.Dir(), 0o700)
+}
+
+// On NFS, a lock on a file is the only kind that another host's writer can be seen to hold.
+func TestAWriterHoldsTheLockFile(t *testing.T) {
+	f := withSpare(t)
+	other := flock.New(filepath.Join(f.Workspace().Private(), "write.lock"))
+	defer other.Close()
+	unlock, err := f.lock(t.Context())
+	f.check(err)
+	if got, err := other.TryLock(); got || err != nil {
+		t.Errorf("another writer got the lock: %v, %v", got, err)
+	}
+	unlock()
+	if got, err := other.TryLock(); !got {
+		t.Errorf("the lock was not released: %v", err)
 	}
 }

@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/gofrs/flock"
 
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -46,7 +49,48 @@ func (s *Store) lock(ctx context.Context) (unlock func(), err error) {
 			return nil, fmt.Errorf("cannot lock %s: %w", dir, err)
 		}
 	}
+	l, err := s.lockOtherHosts(ctx)
+	if err != nil {
+		unlock()
+		return nil, err
+	}
+	if l != nil {
+		held = append(held, l)
+	}
 	return unlock, nil
+}
+
+// lockOtherHosts keeps out the writers on other hosts of a network file system,
+// where a lock on a folder holds for one host only. That takes a file that is
+// open for writing. It returns nil if none can be, and the folders' locks are enough.
+func (s *Store) lockOtherHosts(ctx context.Context) (*flock.Flock, error) {
+	ws := s.Workspace()
+	l := flock.New(filepath.Join(ws.Private(), "write.lock"), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
+	err := acquire(ctx, l)
+	if errors.Is(err, fs.ErrNotExist) {
+		if !ws.HasStore() {
+			return nil, nil
+		}
+		if err = ws.MakePrivate(); err == nil {
+			err = acquire(ctx, l)
+		}
+	}
+	_, unopened := errors.AsType[*fs.PathError](err)
+	switch remote := onNFS(ws.Root); {
+	case err == nil && remote:
+		// NFS answers stat from a cache, and asks the server when a file is opened.
+		for log := range event.LogCount {
+			jsonl.Writable(ws.Log(log))
+		}
+	case unopened && !remote:
+		return nil, nil
+	case err != nil && remote:
+		return nil, crumb.Errorf(crumb.Failure, "cannot lock %s, and on NFS nothing else keeps out the writers on other hosts: %v", l.Path(), err).
+			WithHint("have that file made writable and the mount's locking turned on, or work in a clone on a local disk")
+	case err != nil:
+		return nil, fmt.Errorf("cannot lock %s: %w", l.Path(), err)
+	}
+	return l, nil
 }
 
 // acquire waits in the kernel, which hands the lock over at once where polling would not.

@@ -18,6 +18,7 @@ import (
 // logs is the source for a store's own three files.
 type logs struct {
 	ws      *workspace.Workspace
+	paths   [event.LogCount]string
 	tails   [event.LogCount]*jsonl.Tail
 	loader  loader
 	damaged []Damage
@@ -28,9 +29,20 @@ type logs struct {
 func newLogs(ws *workspace.Workspace) *logs {
 	l := &logs{ws: ws}
 	for log := range event.LogCount {
-		l.tails[log] = jsonl.NewTail(ws.Log(log))
+		l.paths[log] = ws.Log(log)
+		l.tails[log] = jsonl.NewTail(l.paths[log])
 	}
 	return l
+}
+
+// moved reports whether a spare has begun or ceased to stand in for a log.
+func (l *logs) moved() bool {
+	for log := range event.LogCount {
+		if l.paths[log] != l.ws.Log(log) {
+			return true
+		}
+	}
+	return false
 }
 
 func (l *logs) fresh() bool {

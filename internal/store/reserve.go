@@ -17,12 +17,12 @@ func (s *Store) reservation(uid string) string {
 // Reserve marks an issue as spoken for, until release is called or this process
 // ends. Like Reserved, it is for the plan of a write, which holds the writers' lock.
 func (s *Store) Reserve(uid string) (release func(), err error) {
-	l := flock.New(s.reservation(uid), flock.SetPermissions(0o666))
-	if err = os.MkdirAll(s.Workspace().Private(), 0o777); err == nil {
+	l := flock.New(s.reservation(uid), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666)) // NFS locks only what is open for writing
+	if err = s.Workspace().MakePrivate(); err == nil {
 		err = l.Lock()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot reserve the issue: %w", err)
+		return nil, fmt.Errorf("cannot reserve the issue in %s: %w", s.Workspace().Private(), err)
 	}
 	return func() {
 		_ = os.Remove(l.Path()) // one that stays is not locked, and so reserves nothing

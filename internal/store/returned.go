@@ -21,16 +21,18 @@ func (c *copies) noteReturned(lines []byte) error {
 	for _, line := range (jsonl.Block{Data: lines}).Lines() {
 		hashes = fmt.Appendf(hashes, "%d\n", xxh3.Hash(line))
 	}
-	return jsonl.Append(filepath.Join(c.ws.Private(), returnedName), hashes)
+	return c.ws.InSpareDir(func(dir string) error { return jsonl.Append(filepath.Join(dir, returnedName), hashes) })
 }
 
 // Returned has the xxh3 hash of each line that someone took out of a log, and that came back from a spare.
 func (s *Store) Returned() map[uint64]bool {
 	hashes := map[uint64]bool{}
-	data, _ := os.ReadFile(filepath.Join(s.Workspace().Private(), returnedName)) // most clones have none
-	for _, line := range (jsonl.Block{Data: data}).Lines() {
-		if hash, err := strconv.ParseUint(string(line), 10, 64); err == nil {
-			hashes[hash] = true
+	for _, dir := range s.Workspace().SpareDirs() {
+		data, _ := os.ReadFile(filepath.Join(dir, returnedName)) // most clones have none
+		for _, line := range (jsonl.Block{Data: data}).Lines() {
+			if hash, err := strconv.ParseUint(string(line), 10, 64); err == nil {
+				hashes[hash] = true
+			}
 		}
 	}
 	return hashes
@@ -38,8 +40,12 @@ func (s *Store) Returned() map[uint64]bool {
 
 // ForgetReturned empties what Returned gives.
 func (s *Store) ForgetReturned() error {
-	if err := os.Remove(filepath.Join(s.Workspace().Private(), returnedName)); !errors.Is(err, fs.ErrNotExist) {
-		return err
+	for _, dir := range s.Workspace().SpareDirs() {
+		if path := filepath.Join(dir, returnedName); exists(path) {
+			if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+		}
 	}
 	return nil
 }

@@ -163,7 +163,8 @@ func (s *Store) loadConfig() (err error) {
 		s.ws.Store(ws)
 		s.copies, s.source, signs = newCopies(ws), nil, nil
 	}
-	s.config = slices.Concat(signs, jsonl.MarkAll(s.Workspace().ConfigSources()...))
+	// The store's folder shows a change of its mode, and a log that comes out of a stash.
+	s.config = slices.Concat(signs, jsonl.MarkAll(append(s.Workspace().ConfigSigns(), s.Workspace().Dir())...))
 	if s.state.Config, err = s.Workspace().LoadConfig(); err != nil {
 		s.config = nil
 		return err
@@ -199,6 +200,9 @@ func (s *Store) update(as standing) error {
 			if err := s.copies.gather(as); err != nil {
 				return err
 			}
+		}
+		if l, ok := s.source.(*logs); ok && l.moved() {
+			s.source = nil
 		}
 		if s.source == nil {
 			if s.source = newLogs(s.Workspace()); s.state.InPlace {

@@ -2,7 +2,6 @@ package store
 
 import (
 	"errors"
-	"path/filepath"
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
@@ -49,9 +48,9 @@ func (w *watcher) look() (folders []string, wait time.Duration) {
 		wait = min(wait, time.Duration(w.state.NextDeferral()-event.At(w.now())))
 	}
 	folders = append(w.source.folders(), w.copies.folders...)
-	if w.copies.active {
+	if w.copies.active && w.copies.inGit() {
 		// Writers append by way of the spare, and only the folder of the link that was opened hears of it.
-		folders = append(folders, filepath.Dir(w.copies.paths[event.Issues].spare))
+		folders = append(folders, w.Workspace().SpareDirs()...)
 	}
 	return folders, wait
 }
@@ -59,7 +58,7 @@ func (w *watcher) look() (folders []string, wait time.Duration) {
 func (w *watcher) grace() time.Duration {
 	w.mu.RLock()
 	defer w.mu.RUnlock()
-	if !w.copies.halfGone() {
+	if !w.copies.inFlux() {
 		return 0
 	}
 	if w.missingSince.IsZero() {

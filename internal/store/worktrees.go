@@ -24,13 +24,13 @@ func (c *copies) gatherWorktrees(as standing) error {
 		return nil
 	}
 	sentries := jsonl.MarkAll(c.ws.WorktreeList())
-	stores := c.ws.WorktreeStores()
-	sentries = append(sentries, jsonl.MarkAll(stores...)...)
+	stores, signs := c.ws.Worktrees()
+	sentries = append(sentries, jsonl.MarkAll(append(signs, stores...)...)...)
 	for _, dir := range stores {
 		for log := range event.LogCount {
 			sentry := jsonl.Sentry{Path: filepath.Join(dir, log.File())}
 			stamp, err := sentry.Mark()
-			if err != nil || !stamp.Exists() || stamp.Inode == c.settled[log].log {
+			if err != nil || !stamp.Exists() || stamp.Inode == c.served(log) {
 				continue
 			}
 			if err := c.absorbWorktree(sentry.Path, log, as); err != nil {
@@ -51,7 +51,7 @@ func (c *copies) absorbWorktree(path string, log event.Log, as standing) error {
 		return nil //nolint:nilerr // the worktree is being removed
 	}
 	receipt := filepath.Join(c.ws.Private(), "absorbed", event.HashEventID(path))
-	proof := fmt.Sprintln(c.settled[log].log, xxh3.Hash(content))
+	proof := fmt.Sprintln(c.served(log), xxh3.Hash(content))
 	if kept, _ := os.ReadFile(receipt); string(kept) == proof {
 		return nil
 	}

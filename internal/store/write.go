@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"syscall"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
@@ -49,7 +50,7 @@ func (s *Store) Append(ctx context.Context, plan func(*State) (event.Batch, erro
 			continue
 		}
 		if err := jsonl.Append(paths[log], lines); err != nil {
-			return writeError(event.Log(log), err)
+			return s.writeError(event.Log(log), err)
 		}
 	}
 	if done == nil {
@@ -64,16 +65,17 @@ func (s *Store) collect(into *index.Delta) {
 	s.pending = into
 }
 
-func writeError(log event.Log, err error) error {
+func (s *Store) writeError(log event.Log, err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = fmt.Errorf("%s: %w", pathErr.Op, pathErr.Err)
 	}
-	failure := crumb.Errorf(crumb.Failure, "cannot write %s (%v)", logName(log), err)
+	failure := crumb.Errorf(crumb.Failure, "cannot write %s (%v)", s.Workspace().Log(log), err)
 	switch {
 	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT), errors.Is(err, syscall.EFBIG):
 		return failure.WithHint("free some disk space and run the command again")
 	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
-		return failure.WithHint("make the folder and its logs writable and run the command again")
+		return failure.WithHint("have %s and its logs made writable, in a sandbox by its settings; until then, put the change in your answer for someone outside to make",
+			filepath.Dir(s.Workspace().Log(log)))
 	}
 	return failure
 }

@@ -65,13 +65,27 @@ func (w *Workspace) ConfigPath() string {
 	return filepath.Join(w.Tree, StoreName, configName)
 }
 
-// ConfigSources are the files that LoadConfig tries, up to the first that exists.
-func (w *Workspace) ConfigSources() []string {
+// ConfigSigns are the files that change when the config does.
+func (w *Workspace) ConfigSigns() []string {
 	paths := slices.Compact([]string{filepath.Join(w.Root, StoreName, configName), w.ConfigPath()})
-	if w.GitDir != "" && !isFile(paths[len(paths)-1]) {
-		paths = append(paths, filepath.Join(w.spareDir(), configName))
+	if w.GitDir == "" || isFile(paths[len(paths)-1]) {
+		return paths
 	}
-	return paths
+	if w.isSparse() {
+		paths = append(paths, filepath.Join(w.ownGitDir, "index"))
+	}
+	return append(paths, w.spare(configName))
+}
+
+func (w *Workspace) readConfig() ([]byte, error) {
+	data, err := codec.ReadFile(w.ConfigPath())
+	if errors.Is(err, fs.ErrNotExist) {
+		data, err = w.leftOutConfig()
+	}
+	if errors.Is(err, fs.ErrNotExist) && w.GitDir != "" {
+		return codec.ReadFile(w.spare(configName))
+	}
+	return data, err
 }
 
 // DefaultConfig is the config of a store that has no config.yaml.
@@ -85,8 +99,7 @@ func (w *Workspace) DefaultConfig() Config {
 // LoadConfig reads config.yaml. A missing file gives the defaults.
 func (w *Workspace) LoadConfig() (Config, error) {
 	config := w.DefaultConfig()
-	sources := w.ConfigSources()
-	data, err := codec.ReadFile(sources[len(sources)-1])
+	data, err := w.readConfig()
 	if errors.Is(err, fs.ErrNotExist) {
 		return config, nil
 	} else if err != nil {

@@ -18,30 +18,34 @@ import (
 // Create makes whatever the store lacks, and leaves alone what it has.
 func (w *Workspace) Create(config Config) error {
 	if config.Storage == InTree {
-		*w = *w.Own()
+		w.Root = w.Tree
 	}
-	if config.Tracker == "" && !isFile(w.Log(event.Issues)) && !w.HasSpare() {
+	if config.Tracker == "" && !isFile(w.OwnLog(event.Issues)) && !w.HasSpare() {
 		config.Tracker = event.RandomID()
 	}
-	if err := os.MkdirAll(w.Dir(), 0o777); err != nil {
+	if err := w.MakeDir(); err != nil {
 		return err
 	}
-	if !isFile(w.ConfigPath()) {
+	// The logs go first: a config without them is taken for a copy of another tracker's.
+	spared := config.Storage == OnBranch
+	for log := range event.LogCount {
+		if spared && w.GitDir != "" && isFile(w.SpareLog(log)) {
+			continue // the store brings it back from there
+		}
+		if err := jsonl.Append(w.OwnLog(log), nil); err != nil {
+			return err
+		}
+		if spared {
+			_ = w.LinkSpare(log) // some file systems have no hard links
+		}
+	}
+	if !isFile(w.ConfigPath()) && !w.ConfigLeftOut() {
 		if err := w.SaveConfig(config); err != nil {
 			return err
 		}
 	}
-	spared := w.GitDir != "" && config.Storage == OnBranch
-	for log := range event.LogCount {
-		if spared && isFile(w.SpareLog(log)) {
-			continue // the store brings it back from there
-		}
-		if err := jsonl.Append(w.Log(log), nil); err != nil {
-			return err
-		}
-		if spared {
-			_, _ = w.LinkSpare(log), w.KeepConfig() // some sandboxes make the git directory read-only
-		}
+	if spared {
+		_ = w.KeepConfig() // the store tries again
 	}
 	_, err := w.MendRules(config.Storage)
 	return err

@@ -12,8 +12,8 @@ import (
 // LogCopies returns every file on this machine that may hold lines of a log:
 // the log, its spares, and the logs of linked worktrees. Some may be one file.
 func (w *Workspace) LogCopies(log event.Log) []string {
-	paths := []string{w.Log(log), w.SpareLog(log)}
-	for _, dir := range w.WorktreeStores() {
+	paths := []string{w.OwnLog(log)}
+	for _, dir := range append(w.SpareDirs(), w.WorktreeStores()...) {
 		paths = append(paths, filepath.Join(dir, log.File()))
 	}
 	return slices.DeleteFunc(paths, func(path string) bool { return !isFile(path) })
@@ -26,14 +26,21 @@ func (w *Workspace) Discard() error {
 	for _, dir := range w.WorktreeStores() {
 		paths = append(paths, entriesBut(dir, configName, ".gitignore", ".gitattributes")...)
 	}
+	if w.GitDir != "" {
+		var shared []string // with the trackers of subfolders
+		if len(entriesBut(filepath.Join(w.gitPrivate(), foldersName))) > 0 {
+			shared = []string{foldersName, mainName}
+		}
+		paths = append(paths, entriesBut(w.gitPrivate(), shared...)...)
+		defer os.Remove(w.gitPrivate()) //nolint:errcheck // it stays if it is shared
+	}
 	// The store goes last, so that a failure leaves a tracker to discard again.
-	paths = append(append(paths, entriesBut(w.Private(), foldersName)...), w.Dir())
+	paths = append(paths, w.Dir())
 	for _, path := range paths {
 		if err := os.RemoveAll(path); err != nil {
 			return fmt.Errorf("cannot discard the tracker: %w", err)
 		}
 	}
-	_ = os.Remove(w.Private()) // it stays if it holds the trackers of subfolders
 	return nil
 }
 

@@ -7,6 +7,7 @@ package workspace
 import (
 	"os"
 	"path/filepath"
+	"sync/atomic"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -17,9 +18,6 @@ const (
 	StoreName = ".crumbs"
 	BeadsName = ".beads"
 )
-
-// foldersName holds the private folders of the trackers that are below the top of a worktree.
-const foldersName = "folders"
 
 // Workspace is a project as one caller sees it. Its paths have no symlinks.
 type Workspace struct {
@@ -32,6 +30,12 @@ type Workspace struct {
 
 	// sub is the project's folder relative to the top of a worktree: "" or "/path".
 	sub string
+	// ownGitDir is the git directory of the caller's own worktree.
+	ownGitDir string
+	// sparse is set if the store was found by a config.yaml that a sparse checkout leaves out.
+	sparse bool
+	// detours has the spare that stands in for each log that cannot be put back for now.
+	detours [event.LogCount]atomic.Pointer[string]
 }
 
 // Dir is the store's folder. It need not exist.
@@ -40,46 +44,51 @@ func (w *Workspace) Dir() string { return filepath.Join(w.Root, StoreName) }
 // Folder is the project's folder relative to the top of a worktree: "" or "/path".
 func (w *Workspace) Folder() string { return w.sub }
 
-// Log is the path of one of the store's logs.
-func (w *Workspace) Log(log event.Log) string { return filepath.Join(w.Root, StoreName, log.File()) }
+// Log is the file that holds one of the store's logs: OwnLog, unless a spare stands in for it.
+func (w *Workspace) Log(log event.Log) string {
+	if spare := w.detours[log].Load(); spare != nil {
+		return *spare
+	}
+	return w.OwnLog(log)
+}
+
+// OwnLog is the path of a log in the store's folder.
+func (w *Workspace) OwnLog(log event.Log) string { return filepath.Join(w.Root, StoreName, log.File()) }
 
 // HasStore reports whether the project has a store. Its folder may be missing
 // for the moment: git may have cleaned it away, or only a linked worktree may
 // be on a branch that has it.
 func (w *Workspace) HasStore() bool {
-	return isDir(w.Dir()) || w.HasSpare() || w.Tree != w.Root && isDir(filepath.Join(w.Tree, StoreName))
+	return isDir(w.Dir()) || w.sparse || w.HasSpare() || w.Tree != w.Root && isDir(filepath.Join(w.Tree, StoreName))
 }
 
 // Exists reports whether there is still a store, or a beads folder, to serve.
 func (w *Workspace) Exists() bool { return w.HasStore() || isDir(filepath.Join(w.Root, BeadsName)) }
 
-// Private is the folder for what must stay in this clone and never travel.
-func (w *Workspace) Private() string {
-	if w.GitDir == "" {
-		return w.Dir()
-	}
-	if w.sub != "" {
-		return filepath.Join(w.GitDir, "crumbs", foldersName, event.HashEventID(w.sub))
-	}
-	return filepath.Join(w.GitDir, "crumbs")
-}
-
 // Find returns the project that the folder start is in. It looks no higher
-// than the top of a git work tree.
+// than the top of a git work tree. A tracker that is out of reach is an error
+// of another kind than NoProject, so that nobody starts a second one.
 func Find(start string) (*Workspace, error) {
 	start, repo, err := locate(start)
 	if err != nil {
 		return nil, err
 	}
-	for dir := start; ; dir = filepath.Dir(dir) {
+	for dir := range repo.upFrom(start) {
 		if w := repo.project(dir); w != nil {
+			if err := repo.checkReach(w); err != nil {
+				return nil, err
+			}
 			return w, nil
 		}
-		if dir == repo.top || dir == filepath.Dir(dir) {
-			return nil, crumb.Errorf(crumb.NoProject, "no %s or %s folder in %s or above it", StoreName, BeadsName, start).
-				WithHint("start a tracker with: cr init")
-		}
 	}
+	if err := repo.checkNoneElsewhere(start); err != nil {
+		return nil, err
+	}
+	if w, err := repo.sparseProject(start); w != nil || err != nil {
+		return w, err
+	}
+	return nil, crumb.Errorf(crumb.NoProject, "no %s or %s folder in %s or above it", StoreName, BeadsName, start).
+		WithHint("start a tracker with: cr init")
 }
 
 // FindOrNew is Find for commands that create a store. With no project yet, it
@@ -113,6 +122,11 @@ func locate(start string) (string, repository, error) {
 func isDir(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 func isFile(path string) bool {

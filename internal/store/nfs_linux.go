@@ -1,0 +1,8 @@
+package store
+
+import "golang.org/x/sys/unix"
+
+func onNFS(path string) bool {
+	var fs unix.Statfs_t
+	return unix.Statfs(path, &fs) == nil && fs.Type == unix.NFS_SUPER_MAGIC
+}

@@ -1,0 +1,89 @@
+package workspace
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// checkReach refuses a project whose logs are somewhere that cannot be reached
+// from here. Served, it would look empty, and its first write would start a second tracker.
+func (r repository) checkReach(w *Workspace) error {
+	switch {
+	case w.Root != w.Tree:
+		return r.checkOwner(w)
+	case r.cutOff && w.isInTree() && isFile(w.OwnLog(event.Issues)):
+		return nil
+	case r.cutOff:
+		return r.cutOffError(w.sub, "cannot be reached")
+	case isFile(w.OwnLog(event.Issues)) || !isFile(w.ConfigPath()) || isFile(w.SpareLog(event.Issues)):
+		return nil
+	}
+	if err := r.checkNoneElsewhere(w.Root); err != nil {
+		return err
+	}
+	if w.GitDir != "" && !w.isStrayCopy() {
+		return nil // a fresh clone, which gets its logs from the sync branch
+	}
+	return crumb.Errorf(crumb.Failure, "%s has a tracker's config.yaml but not its issues, which are in the clone that it was copied from", w.Dir()).
+		WithHint("work in a clone, or name one with: cr -C DIR; to start another tracker here, remove %s and run: cr init", w.ConfigPath())
+}
+
+// isStrayCopy reports whether config.yaml was made for a tracker elsewhere, and did not come here by way of git.
+func (w *Workspace) isStrayCopy() bool {
+	if config, _ := w.LoadConfig(); w.sub == "" && config.Tracker == "" { // the store reports a bad config
+		return false
+	}
+	tracked, err := w.git("", "ls-files", "--", ":(literal)"+w.gitPath(configName))
+	return err == nil && len(tracked) == 0
+}
+
+// checkOwner refuses a worktree whose .git names a path that another repository has since taken.
+// One that was only moved or copied is still served, as git serves it.
+func (r repository) checkOwner(w *Workspace) error {
+	dotGit, back := filepath.Join(r.top, ".git"), namedPath(filepath.Join(r.own, "gitdir"), "")
+	if back == dotGit || resolve(back) == dotGit {
+		return nil
+	}
+	// The store reports a bad config.
+	shared, _ := w.LoadConfig()
+	own, _ := w.Own().LoadConfig()
+	if own.Tracker == shared.Tracker && (own.Tracker != "" || !exists(back)) {
+		return nil
+	}
+	return r.cutOffError(w.sub, "now belongs to "+filepath.Dir(back))
+}
+
+func (r repository) cutOffError(sub, why string) error {
+	main := filepath.Dir(filepath.Dir(r.own))
+	if filepath.Base(main) == ".git" {
+		main = filepath.Dir(main)
+	}
+	return crumb.Errorf(crumb.Failure, "the worktree %s is cut off from its tracker in %s: its git directory %s %s",
+		r.top, filepath.Join(main, sub, StoreName), r.own, why).
+		WithHint("give this process access to %s; if that clone was moved, run in it: git worktree repair %s", main, r.top)
+}
+
+// checkNoneElsewhere is for a folder with no logs. It fails if that is a second checkout of a project that may have them.
+func (r repository) checkNoneElsewhere(start string) error {
+	if r.cutOff {
+		return r.cutOffError("", "cannot be reached")
+	}
+	for top := range r.upFrom(start) {
+		// In all but the first workspace of a jj repository, .jj/repo is a file that names the first one's.
+		repo := namedPath(filepath.Join(top, ".jj", "repo"), "")
+		if repo == "" {
+			continue
+		}
+		for dir := range (repository{top: top}).upFrom(start) {
+			first := filepath.Join(filepath.Dir(filepath.Dir(repo)), strings.TrimPrefix(dir, top))
+			if isDir(filepath.Join(first, StoreName)) || isFile(filepath.Join(dir, StoreName, configName)) {
+				return crumb.Errorf(crumb.Failure, "%s is a jj workspace, and its tracker is in %s", top, filepath.Join(first, StoreName)).
+					WithHint("reach it with: cr -C %s", first)
+			}
+		}
+	}
+	return nil
+}

@@ -25,7 +25,7 @@ func TestDiscoverDescribesWhatEachMethodReturns(t *testing.T) {
 		"update": `{"id":"t-n","notes":"x"}`, "close": `{"id":"t-n"}`, "reopen": `{"id":"t-n"}`, "delete": `{"id":"t-n"}`, "claim": `{"id":"t-a"}`,
 		"dep.add": `{"id":"t-f","depends_on":"t-a"}`, "dep.remove": `{"id":"t-f","depends_on":"t-a"}`, "comment.add": `{"id":"t-a","text":"x"}`,
 		"phase.start": `{"id":"t-a","phase":"prep"}`, "phase.complete": `{"id":"t-a","phase":"prep"}`, "phase.fail": `{"id":"t-a","phase":"prep"}`,
-		"wait": `{"ready":true}`,
+		"wait": `{"ready":true}`, "erase": `{"text":"remark"}`,
 	}
 	if len(doc.Methods) != len(rpc.Ops())+len(rpc.DaemonOps()) {
 		t.Errorf("it lists %d methods", len(doc.Methods))

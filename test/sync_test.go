@@ -83,7 +83,7 @@ func syncHold(p *project, hook string, args ...string) (finish func(kill bool) i
 func syncCheckBranch(p *project) {
 	p.t.Helper()
 	sorted := func(text string) []string { return slices.Sorted(strings.Lines(text)) }
-	remote := sorted(p.run("git", "-C", "../remote.git", "grep", "-h", "", "crumbs-sync"))
+	remote := sorted(p.run("git", "-C", "../remote.git", "grep", "-h", "", "crumbs-sync", "--", "*.jsonl"))
 	if local := sorted(p.run("sh", "-c", "cat .crumbs/*.jsonl")); !slices.Equal(local, remote) {
 		p.t.Errorf("the logs have %d lines and the branch %d, and they differ", len(local), len(remote))
 	}
@@ -150,7 +150,7 @@ func TestSyncFullFileIsNotRewritten(t *testing.T) {
 	for _, want := range []string{"A\tissues/2020-01-01_2.jsonl\n", "M\tissues/2020-01-01_2.jsonl\n"} {
 		p.appendTo(".crumbs/issues.jsonl", fmt.Sprintf(`{"id":"t-1","title":%q,"updated_at":"2020-01-02T01:00:00+02:00"}`+"\n", want[:1]))
 		p.cr("sync")
-		if got := p.run("git", "diff", "--name-status", "crumbs-sync~1", "crumbs-sync"); got != want {
+		if got := p.run("git", "diff", "--name-status", "origin/crumbs-sync~1", "origin/crumbs-sync", "--", "issues/2020*"); got != want {
 			t.Errorf("the commit changed %q, want %q", got, want)
 		}
 	}
@@ -223,7 +223,7 @@ func TestSyncNeverPromptsWithoutTerminal(t *testing.T) {
 	defer server.Close()
 	p := syncClones(t, 1, 1)[0]
 	p.run("git", "remote", "set-url", "origin", server.URL)
-	if r := p.try("cr", "sync"); r.status != 1 || !strings.Contains(r.stderr, "terminal prompts disabled") {
+	if r := p.try("cr", "sync", "--remote", "origin"); r.status != 1 || !strings.Contains(r.stderr, "terminal prompts disabled") {
 		t.Errorf("sync exited %d: %s", r.status, r.stderr)
 	}
 }

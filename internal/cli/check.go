@@ -3,10 +3,12 @@ package cli
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/build"
 	"github.com/crumbs-tracker/crumbs/internal/connect"
 	"github.com/crumbs-tracker/crumbs/internal/gitsync"
+	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
@@ -34,9 +36,16 @@ func (c *auditCmd) run(ctx context.Context, a *app) error {
 	return a.report(r)
 }
 
-type doctorCmd struct{ rpc.DoctorParams }
+type doctorCmd struct {
+	rpc.DoctorParams
+	Discard bool `help:"Remove the tracker from this clone, wholly. Remotes and other clones keep what was synced."`
+	Yes     bool `short:"y" help:"With --discard, do not ask first."`
+}
 
 func (c *doctorCmd) run(ctx context.Context, a *app) error {
+	if c.Discard {
+		return c.discard(ctx, a)
+	}
 	r, err := fetch(ctx, a, rpc.Doctor, &c.DoctorParams)
 	if err != nil {
 		return err
@@ -46,6 +55,33 @@ func (c *doctorCmd) run(ctx context.Context, a *app) error {
 		a.out.Line("ok")
 	}
 	return a.report(r)
+}
+
+func (c *doctorCmd) discard(ctx context.Context, a *app) error {
+	ws, err := a.workspace()
+	if err != nil {
+		return err
+	}
+	if !ws.HasStore() {
+		return crumb.Errorf(crumb.NoProject, "there is no tracker to discard: this project's issues are in .beads")
+	}
+	if !c.Yes {
+		if err := confirm("Remove the tracker in " + ws.Dir() + " from this clone? What has not been synced is lost."); err != nil {
+			return err
+		}
+	}
+	if _, err := connect.StopDaemon(ctx, ws); err != nil {
+		return err
+	}
+	st := store.Open(ws, time.Now)
+	defer st.Close()
+	if err := gitsync.Discard(ctx, st); err != nil {
+		return err
+	}
+	if err := ws.Discard(); err != nil {
+		return err
+	}
+	return a.print(rpc.WhereResult{Store: ws.Dir()}, func() { a.out.Done("Discarded the tracker in", ws.Dir()) })
 }
 
 func checkDaemon(ctx context.Context, a *app) []crumb.Problem {

@@ -44,7 +44,7 @@ func (c *claimCmd) push(ctx context.Context, a *app) error {
 		return crumb.Errorf(crumb.Refused, "claim --sync needs a sync branch, and this tracker's logs travel with the code").
 			WithHint("claim without --sync, then commit and push")
 	case result.Mode != gitsync.WithRemote:
-		a.warn(crumb.Warning{Message: "there is no git remote named " + result.Remote + ", so the claim holds only here"})
+		a.warn(crumb.Warning{Message: "there is no git remote, so the claim holds only here"})
 	}
 	return err
 }

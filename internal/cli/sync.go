@@ -19,7 +19,8 @@ import (
 )
 
 type syncCmd struct {
-	Status bool `help:"Say what is unsent and unreceived, and change no issue."`
+	Status bool   `xor:"status" help:"Say what is unsent and unreceived, and change no issue."`
+	Remote string `xor:"status" placeholder:"NAME" help:"Sync with this git remote, now and from now on."`
 }
 
 func (c *syncCmd) run(ctx context.Context, a *app) (err error) {
@@ -41,7 +42,7 @@ func (c *syncCmd) run(ctx context.Context, a *app) (err error) {
 			a.route(backlog.Route, "%s unsent, %d unreceived", render.Count(backlog.Unsent, "event"), backlog.Unreceived)
 		})
 	}
-	result, err := overGit(ctx, a, st, gitsync.Options{}, gitsync.Sync)
+	result, err := overGit(ctx, a, st, gitsync.Options{Remote: c.Remote}, gitsync.Sync)
 	if err != nil {
 		a.warnUpsets(result)
 		return err
@@ -77,7 +78,7 @@ func (a *app) route(r gitsync.Route, format string, args ...any) {
 	case r.Mode == gitsync.WithRemote:
 		a.out.Line("%s/%s: %s", r.Remote, r.Branch, counts)
 	case r.Mode == gitsync.NoRemote:
-		a.out.Line("%s (local only: there is no remote named %s): %s", r.Branch, r.Remote, counts)
+		a.out.Line("%s (local only: there is no remote): %s", r.Branch, counts)
 	case r.Mode == gitsync.NoGit:
 		a.out.Line("this is not a git repository, so there is nothing to sync")
 	case len(r.ToCommit) == 0:

@@ -38,8 +38,8 @@ type target struct {
 // Empty reports whether nothing is erased.
 func (s *Set) Empty() bool { return len(s.groups) == 0 }
 
-// Add takes in a line, if it is an erasure.
-func (s *Set) Add(line string) {
+// Add takes in a line if it is an erasure, and reports whether it is a new one.
+func (s *Set) Add(line string) (added bool) {
 	masking := event.MaskingOf(line)
 	for _, m := range masking.Masks {
 		if s.groups == nil {
@@ -54,23 +54,23 @@ func (s *Set) Add(line string) {
 		if slices.ContainsFunc(t.masks, func(known event.Mask) bool { return known.Hash == m.Hash }) {
 			continue
 		}
-		g.named[m.Line], g.named[m.Hash] = t, t
+		g.named[m.Line], g.named[m.Hash], added = t, t, true
 		t.masks, t.whole = append(t.masks, m), t.whole || masking.Whole
 		if len(t.masks) == 2 {
 			g.overlaid = append(g.overlaid, t)
 		}
 	}
+	return added
 }
 
-// Scan takes in the erasures among lines of the issues log, and reports whether there were any.
+// Scan takes in the erasures among lines of the issues log, and reports whether any is new.
 func (s *Set) Scan(lines []byte) (found bool) {
 	marker := []byte(`"event_type":"erasure"`)
 	if !bytes.Contains(lines, marker) {
 		return false
 	}
 	for _, line := range (jsonl.Block{Data: lines}).Lines() {
-		if bytes.Contains(line, marker) {
-			s.Add(string(line))
+		if bytes.Contains(line, marker) && s.Add(string(line)) {
 			found = true
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 )
@@ -28,7 +29,8 @@ type snapshot struct {
 	// files maps each file's name within its log's folder to its blob.
 	files [event.LogCount]map[string]string
 	// code is set for a commit that has files, and no log file among them.
-	code bool
+	code  bool
+	label label
 }
 
 func (c *clone) snapshot(commit string) (*snapshot, error) {
@@ -48,6 +50,11 @@ func (c *clone) snapshot(commit string) (*snapshot, error) {
 		maps.DeleteFunc(folder.files, func(name, _ string) bool { return !strings.HasSuffix(name, ".jsonl") })
 		s.files[log], s.code = folder.files, s.code && len(folder.files) == 0
 	}
+	_, data, err := c.objects.content(root.files[labelFile])
+	if err != nil {
+		return nil, err
+	}
+	_ = codec.Unmarshal(data, &s.label) // one that cannot be read is as good as none
 	c.snapshots[commit] = s
 	return s, nil
 }
@@ -67,34 +74,50 @@ func (c *clone) changed(log event.Log, s, other *snapshot) (parts []part, err er
 	return parts, nil
 }
 
-// commit writes a commit that adds lines to base, and returns its id.
-// If keep is set it moves the local branch there, and else no ref leads to it.
-func (c *clone) commit(ctx context.Context, base *snapshot, lines event.Batch, keep bool) (string, error) {
-	ref := c.localRef()
+// commit writes a commit that adds lines to the compared one, and returns its
+// id. No ref leads to it. With rewrite it has no parent, and no erased text.
+func (c *clone) commit(ctx context.Context, d *difference, lines event.Batch, rewrite bool) (string, error) {
+	const ref = "refs/crumbs/new"
 	var stream bytes.Buffer
-	message := fmt.Sprintf("Add events (%d)\n", count(lines))
-	fmt.Fprintf(&stream, "commit %s\nmark :1\ncommitter %s %d +0000\ndata %d\n%s", ref, c.identity, time.Now().Unix(), len(message), message)
-	if base.commit != "" {
-		fmt.Fprintf(&stream, "from %s\n", base.commit)
+	message, parent := fmt.Sprintf("Add events (%d)\n", count(lines)), d.commit
+	if rewrite {
+		message, parent = "Start again without erased text\n", ""
 	}
+	fmt.Fprintf(&stream, "commit %s\nmark :1\ncommitter %s <%s> %d +0000\ndata %d\n%s", ref, c.name, c.email, time.Now().Unix(), len(message), message)
+	if parent != "" {
+		fmt.Fprintf(&stream, "from %s\n", parent)
+	} else if rewrite {
+		if err := c.writeMasked(&stream, d); err != nil {
+			return "", err
+		}
+	}
+	c.writeLabel(ctx, &stream, d.snapshot)
 	for log := range event.LogCount {
 		for day, added := range byDay(log, lines[log]) {
-			if err := c.writeDay(&stream, base, log, day, added); err != nil {
+			if err := c.writeDay(&stream, d.snapshot, log, day, added); err != nil {
 				return "", err
 			}
 		}
 	}
-	stream.WriteString("\nget-mark :1\n")
-	if !keep {
-		fmt.Fprintf(&stream, "reset %s\n\n", ref) // git leaves alone a ref that ends up with no commit
+	// Git leaves alone a ref that ends up with no commit.
+	fmt.Fprintf(&stream, "\nget-mark :1\nreset %s\n\ndone\n", ref)
+	id, err := c.git.run(ctx, &stream, "-c", "pack.compression=1", "fast-import", "--quiet", "--done", "--depth=0")
+	if err == nil && c.settings.isOn("commit.gpgsign") {
+		id, err = c.sign(ctx, strings.TrimSpace(id), parent, message)
 	}
-	stream.WriteString("done\n")
-	// Forcing drops nothing: the local branch's lines were absorbed at the start.
-	id, err := c.git.run(ctx, &stream, "-c", "pack.compression=1", "fast-import", "--quiet", "--done", "--force", "--depth=0")
 	if err != nil {
 		return "", fmt.Errorf("cannot commit the events:\n%w", err)
 	}
 	return strings.TrimSpace(id), nil
+}
+
+// sign makes a commit again with a signature, which fast-import cannot give.
+func (c *clone) sign(ctx context.Context, commit, parent, message string) (string, error) {
+	args := []string{"-c", "user.name=" + c.name, "-c", "user.email=" + c.email, "commit-tree", "-S", commit + "^{tree}"}
+	if parent != "" {
+		args = append(args, "-p", parent)
+	}
+	return c.git.run(ctx, strings.NewReader(message), args...)
 }
 
 // writeDay adds lines to the last file of their day, and to new ones once that is full.
@@ -104,6 +127,7 @@ func (c *clone) writeDay(stream *bytes.Buffer, base *snapshot, log event.Log, da
 		number++
 	}
 	_, old, err := c.objects.content(base.files[log][fileName(day, number)])
+	c.erasures.Scrub(log, old)
 	if len(old) >= growLimit {
 		old, number = nil, number+1
 	} else if len(old) > 0 && !bytes.HasSuffix(old, []byte("\n")) {

@@ -31,7 +31,7 @@ func Check(ctx context.Context, st *store.Store) (findings []crumb.Problem) {
 				"untrack the logs, and commit that: git rm --cached '"+workspace.StoreName+"/*.jsonl'")
 		}
 		tip, err := c.at(c.sharedRef())
-		if err = cmp.Or(err, c.checkNotInUse(ctx)); err != nil || c.remote == "" {
+		if err = cmp.Or(err, c.checkNotInUse(ctx), c.checkPushAddress(ctx)); err != nil || c.remote == "" {
 			return err
 		}
 		backlog, err := c.backlog(ctx, tip)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crumbs-tracker/crumbs/internal/erase"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
@@ -17,59 +18,58 @@ import (
 
 // clone is one command's dealings with the repository.
 type clone struct {
-	store   *store.Store
-	ws      *workspace.Workspace
-	git     *git
-	objects *objects
+	store    *store.Store
+	ws       *workspace.Workspace
+	config   workspace.Config
+	git      *git
+	objects  *objects
+	settings settings
 
 	branch string
-	// remote is "" if the repository has none by the configured name.
-	remote string
+	// remote is "" if the repository has none.
+	remote  string
+	address address
+	// last is where the clone synced before. moved is set if that is not where it
+	// syncs now, and confirmed if the user has named the remote.
+	last             destination
+	moved, confirmed bool
 	// usual is whether the branch has the default name, which no code branch would have.
 	usual bool
-	// identity is the committer, as "NAME <EMAIL>".
-	identity string
+	// name and email are the committer's.
+	name, email string
 
 	mark      mark
+	erasures  *erase.Set
 	snapshots map[string]*snapshot
 	blobs     map[string][]byte
-	warned    lineSet
-	result    Result
+	// erasing is set once the sync has come upon an erasure that may have the branch rewritten.
+	erasing bool
+	warned  lineSet
+	result  Result
 }
 
-// openClone asks git only what is on this machine. The caller closes the clone.
+// openClone asks git only what is on this machine. The caller chooses the remote, and closes the clone.
 func openClone(ctx context.Context, st *store.Store, config workspace.Config, options Options) (*clone, error) {
 	ws := st.Workspace()
 	if err := cmp.Or(checkName(ws, "sync_branch", config.SyncBranch), checkName(ws, "remote", config.Remote)); err != nil {
 		return nil, err
 	}
 	c := &clone{
-		store: st, ws: ws, git: newGit(ws.Tree, options.Progress),
+		store: st, ws: ws, config: config, git: newGit(ws.Tree, options.Progress), erasures: new(erase.Set),
 		snapshots: map[string]*snapshot{}, blobs: map[string][]byte{}, warned: lineSet{},
-		branch: config.SyncBranch, usual: config.SyncBranch == ws.DefaultConfig().SyncBranch,
+		branch: config.SyncBranch, usual: config.SyncBranch == ws.DefaultConfig().SyncBranch, confirmed: options.Remote != "",
 	}
 	var err error
 	if c.objects, err = c.git.objects(ctx); err != nil {
 		return nil, err
 	}
-	list, err := c.git.run(ctx, nil, "config", "--list", "-z")
-	if err != nil {
+	if c.settings, err = c.git.readSettings(ctx); err != nil {
 		c.close()
 		return nil, err
 	}
-	settings := map[string]string{}
-	for entry := range strings.SplitSeq(list, "\x00") {
-		key, value, _ := strings.Cut(entry, "\n")
-		settings[key] = value
-	}
-	// Git would take any other name for a path or an address.
-	if settings["remote."+config.Remote+".url"] != "" {
-		c.remote = config.Remote
-	}
-	plain := strings.NewReplacer("<", "", ">", "", "\n", " ").Replace
-	c.identity = fmt.Sprintf("%s <%s>",
-		plain(cmp.Or(os.Getenv("GIT_COMMITTER_NAME"), settings["committer.name"], settings["user.name"], options.Actor, "cr")),
-		plain(cmp.Or(os.Getenv("GIT_COMMITTER_EMAIL"), settings["committer.email"], settings["user.email"], os.Getenv("EMAIL"), "cr@localhost")))
+	plain, setting := strings.NewReplacer("<", "", ">", "", "\n", " ").Replace, c.settings.value
+	c.name = plain(cmp.Or(os.Getenv("GIT_COMMITTER_NAME"), setting("committer.name"), setting("user.name"), options.Actor, "cr"))
+	c.email = plain(cmp.Or(os.Getenv("GIT_COMMITTER_EMAIL"), setting("committer.email"), setting("user.email"), os.Getenv("EMAIL"), "cr@localhost"))
 	return c, nil
 }
 
@@ -107,15 +107,10 @@ func (c *clone) at(ref string) (*snapshot, error) {
 	}
 	s, err := c.snapshot(commit)
 	// Code that someone forced onto a remote branch which is known to be ours does not stop the healing.
-	if err == nil && s.code && (ref == c.localRef() || !c.usual && !c.hasLocalBranch()) {
+	if err == nil && s.code && (ref == c.localRef() || !c.usual && c.moved) {
 		return nil, c.refuse("holds code")
 	}
 	return s, err
-}
-
-func (c *clone) hasLocalBranch() bool {
-	s, err := c.at(c.localRef())
-	return err == nil && s.commit != ""
 }
 
 // known returns the copies of the branch that this clone has already, the shared one last.
@@ -152,6 +147,9 @@ func (c *clone) useMark(m mark) (err error) {
 		if m.Commit, err = c.objects.commit(m.Commit); m.Commit != "" {
 			c.mark = m
 		}
+	}
+	if err == nil && c.mark.Erasures {
+		c.erasures, err = c.store.Erasures()
 	}
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/erase"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -28,6 +29,11 @@ func setOf(parts ...part) lineSet {
 		}
 	}
 	return set
+}
+
+func (s lineSet) has(line []byte) bool {
+	_, ok := s[codec.Shared(line)]
+	return ok
 }
 
 // add reports whether the line is new to the set.
@@ -62,11 +68,12 @@ func checkLine(line []byte) error {
 	return errors.New("is not a JSON object")
 }
 
+// count counts events. Bindings are the sync's own bookkeeping.
 func count(lines event.Batch) (total int) {
 	for _, data := range lines {
 		total += bytes.Count(data, []byte("\n"))
 	}
-	return total
+	return total - bytes.Count(lines[event.Issues], []byte(`"event_type":"binding"`))
 }
 
 // difference is how the logs and one commit differ.
@@ -80,48 +87,101 @@ type difference struct {
 	rewound bool
 	// damaged is set if the logs have new lines that are not fit to send.
 	damaged bool
+	// unfit says where the commit has new lines that are not fit to take.
+	unfit []string
+	// related is set if the logs and the commit have a line in common.
+	related bool
+	// exposed are the commit's files that hold erased text, without it. unscrubbed is set if the logs hold some.
+	exposed      []part
+	unscrubbed   bool
+	sendsErasure bool
+}
+
+// gains are the lines of one log that lie beyond the mark.
+type gains struct {
+	ours part
+	// before and after are the files that differ between the mark's commit and the one compared.
+	before, after []part
 }
 
 // compare looks at what each side has gained since the mark.
-func (c *clone) compare(ctx context.Context, s *snapshot) (d difference, err error) {
+func (c *clone) compare(s *snapshot) (*difference, error) {
 	base, err := c.snapshot(c.mark.Commit)
 	if err != nil {
-		return d, err
+		return nil, err
 	}
-	d.snapshot = s
+	d := &difference{snapshot: s}
+	var all [event.LogCount]gains
 	// The logs are read against the order of writing, so that no issue travels without its edges.
 	for _, log := range []event.Log{event.Phases, event.Issues, event.Deps} {
-		var ours part
-		ours.data, d.read[log], err = c.mark.after(c.ws, log)
-		before, beforeErr := c.changed(log, base, s)
-		after, afterErr := c.changed(log, s, base)
-		if err = errors.Join(err, beforeErr, afterErr); err != nil {
-			return d, err
-		}
-		theirs := setOf(after...)
-		for line := range setOf(before...) {
-			d.rewound = theirs.add([]byte(line)) || d.rewound
-		}
-		var unfit []string
-		if d.outgoing[log], unfit = beyond(theirs, ours); len(unfit) > 0 {
-			d.damaged = true
-		}
-		if len(after) > 0 {
-			d.incoming[log], unfit = beyond(setOf(append(before, ours)...), after...)
-			c.warnUnfit(ctx, unfit)
+		var errs [3]error
+		all[log].ours.data, d.read[log], errs[0] = c.mark.after(c.ws, log)
+		all[log].before, errs[1] = c.changed(log, base, s)
+		all[log].after, errs[2] = c.changed(log, s, base)
+		if err := errors.Join(errs[:]...); err != nil {
+			return nil, err
 		}
 	}
+	if c.learnErasures(all[event.Issues]) && c.mark.Commit != "" {
+		c.mark = mark{} // a new one may be about any line
+		return c.compare(s)
+	}
+	for log := range event.LogCount {
+		c.compareLog(d, log, all[log])
+	}
+	d.related = d.related || base.commit != "" && !d.rewound
+	d.sendsErasure = new(erase.Set).Scan(d.outgoing[event.Issues])
 	return d, nil
 }
 
+// learnErasures takes in the erasures among the gains, and reports whether any is new since the mark.
+func (c *clone) learnErasures(g gains) (found bool) {
+	found = new(erase.Set).Scan(g.ours.data)
+	for _, p := range append([]part{g.ours}, g.after...) {
+		found = c.erasures.Scan(p.data) || found
+	}
+	c.erasing = c.erasing || found
+	return found
+}
+
+func (c *clone) compareLog(d *difference, log event.Log, g gains) {
+	d.unscrubbed = c.erasures.Scrub(log, g.ours.data) || d.unscrubbed
+	for i := 0; i < len(g.after) && !c.erasures.Empty(); i++ {
+		if masked := bytes.Clone(g.after[i].data); c.erasures.Scrub(log, masked) {
+			g.after[i].data = masked
+			d.exposed, c.erasing = append(d.exposed, g.after[i]), true
+		}
+	}
+	theirs := setOf(g.after...)
+	for line := range setOf(g.before...) {
+		d.rewound = theirs.add([]byte(line)) || d.rewound
+	}
+	if len(g.after) > 0 {
+		known := setOf(append(g.before, g.ours)...)
+		for _, p := range g.after {
+			for _, line := range (jsonl.Block{Data: p.data}).Lines() {
+				if d.related = d.related || known.has(line); d.related {
+					break
+				}
+			}
+		}
+		var unfit []string
+		d.incoming[log], unfit = beyond(known, g.after...)
+		d.unfit = append(d.unfit, unfit...)
+	}
+	var unfit []string
+	d.outgoing[log], unfit = beyond(theirs, g.ours)
+	d.damaged = d.damaged || len(unfit) > 0
+}
+
 // compareWhole is compare with every outgoing line, however the branch has been rewritten.
-func (c *clone) compareWhole(ctx context.Context, s *snapshot) (difference, error) {
-	d, err := c.compare(ctx, s)
+func (c *clone) compareWhole(s *snapshot) (*difference, error) {
+	d, err := c.compare(s)
 	if err != nil || !d.rewound {
 		return d, err
 	}
 	c.mark = mark{}
-	return c.compare(ctx, s)
+	return c.compare(s)
 }
 
 func (c *clone) warnUnfit(ctx context.Context, unfit []string) {

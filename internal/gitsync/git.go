@@ -1,8 +1,8 @@
 // Package gitsync carries the logs between clones on a branch of their own.
 //
 // A sync is a set union: it absorbs the lines that only the branch has, and
-// pushes a commit with those that only the logs have. A push never forces, so it
-// is a compare-and-swap. Only git's plumbing runs, which leaves HEAD, the index,
+// pushes a commit with those that only the logs have. A push names the tip that it
+// replaces, so it is a compare-and-swap. Only git's plumbing runs, which leaves HEAD, the index,
 // the work tree and the stash alone, and no lock on the store is held meanwhile.
 package gitsync
 

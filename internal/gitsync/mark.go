@@ -23,6 +23,8 @@ type mark struct {
 	Commit string                 `json:"commit"`
 	Logs   [event.LogCount]prefix `json:"logs"`
 
+	// Erasures is whether those lines have any, which spares most syncs the search for them.
+	Erasures bool `json:"erasures,omitempty"`
 	// sums have taken in the prefixes, so that a longer one costs only its new bytes.
 	sums [event.LogCount]xxh3.Hasher
 }
@@ -35,11 +37,19 @@ type prefix struct {
 
 func markPath(ws *workspace.Workspace) string { return filepath.Join(ws.Private(), "synced") }
 
+// readMark returns the last mark, whether or not it still applies.
+func readMark(ws *workspace.Workspace) (m mark) {
+	data, err := os.ReadFile(markPath(ws))
+	if err != nil || codec.Unmarshal(data, &m) != nil || strings.Trim(m.Commit, "0123456789abcdef") != "" {
+		return mark{}
+	}
+	return m
+}
+
 // loadMark returns the last mark if the logs still begin as it says, and else the zero one.
 func loadMark(ws *workspace.Workspace) (m mark) {
-	data, err := os.ReadFile(markPath(ws))
-	if err != nil || codec.Unmarshal(data, &m) != nil || m.Commit == "" || strings.Trim(m.Commit, "0123456789abcdef") != "" {
-		return mark{}
+	if m = readMark(ws); m.Commit == "" {
+		return m
 	}
 	buf := make([]byte, 128<<10)
 	for log := range event.LogCount {
@@ -54,10 +64,14 @@ func loadMark(ws *workspace.Workspace) (m mark) {
 	return m
 }
 
-// saveMark ignores failure, which costs the next sync only time.
-func saveMark(ws *workspace.Workspace, commit string, logs [event.LogCount]prefix) {
-	if data, err := codec.Marshal(&mark{Commit: commit, Logs: logs}); err == nil && os.MkdirAll(ws.Private(), 0o777) == nil {
-		_ = os.WriteFile(markPath(ws), data, 0o666)
+// saveMark records a commit that is in step with the logs, if it is. It ignores failure, which costs the next sync only time.
+func (c *clone) saveMark(d *difference) {
+	if !d.outgoing.Empty() || len(d.exposed) > 0 {
+		return
+	}
+	data, err := codec.Marshal(&mark{Commit: d.commit, Logs: d.read, Erasures: !c.erasures.Empty()})
+	if err == nil && os.MkdirAll(c.ws.Private(), 0o777) == nil {
+		_ = os.WriteFile(markPath(c.ws), data, 0o666)
 	}
 }
 

@@ -26,27 +26,32 @@ func (c *clone) fetch(ctx context.Context) (*snapshot, error) {
 		WithHint("nothing is lost: run cr sync again when %s can be reached", c.remote)
 }
 
-// push makes commit the tip for everyone, unless someone else has moved the branch on.
-func (c *clone) push(ctx context.Context, commit string) error {
+// push makes commit the tip for everyone, unless someone else has moved the branch on from tip.
+func (c *clone) push(ctx context.Context, commit, tip string, rewrite bool) error {
 	if c.remote == "" {
-		return c.moveLocalBranch(ctx, commit)
+		_, err := c.git.run(ctx, nil, "update-ref", "--no-deref", "-m", "cr sync", c.localRef(), commit, tip)
+		if err != nil {
+			return fmt.Errorf("cannot move the branch %s:\n%w", c.branch, err)
+		}
+		return nil
+	}
+	force := "--no-force"
+	if rewrite {
+		force = "--force-with-lease=" + c.localRef() + ":" + tip
 	}
 	c.say("Pushing to %s", c.remote)
 	// The fetch setting has git move the tracking ref, in a single-branch clone too.
 	// Large files are never new versions of each other, so a search for deltas among them is wasted.
 	setting := "remote." + c.remote
 	_, err := c.git.run(ctx, nil, "-c", setting+".fetch="+c.refspec(), "-c", setting+".mirror=false", "-c", "core.bigFileThreshold=512k", "-c", "pack.compression=1",
-		"push", c.git.verbosity(), "--no-follow-tags", "--recurse-submodules=no", "--", c.remote, commit+":"+c.localRef())
+		"push", c.git.verbosity(), force, "--no-follow-tags", "--recurse-submodules=no", "--", c.remote, commit+":"+c.localRef())
 	return err
 }
 
-func (c *clone) moveLocalBranch(ctx context.Context, commit string) error {
-	current, err := c.objects.commit(c.localRef())
-	if err != nil || current == commit {
-		return err
-	}
-	if _, err = c.git.run(ctx, nil, "update-ref", "--no-deref", "-m", "cr sync", c.localRef(), commit, current); err != nil {
-		return fmt.Errorf("cannot move the branch %s:\n%w", c.branch, err)
+// dropRef deletes a ref, and its reflog, if it is still at commit.
+func (c *clone) dropRef(ctx context.Context, ref, commit string) error {
+	if _, err := c.git.run(ctx, nil, "update-ref", "--no-deref", "-d", ref, commit); err != nil {
+		return fmt.Errorf("cannot remove %s:\n%w", ref, err)
 	}
 	return nil
 }

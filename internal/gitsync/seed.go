@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
@@ -62,7 +63,7 @@ func Seed(ctx context.Context, st *store.Store) error {
 	c, err := openClone(ctx, st, config, Options{})
 	if err == nil {
 		defer c.close()
-		copies, err = c.known()
+		copies, err = c.seeds(ctx)
 	}
 	switch {
 	case err != nil:
@@ -79,12 +80,31 @@ func Seed(ctx context.Context, st *store.Store) error {
 		if err != nil {
 			return err
 		}
-		if d.outgoing.Empty() {
-			saveMark(ws, s.commit, d.read)
-		}
+		c.saveMark(d)
+	}
+	if s, _ := c.at(c.sharedRef()); slices.Contains(copies, s) {
+		_ = c.remember(s) // in a git directory that is read-only, no sync can follow either
 	}
 	setSeeded(ws)
 	return nil
+}
+
+// seeds returns the copies of the branch that this clone has, less those of another tracker.
+func (c *clone) seeds(ctx context.Context) (ours []*snapshot, err error) {
+	if err := c.chooseRemote(ctx, ""); err != nil {
+		return nil, err
+	}
+	copies, err := c.known()
+	for _, s := range copies {
+		d, err := c.compare(s)
+		if err != nil {
+			return nil, err
+		}
+		if c.isOurs(ctx, d) {
+			ours = append(ours, s)
+		}
+	}
+	return ours, err
 }
 
 // notFetched returns nil for a tracker that was started here, which has all

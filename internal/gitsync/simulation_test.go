@@ -43,12 +43,23 @@ func git(t *testing.T, dir string, args ...string) {
 	}
 }
 
+func newRemote(t *testing.T) string {
+	dir := t.TempDir()
+	git(t, dir, "init", "-q", "--bare", "-b", "main", "remote.git")
+	git(t, dir, "init", "-q", "-b", "main", "code")
+	git(t, dir, "-C", "code", "-c", "user.name=tester", "-c", "user.email=tester@example.com", "commit", "-q", "--allow-empty", "-m", "First")
+	git(t, dir, "-C", "code", "push", "-q", "../remote.git", "main")
+	return filepath.Join(dir, "remote.git")
+}
+
 func newPeer(t *testing.T, remote string, now func() time.Time) peer {
 	dir := t.TempDir()
 	git(t, dir, "clone", "-q", remote, ".")
 	ws, err := workspace.FindOrNew(dir)
 	must(t, err)
-	must(t, ws.Create(ws.DefaultConfig()))
+	config := ws.DefaultConfig()
+	config.Prefix = "t"
+	must(t, ws.Create(config))
 	st := store.Open(ws, now)
 	t.Cleanup(st.Close)
 	return peer{t, st}
@@ -140,8 +151,7 @@ func TestClonesConverge(t *testing.T) {
 }
 
 func simulate(t *testing.T, r *rand.Rand) {
-	remote := filepath.Join(t.TempDir(), "remote.git")
-	git(t, filepath.Dir(remote), "init", "-q", "--bare", remote)
+	remote := newRemote(t)
 	began := time.Now()
 	var peers []peer
 	for _, hours := range []time.Duration{24, -24, 0, 1, -3} {

@@ -3,10 +3,8 @@ package gitsync
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/store"
-	"github.com/crumbs-tracker/crumbs/internal/workspace"
 )
 
 // Backlog is what a sync would do. Its numbers count events.
@@ -37,18 +35,12 @@ func (c *clone) backlog(ctx context.Context, tip *snapshot) (Backlog, error) {
 	if err := cmp.Or(c.gather(ctx), c.useMark(loadMark(c.ws))); err != nil {
 		return Backlog{}, err
 	}
-	d, err := c.compareWhole(ctx, tip)
-	return Backlog{Unreceived: count(d.incoming), Unsent: count(d.outgoing)}, err
-}
-
-// uncommitted lists the files of an in-tree store that differ from HEAD.
-func uncommitted(ctx context.Context, ws *workspace.Workspace) ([]string, error) {
-	out, err := newGit(ws.Root, nil).run(ctx, nil, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", workspace.StoreName)
-	files := []string{}
-	for entry := range strings.FieldsFuncSeq(out, isNUL) {
-		files = append(files, entry[len("XY "):])
+	d, err := c.compareWhole(tip)
+	if err != nil {
+		return Backlog{}, err
 	}
-	return files, err
+	if !c.isOurs(ctx, d) {
+		return Backlog{}, c.refuseOther(tip)
+	}
+	return Backlog{Unreceived: count(d.incoming), Unsent: count(d.outgoing)}, nil
 }
-
-func isNUL(r rune) bool { return r == 0 }

@@ -8,7 +8,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -21,12 +24,16 @@ const (
 	maxLockedPushes = 5
 	// maxSpread is the longest pause before another try, in multiples of what the last one took.
 	maxSpread = 16
+	// maxLooks bounds the comparisons with one commit, since another program may never stop appending.
+	maxLooks = 5
 )
 
 // Options say who syncs, and what else to do on the way.
 type Options struct {
 	// Actor names the committer where git has no identity.
 	Actor string
+	// Remote, if set, is where the user has said that the issues go from now on.
+	Remote string
 	// Progress, if not nil, is told what is happening.
 	Progress func(string)
 	// Propose, if not nil, is asked before each push, with all of the branch absorbed,
@@ -37,13 +44,17 @@ type Options struct {
 
 // Sync exchanges events with the remote. On failure the result still says what was done.
 func Sync(ctx context.Context, st *store.Store, options Options) (Result, error) {
-	return inTurn(ctx, st, options, func(c *clone) error {
+	result, err := inTurn(ctx, st, options, func(c *clone) error {
 		tip, err := c.begin(ctx)
 		if err != nil {
 			return err
 		}
-		return c.exchange(ctx, tip, options.Propose)
+		return cmp.Or(c.exchange(ctx, tip, options.Propose), c.forgetHistory(ctx))
 	})
+	if err == nil && result.Mode == InTree {
+		result.ToCommit, err = prepareInTree(ctx, st)
+	}
+	return result, err
 }
 
 // withClone calls use, unless the logs do not travel on a branch.
@@ -64,7 +75,11 @@ func withClone(ctx context.Context, st *store.Store, options Options, use func(*
 			return result, err
 		}
 		defer c.close()
-		if c.result = result; c.remote == "" {
+		if err := c.chooseRemote(ctx, options.Remote); err != nil {
+			return result, err
+		}
+		c.result, c.result.Remote = result, cmp.Or(c.remote, config.Remote)
+		if c.remote == "" {
 			c.result.Mode = NoRemote
 		}
 		err = use(c)
@@ -77,7 +92,7 @@ func withClone(ctx context.Context, st *store.Store, options Options, use func(*
 func (c *clone) begin(ctx context.Context) (*snapshot, error) {
 	// A fetch may overwrite the only copy of lines that a force push took off the remote.
 	earlier, err := c.known()
-	if err != nil {
+	if err = cmp.Or(err, c.checkPushAddress(ctx)); err != nil {
 		return nil, err
 	}
 	var (
@@ -95,77 +110,115 @@ func (c *clone) begin(ctx context.Context) (*snapshot, error) {
 		return nil, err
 	}
 	for _, s := range earlier {
-		if s != tip && s.commit != c.mark.Commit {
-			if err := c.take(ctx, s); err != nil {
-				return nil, err
+		if err := c.take(ctx, s, tip); err != nil {
+			return nil, err
+		}
+	}
+	if fetchErr != nil {
+		return nil, fetchErr
+	}
+	return tip, nil
+}
+
+// take absorbs what an earlier copy of the branch has and the logs lack, unless
+// it is another tracker's. Once there is a remote, a local branch then goes: git push --all would publish it.
+func (c *clone) take(ctx context.Context, s, tip *snapshot) error {
+	if s != tip && s.commit != c.mark.Commit {
+		d, err := c.compare(s)
+		if err != nil || !c.isOurs(ctx, d) {
+			return err
+		}
+		if err := c.absorb(ctx, d); err != nil {
+			return err
+		}
+	}
+	if local, err := c.at(c.localRef()); err != nil || local != s || c.remote == "" {
+		return err
+	}
+	return c.dropRef(ctx, c.localRef(), s.commit)
+}
+
+// receive absorbs what a commit has and the logs lack, and returns what is then left to send.
+func (c *clone) receive(ctx context.Context, s *snapshot) (*difference, error) {
+	for round := 0; ; round++ {
+		d, err := c.compareWhole(s)
+		if err != nil {
+			return nil, err
+		}
+		if !c.isOurs(ctx, d) {
+			return nil, c.refuseOther(s)
+		}
+		// Whatever changes the logs is followed by another look. The next mark must cover
+		// the lines just appended, or they would be sent back, and a line must not leave without its binding.
+		changed := d.unscrubbed || !d.incoming.Empty()
+		switch err = c.absorb(ctx, d); {
+		case err != nil:
+		case d.unscrubbed && d.incoming.Empty():
+			c.mark, err = mark{}, c.store.Scrub(ctx)
+		case !changed && hasLoose(d.outgoing):
+			changed, err = c.bind(ctx, d)
+		}
+		if err == nil && d.damaged {
+			err = c.passOnWarnings(ctx)
+		}
+		if err != nil || !changed || round == maxLooks {
+			return d, err
+		}
+	}
+}
+
+// checkNoneReturned stops, once, a push of lines that someone took out of a log and the spare brought back.
+func (c *clone) checkNoneReturned(d *difference) error {
+	returned, found := c.store.Returned(), 0
+	if len(returned) == 0 {
+		return nil
+	}
+	for _, lines := range d.outgoing {
+		for _, line := range (jsonl.Block{Data: lines}).Lines() {
+			if returned[xxh3.Hash(line)] {
+				found++
 			}
 		}
 	}
-	return tip, fetchErr
-}
-
-// take absorbs what a commit has and the logs lack.
-func (c *clone) take(ctx context.Context, s *snapshot) error {
-	d, err := c.compare(ctx, s)
-	if err != nil {
+	if err := c.store.ForgetReturned(); err != nil || found == 0 {
 		return err
 	}
-	return c.absorb(ctx, d.incoming)
-}
-
-// receive is take, and returns what is then left to send.
-func (c *clone) receive(ctx context.Context, s *snapshot) (difference, error) {
-	d, err := c.compareWhole(ctx, s)
-	if err == nil && d.damaged {
-		err = c.passOnWarnings(ctx)
-	}
-	if err != nil || d.incoming.Empty() {
-		return d, err
-	}
-	if err := c.absorb(ctx, d.incoming); err != nil {
-		return d, err
-	}
-	// The next mark must cover the lines just appended, or they would be sent back.
-	return c.compareWhole(ctx, s)
+	return crumb.Errorf(crumb.Refused, "nothing was sent: lines that were changed or removed by hand (%d) have come back from the spare, and would have gone too", found).
+		WithHint("to remove text for good, use cr erase; to send them as they are, run cr sync again")
 }
 
 // exchange receives from tip and pushes onto it, until a push wins or there is nothing to push.
 func (c *clone) exchange(ctx context.Context, tip *snapshot, propose func(context.Context) (event.Batch, error)) error {
 	var pushErr error
 	for pushes, locked, began := 0, 0, time.Now(); ; {
-		d, err := c.receive(ctx, tip)
+		d, rewrite, err := c.prepare(ctx, tip)
 		if err != nil {
 			return err
-		}
-		if !c.ws.HasStore() {
-			return c.noStore()
 		}
 		var proposal event.Batch
 		if propose != nil {
 			// Here shows a push that landed although git reported failure.
 			if proposal, err = propose(ctx); err != nil || proposal.Empty() {
-				return cmp.Or(err, c.settle(ctx, d))
+				c.settle(d)
+				return err
 			}
-		} else if d.outgoing.Empty() {
-			return c.settle(ctx, d)
+		} else if d.outgoing.Empty() && !rewrite {
+			c.settle(d)
+			return nil
 		}
 		if pushes == maxPushes || locked == maxLockedPushes {
-			failure := crumb.Errorf(crumb.Failure, "cannot push %s to %s:\n%v", c.branch, c.remote, pushErr)
-			if propose != nil {
-				return failure.WithHint("the change was not made, here or on %s", c.remote)
-			}
-			return failure.WithHint("nothing is lost: the events are in this clone, and the next cr sync sends them")
+			return c.pushFailure(pushErr, rewrite, propose != nil)
 		}
 		lines := d.outgoing
 		for log := range lines {
 			lines[log] = append(lines[log], proposal[log]...)
 		}
 		c.say("Committing the events")
-		commit, err := c.commit(ctx, tip, lines, proposal.Empty())
+		commit, err := c.commit(ctx, d, lines, rewrite)
 		if err != nil {
 			return err
 		}
-		if pushErr = c.push(ctx, commit); pushErr == nil {
+		if pushErr = c.push(ctx, commit, tip.commit, rewrite); pushErr == nil {
 			c.result.Sent += count(lines)
 			return c.won(ctx, commit, d.read, proposal)
 		} else if c.remote == "" {
@@ -193,34 +246,62 @@ func (c *clone) exchange(ctx context.Context, tip *snapshot, propose func(contex
 	}
 }
 
+// prepare receives from tip, and makes every check that stands between the logs and a push.
+func (c *clone) prepare(ctx context.Context, tip *snapshot) (d *difference, rewrite bool, err error) {
+	if d, err = c.receive(ctx, tip); err != nil {
+		return nil, false, err
+	}
+	if !c.ws.HasStore() {
+		return nil, false, c.noStore()
+	}
+	if tip.commit == "" && d.outgoing.Empty() && !c.confirmed {
+		return d, false, nil // there is no issue yet, here or there, and so no choice to hold the clone to
+	}
+	if err := c.checkNotFirstBranch(ctx, tip); err != nil {
+		return nil, false, err
+	}
+	if err := cmp.Or(c.remember(tip), c.checkNoneReturned(d)); err != nil {
+		return nil, false, err
+	}
+	rewrite, err = c.mustRewrite(ctx, d)
+	return d, rewrite, err
+}
+
+func (c *clone) pushFailure(cause error, rewrite, proposed bool) error {
+	failure := crumb.Errorf(crumb.Failure, "cannot push %s to %s:\n%v", c.branch, c.remote, cause)
+	switch {
+	case rewrite:
+		return failure.WithHint("the branch still has erased text, and only a forced push can remove it: allow those on %s, and run cr sync again", c.branch)
+	case proposed:
+		return failure.WithHint("the change was not made, here or on %s", c.remote)
+	}
+	return failure.WithHint("nothing is lost: the events are in this clone, and the next cr sync sends them")
+}
+
 // won finishes after a push of commit, which holds the given prefixes of the logs and the proposal.
 func (c *clone) won(ctx context.Context, commit string, read [event.LogCount]prefix, proposal event.Batch) error {
 	s, err := c.snapshot(commit)
 	if err != nil {
 		return err
 	}
-	d := difference{snapshot: s, read: read}
+	d := &difference{snapshot: s, read: read}
 	if !proposal.Empty() {
 		if _, err := c.store.Absorb(ctx, proposal); err != nil {
 			return crumb.AsError(err).WithHint("the push has landed: run cr sync to bring it into this clone")
 		}
-		if d, err = c.compare(ctx, s); err != nil {
+		if d, err = c.compare(s); err != nil {
 			return err
 		}
 	}
-	return c.settle(ctx, d)
+	c.settle(d)
+	return c.remember(s)
 }
 
 // settle records how far the logs and the branch agree, once all of the branch is absorbed.
-func (c *clone) settle(ctx context.Context, d difference) error {
-	setSeeded(c.ws)
-	if d.commit == "" {
-		return nil
+func (c *clone) settle(d *difference) {
+	if setSeeded(c.ws); d.commit != "" {
+		c.saveMark(d)
 	}
-	if d.outgoing.Empty() {
-		saveMark(c.ws, d.commit, d.read)
-	}
-	return c.moveLocalBranch(ctx, d.commit)
 }
 
 func (c *clone) noStore() error {

@@ -124,7 +124,7 @@ func (e *eraser) look(state *store.State, known *erase.Set, log event.Log, store
 	holder, ranges := state.Holder(&h), []codec.Span(nil)
 	if e.issue == nil {
 		ranges = erase.Find(line, spellings)
-	} else if holder == e.issue {
+	} else if holder == e.issue || h.Issue.ID == "" && strings.Contains(line, `"id":"`+e.issue.Ref().ID+`"`) {
 		ranges = erase.All(line)
 	}
 	if e.issue == nil && erase.Mentions(erase.Masked(line, ranges), spellings) {

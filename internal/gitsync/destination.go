@@ -1,0 +1,187 @@
+package gitsync
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// destination is where a clone syncs. config.yaml follows the code's branches
+// and git's remotes can be pointed anywhere, so a clone remembers its own, and
+// its issues go nowhere else until its user says so.
+type destination struct {
+	Remote  string  `json:"remote"`
+	Address address `json:"address"`
+	Branch  string  `json:"branch"`
+	// Configured is the remote that config.yaml named when this one was chosen.
+	Configured string `json:"configured"`
+	// Tracker is the id that the branch goes by.
+	Tracker string `json:"tracker"`
+}
+
+func (d destination) String() string {
+	return d.Remote + "/" + d.Branch + " (" + d.Address.String() + ")"
+}
+
+func (c *clone) destinationPath() string { return filepath.Join(c.ws.Private(), "destination") }
+
+// chooseRemote settles c.remote, which stays "" if the repository has none. asked is the one that the user named, if any.
+func (c *clone) chooseRemote(ctx context.Context, asked string) (err error) {
+	remotes := c.settings.names("remote", "url")
+	if c.last, err = c.lastDestination(ctx, remotes); err != nil {
+		return err
+	}
+	wanted := cmp.Or(asked, c.config.Remote)
+	if asked == "" && wanted == c.last.Configured {
+		wanted = c.remoteAt(ctx, c.last, remotes)
+	}
+	switch {
+	case slices.Contains(remotes, wanted): // git would take any other name for a path or an address
+		c.remote = wanted
+	case asked != "" || len(remotes) > 1:
+		return crumb.Errorf(crumb.Refused, "there is no git remote named %.60q; this clone has %s", wanted, cmp.Or(strings.Join(remotes, ", "), "none")).
+			WithHint("choose where the issues go with: cr sync --remote NAME")
+	case len(remotes) == 1:
+		c.remote = remotes[0]
+	}
+	now := "this clone has no remote"
+	if c.remote != "" {
+		if c.address, err = c.addressOf(ctx, c.remote); err != nil {
+			return err
+		}
+		now = "its settings lead to " + c.destination().String()
+	}
+	if c.moved = !c.last.Address.same(c.address) || c.last.Branch != c.branch; c.moved && c.last.Remote != "" && asked == "" {
+		return crumb.Errorf(crumb.Refused, "this clone syncs with %s, but now %s", c.last, now).
+			WithHint("nothing was sent; correct %s or git's remotes, or move the issues on purpose with: cr sync --remote NAME", c.ws.ConfigPath())
+	}
+	return nil
+}
+
+// remoteAt returns the name that the destination's remote has now, which git remote rename may have changed.
+func (c *clone) remoteAt(ctx context.Context, d destination, remotes []string) string {
+	if slices.Contains(remotes, d.Remote) {
+		return d.Remote
+	}
+	for _, remote := range remotes {
+		if at, err := c.addressOf(ctx, remote); err == nil && at.same(d.Address) {
+			return remote
+		}
+	}
+	return d.Remote
+}
+
+func (c *clone) destination() destination {
+	return destination{Remote: c.remote, Address: c.address, Branch: c.branch}
+}
+
+// lastDestination returns the zero destination for a clone that has never synced with a remote.
+func (c *clone) lastDestination(ctx context.Context, remotes []string) (d destination, err error) {
+	data, err := os.ReadFile(c.destinationPath())
+	if err == nil && codec.Unmarshal(data, &d) != nil {
+		return d, crumb.Errorf(crumb.Failure, "%s is damaged", c.destinationPath()).WithHint("remove it, and run: cr sync --remote NAME")
+	}
+	commit := readMark(c.ws).Commit
+	if !errors.Is(err, fs.ErrNotExist) {
+		return d, err
+	}
+	if commit == "" {
+		return d, nil
+	}
+	// With no record, the refs still show where the last sync went. If git has lost the commit, none does.
+	refs, _ := c.git.run(ctx, nil, "for-each-ref", "--format=%(refname)", "--contains", commit, "refs/remotes/")
+	for _, ref := range strings.Fields(refs) {
+		for _, remote := range remotes {
+			if branch, ok := strings.CutPrefix(ref, "refs/remotes/"+remote+"/"); ok && branch != "HEAD" && (d.Remote == "" || remote == c.config.Remote && branch == c.branch) {
+				d = destination{Remote: remote, Branch: branch, Configured: remote}
+			}
+		}
+	}
+	if d.Remote != "" {
+		d.Address, err = c.addressOf(ctx, d.Remote)
+		return d, err
+	}
+	return d, nil
+}
+
+// remember records the destination, before anything is sent there.
+func (c *clone) remember(tip *snapshot) error {
+	d := c.destination()
+	d.Configured, d.Tracker = c.last.Configured, cmp.Or(tip.label.Tracker, c.last.Tracker)
+	if c.moved || c.confirmed {
+		d.Configured = c.config.Remote
+	}
+	if c.remote == "" || d == c.last {
+		return nil
+	}
+	data, _ := codec.Marshal(&d) // strings always encode
+	if err := os.MkdirAll(c.ws.Private(), 0o777); err != nil {
+		return err
+	}
+	c.last = d
+	return renameio.WriteFile(c.destinationPath(), data, 0o666, renameio.WithTempDir(c.ws.Private()))
+}
+
+// addresses returns where git fetches from a remote or, with "--push", all the places that it pushes to.
+func (c *clone) addresses(ctx context.Context, remote string, flags ...string) (all []address, err error) {
+	if err := checkName(c.ws, "remote", remote); err != nil {
+		return nil, err
+	}
+	urls := c.settings["remote."+remote+".url"]
+	// Git is started only where its rules for rewriting and pushing come into it.
+	if c.settings["remote."+remote+".pushurl"] != nil || len(c.settings.names("url", "insteadof"))+len(c.settings.names("url", "pushinsteadof")) > 0 {
+		list, err := c.git.run(ctx, nil, slices.Concat([]string{"remote", "get-url", "--all"}, flags, []string{remote})...)
+		if err != nil {
+			return nil, err
+		}
+		urls = strings.Split(strings.TrimSuffix(list, "\n"), "\n")
+	}
+	for _, url := range urls {
+		all = append(all, parseAddress(url))
+	}
+	return all, nil
+}
+
+func (c *clone) addressOf(ctx context.Context, remote string) (address, error) {
+	all, err := c.addresses(ctx, remote)
+	if err != nil {
+		return address{}, err
+	}
+	return all[0], nil
+}
+
+// checkPushAddress refuses a remote that would send the issues to another place than they come from.
+func (c *clone) checkPushAddress(ctx context.Context) error {
+	if c.remote == "" {
+		return nil
+	}
+	all, err := c.addresses(ctx, c.remote, "--push")
+	if i := slices.IndexFunc(all, func(a address) bool { return !a.same(c.address) }); i >= 0 {
+		return crumb.Errorf(crumb.Refused, "cannot sync with %s: it fetches from %s, but pushes to %s", c.remote, c.address, all[i]).
+			WithHint("add a remote that has one address, and choose it with: cr sync --remote NAME")
+	}
+	return err
+}
+
+// checkNotFirstBranch refuses to give a remote its first branch, which a host would take for the default.
+func (c *clone) checkNotFirstBranch(ctx context.Context, tip *snapshot) error {
+	if tip.commit != "" || c.remote == "" || c.confirmed || !c.moved {
+		return nil
+	}
+	heads, err := c.git.run(ctx, nil, "ls-remote", "--heads", "--", c.remote)
+	if err == nil && heads == "" {
+		return crumb.Errorf(crumb.Refused, "%s has no branch yet, and a host would make %s its default", c.remote, c.branch).
+			WithHint("push the code first, or confirm with: cr sync --remote %s", c.remote)
+	}
+	return err
+}

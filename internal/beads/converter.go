@@ -28,8 +28,6 @@ import (
 type Converter struct {
 	known   map[uint64]*summary
 	current map[string]version
-	// uids holds what each id stood for.
-	uids map[string]string
 }
 
 // summary is what must be known of every record to convert any.
@@ -47,8 +45,8 @@ type summary struct {
 
 // version tells whether an issue's events would come out as they did last time.
 type version struct {
-	line                 uint64
-	impliedParent, retry string
+	line, refs uint64
+	retry      string
 }
 
 // entry is a line of the file being read. record is nil if the line is known.
@@ -60,6 +58,8 @@ type entry struct {
 	record *record
 	// chosen is set if this is the line that counts for its issue.
 	chosen bool
+	// rivalled is set if another issue in the file has its id.
+	rivalled bool
 	setting
 }
 
@@ -158,33 +158,23 @@ func (c *Converter) changes(f *File) *Conversion {
 		dropped []string
 		ns      = identify(f.byID, f.issues, index.New(0))
 		current = make(map[string]version, len(f.issues))
-		uids    = make(map[string]string, len(f.issues))
 	)
 	for _, e := range f.issues {
-		now := version{line: e.hash}
-		if e.impliedParent != "" {
-			now.impliedParent = ns.ref(e.uid, e.impliedParent).UID
-		}
+		now := version{line: e.hash, refs: ns.digest(e)}
 		if e.retry != nil {
 			now.retry = e.retry.digest
 		}
-		if was, known := c.current[e.uid]; was != now || ns.differ(c.uids, e.refs) {
-			changed = append(changed, e)
-			if known {
-				dropped = append(dropped, e.uid)
-			}
-		}
 		current[e.uid] = now
-		if f.byID[e.id][0] == e {
-			uids[e.id] = e.uid
+		if c.current[e.uid] != now {
+			changed = append(changed, e)
 		}
 	}
-	for uid := range c.current {
-		if _, kept := current[uid]; !kept {
+	for uid, was := range c.current {
+		if current[uid] != was {
 			dropped = append(dropped, uid)
 		}
 	}
-	c.current, c.uids = current, uids
+	c.current = current
 	out := f.convert(changed, ns)
 	out.Dropped = dropped
 	return out
@@ -280,7 +270,7 @@ func choose(entries []*entry) (issues []*entry, byID map[string][]*entry) {
 			if parent := dottedParent(e.id); !latest.namesParent && byID[parent] != nil {
 				latest.impliedParent = parent
 			}
-			latest.chosen, issues = true, append(issues, latest)
+			latest.chosen, latest.rivalled, issues = true, len(lines) > 1, append(issues, latest)
 		}
 	}
 	return issues, byID

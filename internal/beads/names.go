@@ -1,8 +1,9 @@
 package beads
 
 import (
-	"slices"
 	"strconv"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/identity"
@@ -23,26 +24,18 @@ type names struct {
 // identify gives each of a file's issues its uid. For a store that holds issues, the entries must have their records.
 func identify(byID map[string][]*entry, issues []*entry, ix *index.Index) names {
 	ns := names{byID, identity.NewMatcher(ix, Format, "")}
-	empty := true
-	for range ix.All() {
-		empty = false
-		break
-	}
 	for _, e := range issues {
+		if uid, plain := ns.store.Plain(new(e.identity())); plain && !e.rivalled {
+			e.uid = uid
+			continue
+		}
 		rivals := byID[e.id]
 		if rivals[0] != e {
 			continue
 		}
-		if empty && len(rivals) == 1 {
-			e.uid = e.newUID
-			continue
-		}
 		records := make([]*identity.Record, len(rivals))
 		for i, rival := range rivals {
-			records[i] = &identity.Record{ID: e.id, Created: rival.created, Undated: rival.undated, UID: rival.newUID}
-			if r := rival.record; r != nil {
-				records[i].Title, records[i].Description = r.fields.Title, r.Description
-			}
+			records[i] = new(rival.identity())
 		}
 		ns.store.Match(records...)
 		for i, rival := range rivals {
@@ -50,6 +43,14 @@ func identify(byID map[string][]*entry, issues []*entry, ix *index.Index) names 
 		}
 	}
 	return ns
+}
+
+func (e *entry) identity() identity.Record {
+	r := identity.Record{ID: e.id, Created: e.created, Undated: e.undated, UID: e.newUID}
+	if e.record != nil {
+		r.Title, r.Description = e.record.fields.Title, e.record.Description
+	}
+	return r
 }
 
 // ref returns the issue that the one with the uid from means by an id.
@@ -71,18 +72,25 @@ func (ns names) ref(from, id string) event.Ref {
 // seed is what the ids of an issue's comments are hashed with. It is not the uid,
 // so that a comment has one id under whichever uid a store holds the issue.
 func (ns names) seed(e *entry) string {
-	if ns.byID[e.id][0] == e {
+	if !e.rivalled || ns.byID[e.id][0] == e {
 		return identity.BareUID(Format, e.id)
 	}
 	return event.HashUID(Format, e.id, strconv.FormatInt(int64(e.created), 10))
 }
 
-// differ reports whether any of the ids stands for another issue than it does in old.
-func (ns names) differ(old map[string]string, ids []string) bool {
-	return slices.ContainsFunc(ids, func(id string) bool {
-		if rivals := ns.byID[id]; len(rivals) > 0 {
-			return rivals[0].uid != old[id]
-		}
-		return old[id] != ""
-	})
+// uid is that of the oldest issue under an id, or "".
+func (ns names) uid(id string) string {
+	if rivals := ns.byID[id]; len(rivals) > 0 {
+		return rivals[0].uid
+	}
+	return ""
+}
+
+// digest sums up which issues an entry refers to.
+func (ns names) digest(e *entry) uint64 {
+	sum := xxh3.HashString(ns.uid(e.impliedParent))
+	for _, id := range e.refs {
+		sum = xxh3.HashStringSeed(ns.uid(id), sum)
+	}
+	return sum
 }

@@ -50,6 +50,7 @@ type Matcher struct {
 	ix *index.Index
 	// actor signs the format's import lines.
 	format, actor string
+	empty         bool
 	// taken holds the uids that were given out, and that a second record might want.
 	taken map[string]bool
 	// awaited holds the uids of the missing issues that others refer to.
@@ -58,7 +59,27 @@ type Matcher struct {
 
 // NewMatcher starts on a source.
 func NewMatcher(ix *index.Index, format, actor string) *Matcher {
-	return &Matcher{ix: ix, format: format, actor: actor, taken: map[string]bool{}}
+	m := &Matcher{ix: ix, format: format, actor: actor, empty: true, taken: map[string]bool{}}
+	for range ix.All() {
+		m.empty = false
+		break
+	}
+	return m
+}
+
+// Plain returns the uid of a record with no rival, if that takes no closer look. Nearly every record is one.
+func (m *Matcher) Plain(r *Record) (uid string, plain bool) {
+	if m.empty {
+		return r.UID, true
+	}
+	n := m.ix.ByUID(r.UID)
+	if n == nil {
+		n = m.ix.ByUID(BareUID(m.format, r.ID))
+	}
+	if n == nil || n.Contested() || !bornTogether(r, n) {
+		return "", false
+	}
+	return n.UID, true
 }
 
 // Match settles the uids of the distinct records that a source has under one id.

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
@@ -47,7 +48,9 @@ type Earlier struct {
 	event.Values
 	// First and Last are the times of its first and last import lines.
 	First, Last event.Time
-	line        *event.Line
+	// Erased is set if text was erased from the issue.
+	Erased bool
+	line   *event.Line
 }
 
 // EarlierOf returns what the import lines that actor signed say of an issue, or nil if there are none.
@@ -58,7 +61,7 @@ func EarlierOf(n *index.Node, actor string) *Earlier {
 	}
 	last := lines[len(lines)-1]
 	h := headOf(event.Issues, last.Raw)
-	return &Earlier{n, h.Change.Values, lines[0].Order, h.Time, last}
+	return &Earlier{n, h.Change.Values, lines[0].Order, h.Time, len(n.Holes()) > 0, last}
 }
 
 // Text decodes the long fields.
@@ -73,5 +76,16 @@ func (e *Earlier) Extra() codec.Raw { return e.line.Body().Extra }
 // Is reports whether the event is the last import line over again.
 func (e *Earlier) Is(issue *event.IssueEvent) bool {
 	var batch event.Batch
-	return batch.Add(issue) == nil && string(batch[event.Issues]) == e.line.Raw+"\n"
+	if batch.Add(issue) != nil {
+		return false
+	}
+	raw := strings.TrimSuffix(string(batch[event.Issues]), "\n")
+	return raw == e.line.Raw || e.Erased && repeats(&decode(event.Issues, raw).Line, e.line, true)
+}
+
+// Hides reports whether a stored text is the given one with erased parts masked.
+func (e *Earlier) Hides(stored, text string) bool {
+	masked, _ := codec.Marshal(stored) // strings always encode
+	plain, _ := codec.Marshal(text)
+	return e.Erased && fits(string(masked), string(plain))
 }

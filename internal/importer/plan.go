@@ -34,6 +34,9 @@ type known struct {
 	age event.Time
 	// exported is the line after which the record left in an export, unless an import has come since.
 	exported *event.Line
+	// erased is set if text was erased from the issue. The record is then masked, and unmasked is its line as it came.
+	erased   bool
+	unmasked string
 }
 
 func (k known) lastImport() *event.Line {
@@ -90,7 +93,11 @@ func (p *plan) addMissing(lines []*line) {
 }
 
 func (p *plan) compare(r *record, n *index.Node) known {
-	k := known{record: r, node: n}
+	k := known{record: r, node: n, unmasked: r.Raw}
+	if holes := n.Holes(); len(holes) > 0 {
+		k.erased = true
+		r.mask(n, holes)
+	}
 	lines := n.Lines()
 	for _, l := range lines {
 		switch l.Kind {
@@ -122,7 +129,7 @@ func (p *plan) update(k known) {
 		p.add(l)
 	}
 	switch last := k.lastImport(); {
-	case last != nil && (last.Raw == k.Raw || content(last) == content(&k.Line)):
+	case last != nil && repeats(&k.Line, last, k.erased):
 	case p.Format == beads.Format && asExported(k.record, k.node) && !beads.IsOriginOf(k.node):
 	case !p.supersedes(k):
 		if k.age < 0 || k.node.Status == crumb.Tombstone {
@@ -172,8 +179,7 @@ func (p *plan) supersedes(k known) bool {
 	case p.Format != beads.Format: // only an edit by hand leaves the time as it was
 		return true
 	}
-	text := content(&k.Line)
-	if slices.ContainsFunc(k.imports, func(l *event.Line) bool { return content(l) == text }) {
+	if slices.ContainsFunc(k.imports, func(l *event.Line) bool { return repeats(&k.Line, l, k.erased) }) {
 		return p.ahead && !p.behind
 	}
 	return p.ahead || !p.behind
@@ -197,16 +203,16 @@ func (p *plan) updateEdges(k known) {
 	for _, l := range k.record.edges {
 		wanted[keyOf(l)] = true
 		switch now := deciding[keyOf(l)]; {
-		case now != nil && now.Link.Removed && converted(&now.Line):
+		case now != nil && now.Link.Removed && k.imported(now):
 			p.add(after(*l, now.Order))
 		case now == nil || l.Order > now.Order && now.Link.Removed:
 			p.addMissing([]*line{l})
-		case converted(&now.Line) && (l.Order > now.Order || now.Link.AnyChild != l.Link.AnyChild && p.changed[k.Issue.UID]):
+		case k.imported(now) && (l.Order > now.Order || now.Link.AnyChild != l.Link.AnyChild && p.changed[k.Issue.UID]):
 			p.add(after(*l, now.Order))
 		}
 	}
 	for _, l := range stored {
-		if deciding[keyOf(l)] == l && !wanted[keyOf(l)] && !l.Link.Removed && converted(&l.Line) {
+		if deciding[keyOf(l)] == l && !wanted[keyOf(l)] && !l.Link.Removed && k.imported(l) {
 			p.taken = append(p.taken, removal(l))
 			p.RemovedDependencies++
 		}

@@ -28,6 +28,7 @@ type extra struct {
 
 // matcher holds the issues that plans have made.
 type matcher struct {
+	items []*item
 	// children has them by the uid of their parent in the plan, and the roots under "".
 	children map[string][]*importer.Earlier
 	taken    map[*importer.Earlier]bool
@@ -41,13 +42,17 @@ type label struct {
 
 // match sets each item's earlier, and returns the issues of the plan's epics that no item has now.
 func (p *Plan) match(ix *index.Index) []*importer.Earlier {
-	m := matcher{map[string][]*importer.Earlier{}, map[*importer.Earlier]bool{}}
+	m, intact := matcher{p.items, map[string][]*importer.Earlier{}, map[*importer.Earlier]bool{}}, map[string]bool{}
 	for n := range ix.All() {
 		if e := importer.EarlierOf(n, actor); e != nil {
 			m.children[e.Parent.UID] = append(m.children[e.Parent.UID], e)
+			intact[e.Title] = true
 		}
 	}
 	for _, siblings := range m.children {
+		for _, e := range siblings {
+			m.unmaskTitle(e, intact)
+		}
 		slices.SortFunc(siblings, func(a, b *importer.Earlier) int {
 			return cmp.Or(cmp.Compare(a.CreatedAt, b.CreatedAt), cmp.Compare(a.Node.UID, b.Node.UID))
 		})
@@ -227,6 +232,11 @@ func (m *matcher) issueTraits(e *importer.Earlier) map[string]bool {
 	// New work that takes over the id of finished work must not be born closed.
 	if left := new(extra); e.Parent != (event.Ref{}) && e.Node.Unfinished() && codec.Unmarshal(e.Extra(), left) == nil {
 		traits = append(traits, left.PlanID)
+	}
+	if e.Erased {
+		for i, trait := range traits {
+			traits[i] = m.unmask(e, trait)
+		}
 	}
 	for _, child := range m.children[e.Node.UID] {
 		traits = append(traits, child.Title)

@@ -49,9 +49,9 @@ func (n *Node) holdsDigest() (digest uint64) {
 	return digest
 }
 
-// looksUnlike reports whether the views differ in what other issues decide, readiness and the names of blockers aside.
+// looksUnlike reports whether the views differ in what other issues decide, readiness and inherited blockers aside.
 func (f *filing) looksUnlike(other *filing) bool {
-	return f.place != other.place || f.blocked != other.blocked
+	return f.place != other.place || f.blocked != other.blocked || f.blocked && f.holds != other.holds
 }
 
 // addBlocked adds to changed the blocked issues at or below the roots that it lacks.

@@ -49,7 +49,7 @@ func (ix *Index) refile() (delta Delta) {
 		if (n.dirty || n.filed.looksUnlike(&was)) && (n.exists || was.live) || n.ready != wasReady {
 			delta.Changed = append(delta.Changed, n)
 		}
-		if n.filed.holds != was.holds {
+		if n.filed.holds != was.holds && len(n.children) > 0 {
 			reheld = append(reheld, n)
 		}
 		if n.ready && !wasReady {

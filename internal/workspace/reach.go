@@ -11,9 +11,10 @@ import (
 // checkReach refuses a project whose logs are somewhere that cannot be reached
 // from here. Served, it would look empty, and its first write would start a second tracker.
 func (r repository) checkReach(w *Workspace) error {
+	if err := r.checkOwner(w.Tree); err != nil || w.Root != w.Tree {
+		return err
+	}
 	switch {
-	case w.Root != w.Tree:
-		return r.checkOwner(w)
 	case r.cutOff && w.isInTree() && isFile(w.OwnLog(event.Issues)):
 		return nil
 	case r.cutOff:
@@ -42,15 +43,23 @@ func (w *Workspace) isStrayCopy() bool {
 
 // checkOwner refuses a worktree whose .git names a path that another repository has since taken.
 // One that was only moved or copied is still served, as git serves it.
-func (r repository) checkOwner(w *Workspace) error {
+func (r repository) checkOwner(dir string) error {
+	if r.cutOff || r.own == r.common {
+		return nil
+	}
 	dotGit, back := filepath.Join(r.top, ".git"), namedPath(filepath.Join(r.own, "gitdir"), "")
 	if back == dotGit || resolve(back) == dotGit {
 		return nil
 	}
 	// The store reports a bad config.
-	shared, _ := w.LoadConfig()
-	own, _ := w.Own().LoadConfig()
-	if own.Tracker == shared.Tracker && (own.Tracker != "" || !exists(back)) {
+	w := r.shared(dir)
+	shared, _ := (&Workspace{Root: w.Root, Tree: w.Root, GitDir: w.GitDir, sub: w.sub}).LoadConfig()
+	own, _ := (&Workspace{Root: dir, Tree: dir}).LoadConfig()
+	ours := !exists(back)
+	if own.Tracker != "" && shared.Tracker != "" {
+		ours = own.Tracker == shared.Tracker
+	}
+	if ours {
 		return nil
 	}
 	return r.cutOffError(w.sub, "now belongs to "+filepath.Dir(back))
@@ -70,6 +79,9 @@ func (r repository) cutOffError(sub, why string) error {
 func (r repository) checkNoneElsewhere(start string) error {
 	if r.cutOff {
 		return r.cutOffError("", "cannot be reached")
+	}
+	if err := r.checkOwner(r.top); err != nil {
+		return err
 	}
 	for top := range r.upFrom(start) {
 		// In all but the first workspace of a jj repository, .jj/repo is a file that names the first one's.

@@ -133,7 +133,7 @@ func (w *Workspace) GuardSpare() error {
 		}
 		info, err := os.Stat(dir)
 		if err != nil {
-			return nil //nolint:nilerr // the store was cleaned away, and the spare keeps the mode that it had
+			return nil // the store was cleaned away, and the spare keeps the mode that it had
 		}
 		mode := info.Mode().Perm()
 		if groupOf(info) != groupOf(spares) {

@@ -43,11 +43,6 @@ func findRepository(dir string) repository {
 	return repository{}
 }
 
-// isLinkedAs reports whether this is the worktree that a git directory lists in the given folder.
-func (r repository) isLinkedAs(listed string) bool {
-	return !r.cutOff && (r.own == listed || r.own != "" && r.own == resolve(listed))
-}
-
 // upFrom yields dir and the folders above it, as far as the top of the work tree.
 func (r repository) upFrom(dir string) iter.Seq[string] {
 	return func(yield func(string) bool) {
@@ -230,11 +225,20 @@ func (w *Workspace) Worktrees() (stores, signs []string) {
 		listed := filepath.Join(w.WorktreeList(), entry.Name())
 		dotGit := namedPath(filepath.Join(listed, "gitdir"), "")
 		top := resolve(filepath.Dir(dotGit))
-		if dotGit != "" && top != "" && findRepository(filepath.Join(top, w.sub)).isLinkedAs(listed) {
+		if dotGit != "" && top != "" && w.pointsBack(top, listed) {
 			stores = append(stores, filepath.Join(top, w.sub, StoreName))
 		} else {
 			signs = append(signs, listed, filepath.Join(listed, "gitdir"), dotGit)
 		}
 	}
 	return stores, signs
+}
+
+// pointsBack reports whether the project's folder under top is in the worktree that git lists in the given folder.
+func (w *Workspace) pointsBack(top, listed string) bool {
+	named := namedPath(filepath.Join(top, ".git"), "gitdir:")
+	if named == "" || named != listed && resolve(named) != resolve(listed) {
+		return false
+	}
+	return w.sub == "" || findRepository(filepath.Join(top, w.sub)).top == top
 }

@@ -100,10 +100,8 @@ func (m *masker) mask(raw string) string {
 // the text from any other, even where the words around it have changed.
 func erasedText(l *event.Line, source string) string {
 	blanked, run := withID(l, blankID), ""
-	for rest := blanked; strings.Contains(rest, run+"*"); {
-		rest = rest[strings.Index(rest, run+"*"):]
-		end := len(rest) - len(strings.TrimLeft(rest, "*"))
-		run, rest = rest[:end], rest[end:]
+	for stars := range strings.FieldsFuncSeq(blanked, func(r rune) bool { return r != '*' }) {
+		run = max(run, stars)
 	}
 	if run == "" {
 		return ""

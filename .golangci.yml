@@ -44,6 +44,7 @@ linters:
           list-mode: lax
           allow:
             - github.com/crumbs-tracker/crumbs/internal/codec
+            - github.com/crumbs-tracker/crumbs/internal/erase
             - github.com/crumbs-tracker/crumbs/internal/event
             - github.com/crumbs-tracker/crumbs/internal/memory
             - github.com/crumbs-tracker/crumbs/internal/parallel

@@ -70,14 +70,14 @@ func TestRequestIDAnswersOnlyItsOwnCall(t *testing.T) {
 	}
 }
 
-func TestRequestIDAnswersAWriteThatHasNoDigest(t *testing.T) {
+func TestRequestIDThatIsAnEventsIDIsNotUsedAgain(t *testing.T) {
 	p, path := socketProject(t)
 	p.cr("create", "--id", "t-b", "Second")
 	const requestID = "0123456789abcdef"
 	p.appendTo(".crumbs/issues.jsonl", `{"event_id":"`+requestID+`","event_type":"mutation","id":"t-a","updated_at":"2099-01-01T00:00:00Z",`+
 		`"actor":"tester","from_status":"open","status":"in_progress","assignee":"tester"}`+"\n")
 	expectRetries(p, socketDial(t, path, rpc.Lines), requestID,
-		[]retryCall{{"claim", `"id":"t-a"`}, {"claim", `"next":true`}},
+		nil,
 		[]retryCall{{"close", `"id":"t-a"`}, {"claim", `"id":"t-b"`}, {"claim", `"id":"t-a","actor":"other"`}, {"comment.add", `"id":"t-a","text":"x"`}})
 }
 

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/crumbs-tracker/crumbs/internal/render"
+	"github.com/crumbs-tracker/crumbs/internal/service"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
@@ -31,6 +32,7 @@ func (c *eraseCmd) run(ctx context.Context, a *app) (err error) {
 			return crumb.Errorf(crumb.Invalid, "the text to erase is empty")
 		}
 	}
+	c.Actor = service.Actor(a.Actor)
 	if !c.DryRun && !c.Yes && canAsk() {
 		preview := c.EraseParams
 		preview.DryRun = true

@@ -125,14 +125,18 @@ func (s *Set) Amend(l *event.Line) {
 	}
 }
 
-// Exposed returns the pieces of erased text that a line still holds. A whole issue's text is no piece.
-func (s *Set) Exposed(log event.Log, line string) (pieces []string) {
-	if t := s.find(log, line); t != nil && !t.whole {
-		for _, r := range withoutMasked(line, t.ranges()) {
-			pieces = append(pieces, Decode(line[r[0]:r[1]]))
-		}
+// Exposed returns the pieces of erased text that a line still holds or, if its issue has lost all its text, the line's event id.
+func (s *Set) Exposed(log event.Log, line string) (pieces []string, whole string) {
+	t := s.find(log, line)
+	if t == nil {
+		return nil, ""
+	} else if t.whole {
+		return nil, t.id
 	}
-	return pieces
+	for _, r := range withoutMasked(line, t.ranges()) {
+		pieces = append(pieces, Decode(line[r[0]:r[1]]))
+	}
+	return pieces, ""
 }
 
 // Mask returns what an erasure must say to take the ranges out of a line.

@@ -44,6 +44,8 @@ func (t *Text) ApplyImport(prev, next *Text) {
 type Body struct {
 	Actor  string `json:"actor"`
 	Author string `json:"author"`
+	// Call is the digest of the call that began a write with this line.
+	Call string `json:"request"`
 	// Text is that of a comment.
 	Text string `json:"text"`
 	crumb.GateRun

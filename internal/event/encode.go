@@ -40,7 +40,6 @@ type IssueEvent struct {
 	Fields
 	// Text is that of a comment.
 	Text string `json:"text,omitempty"`
-	*crumb.GateRun
 	Masking
 	// Lines are the keys of the lines that a binding is about.
 	Lines []string `json:"lines,omitempty"`

@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/shell"
+	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
@@ -27,8 +28,6 @@ import (
 const (
 	// DefaultTimeout is how long a gate may run unless the caller says otherwise.
 	DefaultTimeout = 10 * time.Minute
-	// tailSize is how much of a failing gate's output is kept.
-	tailSize = 4096
 	// timedOut is the exit status of a gate that ran out of time, as with timeout(1).
 	timedOut = 124
 )
@@ -75,7 +74,7 @@ func (r Runner) Run(ctx context.Context, g crumb.Gate) (crumb.GateRun, error) {
 		run.ExitStatus = timedOut
 		_, _ = fmt.Fprintf(output, "\ncr: the gate timed out after %v; allow more with --timeout\n", timeout)
 	}
-	run.Output = Tail(string(output.tail))
+	run.Output = store.Tail(string(output.tail))
 	return run, nil
 }
 
@@ -136,11 +135,6 @@ func (r Runner) runAll(ctx context.Context, gates []crumb.Gate, params *rpc.Clos
 	return nil
 }
 
-// Tail returns the end of a command's output, as much as is kept.
-func Tail(output string) string {
-	return strings.ToValidUTF8(output[max(0, len(output)-tailSize):], "")
-}
-
 // tailWriter keeps the end of what is written to it.
 type tailWriter struct {
 	tail []byte
@@ -148,8 +142,8 @@ type tailWriter struct {
 }
 
 func (w *tailWriter) Write(p []byte) (int, error) {
-	if w.tail = append(w.tail, p...); len(w.tail) > 2*tailSize {
-		w.tail = append(w.tail[:0], w.tail[len(w.tail)-tailSize:]...)
+	if w.tail = append(w.tail, p...); len(w.tail) > 2*store.TailSize {
+		w.tail = append(w.tail[:0], w.tail[len(w.tail)-store.TailSize:]...)
 	}
 	if w.copy != nil {
 		_, _ = w.copy.Write(p) // a closed stderr must not fail the gate

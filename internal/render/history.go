@@ -51,6 +51,8 @@ func describe(e crumb.HistoryEntry, born bool) string {
 		return l.text("text")
 	case "gate":
 		return "exit " + l.text("exit_status") + ": " + l.text("command")
+	case "erasure":
+		return "text was erased"
 	case "phase":
 		outcome, _ := gist(l["payload"])
 		return strings.TrimSpace(l.text("phase") + " " + l.text("status") + " " + string(outcome))

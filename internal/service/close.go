@@ -23,7 +23,7 @@ func (s *Service) Close(ctx context.Context, p *rpc.CloseParams) (rpc.Encoded[rp
 	var unwritten []gateTry
 	defer func() {
 		for _, try := range unwritten {
-			_ = s.outputs().Drop(try.line.EventID) // the write's own error is the one to report
+			_ = s.store.Outputs().Drop(try.line.EventID) // the write's own error is the one to report
 		}
 	}()
 	return write(ctx, s, p.Write, func(tx *store.Tx) (err error) {

@@ -95,8 +95,6 @@ func (s *Service) tryGates(e *edit, outcomes []rpc.GateOutcome) (failures []gate
 	return failures, nil
 }
 
-func (s *Service) outputs() gate.Outputs { return gate.OutputsOf(s.store.Workspace()) }
-
 // keepOutputs saves what the failed gates printed. It does so before their
 // lines are appended, so that whoever sees a line finds its output.
 func (s *Service) keepOutputs(ctx context.Context, tx *store.Tx, failures []gateTry) error {
@@ -104,7 +102,7 @@ func (s *Service) keepOutputs(ctx context.Context, tx *store.Tx, failures []gate
 		return err
 	}
 	for _, try := range failures {
-		if err := s.outputs().Keep(try.line.EventID, try.output); err != nil {
+		if err := s.store.Outputs().Keep(try.line.EventID, try.output); err != nil {
 			rpc.Warn(ctx, crumb.Warning{
 				Message: fmt.Sprintf("could not keep the output of the gate of %s: %v", try.issue.ID, err),
 				Hint:    "to see it again, run: cr verify " + try.issue.ID,
@@ -119,7 +117,7 @@ func (s *Service) dropOlderOutputs(o *store.Outcome) {
 	for _, w := range o.Written {
 		if w.Line.Kind == event.Gate {
 			last := w.Issue.LastGate()
-			_ = s.outputs().Remove(slices.DeleteFunc(w.Issue.Lines(), func(l *event.Line) bool { return l == last })) // their number is bounded all the same
+			_ = s.store.Outputs().Remove(slices.DeleteFunc(w.Issue.Lines(), func(l *event.Line) bool { return l == last })) // their number is bounded all the same
 		}
 	}
 }

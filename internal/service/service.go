@@ -90,7 +90,7 @@ func write[R any](ctx context.Context, s *Service, w rpc.Write, plan func(*store
 		return plan(tx)
 	}, func(outcome *store.Outcome) (err error) {
 		if !planned {
-			if err := checkRetry(ctx, w, digest, outcome); err != nil {
+			if err := checkRetry(w, digest, outcome); err != nil {
 				return err
 			}
 		}

@@ -19,7 +19,7 @@ func (s *Service) Show(ctx context.Context, p *rpc.ShowParams) (rpc.Encoded[rpc.
 		return oneOrMany(state, p.Targets, trim, func(n *index.Node) crumb.Detail {
 			d := state.Detail(n)
 			if run := d.LastGate; run != nil && run.OutputElsewhere {
-				output, found := s.outputs().Get(n.LastGate().ID)
+				output, found := s.store.Outputs().Get(n.LastGate().ID)
 				run.Output, run.OutputElsewhere = output, !found
 			}
 			return d

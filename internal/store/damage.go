@@ -13,6 +13,7 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
+	"github.com/crumbs-tracker/crumbs/internal/request"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -134,8 +135,8 @@ func (s *Store) SetAside(ctx context.Context) (int, error) {
 	for _, d := range damage {
 		lines = append(append(lines, d.Line...), '\n')
 	}
-	if len(lines) == 0 {
-		return 0, nil
+	if err := request.Abandoned(ctx); err != nil || len(lines) == 0 {
+		return 0, err
 	}
 	return len(damage), jsonl.Append(filepath.Join(s.Workspace().Dir(), SideFile), lines)
 }

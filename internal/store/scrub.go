@@ -34,12 +34,14 @@ func erasuresIn(paths ...string) (*erase.Set, error) {
 func (s *Store) SideFiles() []string {
 	ws := s.Workspace()
 	paths := []string{filepath.Join(ws.Dir(), SideFile), ws.Socket().LogPath()}
-	_ = filepath.WalkDir(filepath.Join(ws.Private(), "output"), func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() { // most clones have no such folder
-			paths = append(paths, path)
+	for _, folder := range s.Outputs().folders {
+		entries, _ := os.ReadDir(folder) // most clones have none
+		for _, entry := range entries {
+			if entry.Type().IsRegular() {
+				paths = append(paths, filepath.Join(folder, entry.Name()))
+			}
 		}
-		return nil
-	})
+	}
 	return paths
 }
 
@@ -62,10 +64,14 @@ func (s *Store) scrub(pieces []string) error {
 	if err != nil {
 		return err
 	}
+	var errs []error
 	for log := range event.LogCount {
 		data, _ := os.ReadFile(s.Workspace().Log(log)) // overwriting it reports the error
 		for _, line := range (jsonl.Block{Data: data}).Lines() {
-			pieces = append(pieces, erasures.Exposed(log, codec.Shared(line))...)
+			exposed, whole := erasures.Exposed(log, codec.Shared(line))
+			if pieces = append(pieces, exposed...); whole != "" {
+				errs = append(errs, s.Outputs().Drop(whole))
+			}
 		}
 	}
 	var spellings []string
@@ -78,7 +84,6 @@ func (s *Store) scrub(pieces []string) error {
 		}
 	}
 	// The logs go last: until then, a scrub that follows a crash can still tell from them what to look for.
-	var errs []error
 	for _, path := range s.SideFiles() {
 		errs = append(errs, jsonl.Overwrite(path, func(content []byte) {
 			for log := range event.LogCount {

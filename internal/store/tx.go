@@ -11,7 +11,6 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
-	"github.com/crumbs-tracker/crumbs/internal/request"
 )
 
 // Tx collects the events of one write, which take effect together or not at all.
@@ -148,7 +147,7 @@ func (s *Store) Landed(ctx context.Context, requestID string) (landed bool, err 
 
 // Write appends the events that plan adds, and calls answer with the outcome.
 // If a write with this request id has landed before, plan is not called, and
-// answer gets the lines of that write. A write whose caller has given up is dropped.
+// answer gets the lines of that write.
 func (s *Store) Write(ctx context.Context, actor, requestID string, plan func(*Tx) error, answer func(*Outcome) error) error {
 	var tx *Tx
 	return s.Append(ctx, func(state *State) (event.Batch, error) {
@@ -160,9 +159,7 @@ func (s *Store) Write(ctx context.Context, actor, requestID string, plan func(*T
 		if err := plan(tx); err != nil {
 			return event.Batch{}, err
 		}
-		batch, err := tx.Encode()
-		// Last of all, and under the lock: a caller that gives up after this takes the lock to learn the outcome.
-		return batch, cmp.Or(err, request.Abandoned(ctx))
+		return tx.Encode()
 	}, func(state *State, delta index.Delta) error {
 		tx.State = state
 		written, err := tx.written()

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,13 +12,14 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
+	"github.com/crumbs-tracker/crumbs/internal/request"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
 // Append is the one write path. With every other writer locked out, it asks
 // plan for lines to add to the current state, makes them durable, and calls
 // done, if that is not nil, with the new state and how it differs. A log whose
-// lines are empty but not nil is made durable as it is.
+// lines are empty but not nil is made durable as it is. A write whose caller has given up is dropped.
 func (s *Store) Append(ctx context.Context, plan func(*State) (event.Batch, error), done func(*State, index.Delta) error) error {
 	unlock, err := s.lock(ctx)
 	if err != nil {
@@ -37,7 +39,8 @@ func (s *Store) Append(ctx context.Context, plan func(*State) (event.Batch, erro
 			paths[log] = s.copies.safest(log)
 		}
 		batch, err = plan(state)
-		return err
+		// Last of all, and under the lock: a caller that gives up after this takes the lock to learn the outcome.
+		return cmp.Or(err, request.Abandoned(ctx))
 	})
 	if err != nil {
 		return err

@@ -5,7 +5,8 @@ type EraseParams struct {
 	ID     string `json:"id,omitempty" arg:"" optional:"" help:"A deleted issue, to erase all its text."`
 	Text   string `json:"text,omitempty" kong:"-" help:"The text to erase, wherever it is."`
 	DryRun bool   `json:"dry_run,omitempty" help:"Say where the text is, and change nothing."`
-	Write
+	// It needs no request id: erasing twice is erasing once.
+	Actor string `json:"actor,omitempty" kong:"-" help:"Who is erasing."`
 }
 
 // EraseResult is the result of erase.

@@ -1,4 +1,4 @@
-package gate
+package store
 
 import (
 	"cmp"
@@ -7,13 +7,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
-	"github.com/crumbs-tracker/crumbs/internal/workspace"
 )
 
-// maxOutputs bounds the outputs in a folder, each of tailSize at most.
+// maxOutputs bounds the outputs in a folder, each of TailSize at most.
 const maxOutputs = 1000
 
 const ignoreFile = ".gitignore"
@@ -27,8 +27,17 @@ type Outputs struct {
 	folders []string
 }
 
-// OutputsOf returns the workspace's outputs.
-func OutputsOf(ws *workspace.Workspace) Outputs {
+// TailSize is how much of a failing command's output is kept.
+const TailSize = 4096
+
+// Tail returns the end of a command's output, as much as is kept.
+func Tail(output string) string {
+	return strings.ToValidUTF8(output[max(0, len(output)-TailSize):], "")
+}
+
+// Outputs returns this clone's outputs.
+func (s *Store) Outputs() Outputs {
+	ws := s.Workspace()
 	return Outputs{slices.Compact([]string{filepath.Join(ws.Private(), "output"), filepath.Join(ws.Dir(), "output")})}
 }
 

@@ -1,4 +1,4 @@
-package gate
+package store
 
 import (
 	"fmt"
@@ -19,18 +19,18 @@ func check(t *testing.T, err error) {
 }
 
 func TestOutputsAreBoundedInSizeAndNumber(t *testing.T) {
-	outputs := OutputsOf(&workspace.Workspace{Root: t.TempDir()})
+	outputs := Open(&workspace.Workspace{Root: t.TempDir()}, time.Now).Outputs()
 	folder := outputs.folders[0]
 	check(t, outputs.Keep("oldest", "x"))
 	check(t, os.Chtimes(outputPath(folder, "oldest"), time.Time{}, time.Unix(1, 0)))
 	for i := range maxOutputs - 1 {
 		check(t, os.WriteFile(outputPath(folder, fmt.Sprint(i)), nil, 0o600))
 	}
-	check(t, outputs.Keep("../newest", strings.Repeat("x", 3*tailSize)+"end"))
+	check(t, outputs.Keep("../newest", strings.Repeat("x", 3*TailSize)+"end"))
 	if _, found := outputs.Get("oldest"); found {
 		t.Error("the oldest is still there")
 	}
-	if kept, _ := os.ReadFile(outputPath(folder, "../newest")); len(kept) != tailSize || !strings.HasSuffix(string(kept), "end") {
+	if kept, _ := os.ReadFile(outputPath(folder, "../newest")); len(kept) != TailSize || !strings.HasSuffix(string(kept), "end") {
 		t.Errorf("%d bytes of the newest were kept", len(kept))
 	}
 	if entries, _ := os.ReadDir(folder); len(entries) != maxOutputs+1 {
@@ -40,7 +40,7 @@ func TestOutputsAreBoundedInSizeAndNumber(t *testing.T) {
 
 func TestOutputsFollowNoLink(t *testing.T) {
 	ws, elsewhere := &workspace.Workspace{Root: t.TempDir()}, t.TempDir()
-	outputs, file := OutputsOf(ws), filepath.Join(elsewhere, "file")
+	outputs, file := Open(ws), filepath.Join(elsewhere, "file", time.Now).Outputs()
 	folder := outputs.folders[0]
 	check(t, os.WriteFile(file, []byte("other"), 0o600))
 	check(t, os.Mkdir(ws.Dir(), 0o777))

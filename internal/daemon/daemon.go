@@ -104,7 +104,7 @@ func claim(socket workspace.Socket) (*flock.Flock, error) {
 	if err := socket.Prepare(); err != nil {
 		return nil, err
 	}
-	lock := flock.New(socket.LockPath(), flock.SetFlag(os.O_CREATE|os.O_RDONLY|syscall.O_NOFOLLOW))
+	lock := flock.New(socket.LockPath(), flock.SetFlag(os.O_CREATE|os.O_RDWR|syscall.O_NOFOLLOW))
 	if ok, err := lock.TryLock(); err != nil {
 		return nil, err
 	} else if !ok {

@@ -125,7 +125,7 @@ func (c *clone) remember(tip *snapshot) error {
 		return nil
 	}
 	data, _ := codec.Marshal(&d) // strings always encode
-	if err := os.MkdirAll(c.ws.Private(), 0o777); err != nil {
+	if err := c.ws.MakePrivate(); err != nil {
 		return err
 	}
 	c.last = d

@@ -16,9 +16,9 @@ import (
 // trip over each other's refs. It keeps no writer waiting.
 func inTurn(ctx context.Context, st *store.Store, options Options, use func(*clone) error) (Result, error) {
 	return withClone(ctx, st, options, func(c *clone) (err error) {
-		lock, got := flock.New(filepath.Join(c.ws.Private(), "sync.lock"), flock.SetPermissions(0o666)), false
+		lock, got := flock.New(filepath.Join(c.ws.Private(), "sync.lock"), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666)), false
 		defer lock.Close()
-		if err = os.MkdirAll(c.ws.Private(), 0o777); err == nil {
+		if err = c.ws.MakePrivate(); err == nil {
 			got, err = lock.TryLock()
 		}
 		if err == nil && !got {

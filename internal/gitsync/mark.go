@@ -70,7 +70,7 @@ func (c *clone) saveMark(d *difference) {
 		return
 	}
 	data, err := codec.Marshal(&mark{Commit: d.commit, Logs: d.read, Erasures: !c.erasures.Empty()})
-	if err == nil && os.MkdirAll(c.ws.Private(), 0o777) == nil {
+	if err == nil && c.ws.MakePrivate() == nil {
 		_ = os.WriteFile(markPath(c.ws), data, 0o666)
 	}
 }

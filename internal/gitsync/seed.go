@@ -129,7 +129,7 @@ func setUnseeded(ws *workspace.Workspace) {
 
 func setSeeded(ws *workspace.Workspace) {
 	_ = os.Remove(unseededPath(ws))
-	if !exists(markPath(ws)) && os.MkdirAll(ws.Private(), 0o777) == nil {
+	if !exists(markPath(ws)) && ws.MakePrivate() == nil {
 		_ = jsonl.Append(markPath(ws), nil) // says that this clone has looked, even if there was no branch
 	}
 }

@@ -23,10 +23,7 @@ func (s *Service) trustGiven(ctx context.Context, command *string) {
 		return
 	}
 	if err := s.trust().Add(*command); err != nil {
-		rpc.Warn(ctx, crumb.Warning{
-			Message: "could not put the verify command on the trust list: " + err.Error(),
-			Hint:    "to run it all the same, set CRUMBS_TRUST=all",
-		})
+		rpc.Warn(ctx, crumb.Warning{Message: err.Error(), Hint: crumb.AsError(err).Hint})
 	}
 }
 

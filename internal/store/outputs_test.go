@@ -40,7 +40,7 @@ func TestOutputsAreBoundedInSizeAndNumber(t *testing.T) {
 
 func TestOutputsFollowNoLink(t *testing.T) {
 	ws, elsewhere := &workspace.Workspace{Root: t.TempDir()}, t.TempDir()
-	outputs, file := Open(ws), filepath.Join(elsewhere, "file", time.Now).Outputs()
+	outputs, file := Open(ws, time.Now).Outputs(), filepath.Join(elsewhere, "file")
 	folder := outputs.folders[0]
 	check(t, os.WriteFile(file, []byte("other"), 0o600))
 	check(t, os.Mkdir(ws.Dir(), 0o777))

@@ -28,6 +28,10 @@ func (r repository) checkReach(w *Workspace) error {
 	if w.GitDir != "" && !w.isStrayCopy() {
 		return nil // a fresh clone, which gets its logs from the sync branch
 	}
+	if config, _ := w.LoadConfig(); w.GitDir == "" && config.Tracker == "" { // it may have been written by hand, for cr init to use
+		return crumb.Errorf(crumb.NoProject, "%s has a config.yaml but no issues", w.Dir()).
+			WithHint("if it was copied from a clone, work there; to start a tracker with it, run: cr init")
+	}
 	return crumb.Errorf(crumb.Failure, "%s has a tracker's config.yaml but not its issues, which are in the clone that it was copied from", w.Dir()).
 		WithHint("work in a clone, or name one with: cr -C DIR; to start another tracker here, remove %s and run: cr init", w.ConfigPath())
 }

@@ -180,7 +180,8 @@ func corpus(t *testing.T, name string) string {
 		t.Skip("CRUMBS_CORPUS names no folder of real files")
 	}
 	path := filepath.Join(dir, name)
-	_, err := os.Stat(path)
-	check(t, err)
+	if found, _ := filepath.Glob(path); len(found) == 0 {
+		t.Fatalf("the corpus has no %s", name)
+	}
 	return path
 }

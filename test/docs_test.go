@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/crumbs-tracker/crumbs/internal/schema"
+	"github.com/crumbs-tracker/crumbs/internal/server/schema"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/crumbs-tracker/crumbs/internal/importer"
+	"github.com/crumbs-tracker/crumbs/internal/foreign/merge"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -20,7 +20,7 @@ func TestForeignCorpusImportsOnce(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			command := map[string]string{"beans": "import-beans", "plans": "import-plan"}[filepath.Dir(name)]
 			p := newFolder(t)
-			problems := strings.Join(ask[importer.Report](p, command, corpus(t, name)).Problems, "\n")
+			problems := strings.Join(ask[merge.Report](p, command, corpus(t, name)).Problems, "\n")
 			if strings.Count(problems, "is not valid YAML") != want.notYAML || strings.Count(problems, "is used twice") != want.usedTwice {
 				t.Errorf("want %+v, got the problems:\n%s", want, problems)
 			}

@@ -15,7 +15,7 @@ import (
 
 	// Importing the programs' code makes go test run these tests again when it changes.
 	_ "github.com/crumbs-tracker/crumbs/internal/cli"
-	_ "github.com/crumbs-tracker/crumbs/internal/daemoncli"
+	_ "github.com/crumbs-tracker/crumbs/internal/server"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 

@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"github.com/crumbs-tracker/crumbs/internal/cli"
-	"github.com/crumbs-tracker/crumbs/internal/shell"
+	"github.com/crumbs-tracker/crumbs/internal/client/shell"
 )
 
 func main() {

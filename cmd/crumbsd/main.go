@@ -4,11 +4,11 @@ package main
 import (
 	"os"
 
-	"github.com/crumbs-tracker/crumbs/internal/daemoncli"
-	"github.com/crumbs-tracker/crumbs/internal/shell"
+	"github.com/crumbs-tracker/crumbs/internal/client/shell"
+	"github.com/crumbs-tracker/crumbs/internal/server"
 )
 
 func main() {
 	shell.Supervise()
-	os.Exit(daemoncli.Main(os.Args[1:]))
+	os.Exit(server.Main(os.Args[1:]))
 }

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/crumbs-tracker/crumbs/internal/beads"
+	"github.com/crumbs-tracker/crumbs/internal/cli/render"
 	"github.com/crumbs-tracker/crumbs/internal/codec"
-	"github.com/crumbs-tracker/crumbs/internal/render"
+	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )

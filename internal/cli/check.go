@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/build"
-	"github.com/crumbs-tracker/crumbs/internal/connect"
-	"github.com/crumbs-tracker/crumbs/internal/gitsync"
+	"github.com/crumbs-tracker/crumbs/internal/client"
+	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
@@ -70,7 +70,7 @@ func (c *doctorCmd) discard(ctx context.Context, a *app) error {
 			return err
 		}
 	}
-	if _, err := connect.StopDaemon(ctx, ws); err != nil {
+	if _, err := client.StopDaemon(ctx, ws); err != nil {
 		return err
 	}
 	st := store.Open(ws, time.Now)
@@ -86,7 +86,7 @@ func (c *doctorCmd) discard(ctx context.Context, a *app) error {
 
 func checkDaemon(ctx context.Context, a *app) []crumb.Problem {
 	finding := crumb.Problem{Check: "DAEMON", Severity: crumb.Warn}
-	switch status, err := connect.DaemonStatus(ctx, a.ws); {
+	switch status, err := client.DaemonStatus(ctx, a.ws); {
 	case err != nil:
 		finding.Message = err.Error()
 	case status.Running && *status.Version != build.Version():

@@ -3,7 +3,7 @@ package cli
 import (
 	"context"
 
-	"github.com/crumbs-tracker/crumbs/internal/gitsync"
+	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
 	"github.com/crumbs-tracker/crumbs/internal/service"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"

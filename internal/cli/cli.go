@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/crumbs-tracker/crumbs/internal/cli/render"
+	"github.com/crumbs-tracker/crumbs/internal/client"
 	"github.com/crumbs-tracker/crumbs/internal/codec"
-	"github.com/crumbs-tracker/crumbs/internal/connect"
 	"github.com/crumbs-tracker/crumbs/internal/memory"
-	"github.com/crumbs-tracker/crumbs/internal/render"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
@@ -30,7 +30,7 @@ type app struct {
 	globals
 	out  *render.Printer
 	ws   *workspace.Workspace
-	conn *connect.Connection
+	conn *client.Connection
 }
 
 // runner is a command with its arguments parsed into it.
@@ -81,10 +81,10 @@ func (a *app) workspace() (_ *workspace.Workspace, err error) {
 }
 
 // connect reaches the project's API, once.
-func (a *app) connect() (*connect.Connection, error) {
+func (a *app) connect() (*client.Connection, error) {
 	ws, err := a.workspace()
 	if err == nil && a.conn == nil {
-		a.conn, err = connect.Open(ws, connect.Options{Actor: a.Actor, NoDaemon: a.NoDaemon})
+		a.conn, err = client.Open(ws, client.Options{Actor: a.Actor, NoDaemon: a.NoDaemon})
 	}
 	return a.conn, err
 }

@@ -5,7 +5,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/crumbs-tracker/crumbs/internal/gate"
+	"github.com/crumbs-tracker/crumbs/internal/client"
+	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
@@ -15,8 +16,8 @@ type gateFlags struct {
 }
 
 // runner returns what runs gates in the project, which must have been found.
-func (f gateFlags) runner(a *app) gate.Runner {
-	r := gate.Runner{Workspace: a.ws, Timeout: time.Duration(f.Timeout)}
+func (f gateFlags) runner(a *app) client.Runner {
+	r := client.Runner{Workspace: a.ws, Timeout: time.Duration(f.Timeout)}
 	if !a.JSON { // there, stderr is for the error alone
 		r.Output = os.Stderr
 		r.Starting = func(g crumb.Gate) {
@@ -86,7 +87,7 @@ func (c *verifyCmd) run(ctx context.Context, a *app) error {
 	}
 	g, runner := crumb.Gate{ID: issue.ID, Command: *issue.Verify}, c.Gate.runner(a)
 	if c.Trust {
-		err = gate.TrustListOf(a.ws).Add(g.Command)
+		err = store.TrustListOf(a.ws).Add(g.Command)
 	} else {
 		err = runner.CheckTrust(g)
 	}

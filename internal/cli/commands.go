@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/crumbs-tracker/crumbs/internal/render"
+	"github.com/crumbs-tracker/crumbs/internal/cli/render"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 

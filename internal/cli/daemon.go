@@ -3,7 +3,7 @@ package cli
 import (
 	"context"
 
-	"github.com/crumbs-tracker/crumbs/internal/connect"
+	"github.com/crumbs-tracker/crumbs/internal/client"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
@@ -35,7 +35,7 @@ type daemonStartCmd struct{}
 
 func (*daemonStartCmd) run(ctx context.Context, a *app) error {
 	return controlDaemon(a, func(ws *workspace.Workspace) (rpc.DaemonStatus, string, error) {
-		status, started, err := connect.StartDaemon(ctx, ws)
+		status, started, err := client.StartDaemon(ctx, ws)
 		if started {
 			return status, "started", err
 		}
@@ -47,7 +47,7 @@ type daemonStopCmd struct{}
 
 func (*daemonStopCmd) run(ctx context.Context, a *app) error {
 	return controlDaemon(a, func(ws *workspace.Workspace) (rpc.DaemonStatus, string, error) {
-		status, err := connect.StopDaemon(ctx, ws)
+		status, err := client.StopDaemon(ctx, ws)
 		return status, "stopped", err
 	})
 }
@@ -56,7 +56,7 @@ type daemonStatusCmd struct{}
 
 func (*daemonStatusCmd) run(ctx context.Context, a *app) error {
 	return controlDaemon(a, func(ws *workspace.Workspace) (rpc.DaemonStatus, string, error) {
-		status, err := connect.DaemonStatus(ctx, ws)
+		status, err := client.DaemonStatus(ctx, ws)
 		return status, "running", err
 	})
 }

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/crumbs-tracker/crumbs/internal/render"
+	"github.com/crumbs-tracker/crumbs/internal/cli/render"
 	"github.com/crumbs-tracker/crumbs/internal/service"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"

@@ -8,11 +8,11 @@ import (
 	"os"
 	"time"
 
-	"github.com/crumbs-tracker/crumbs/internal/beads"
-	"github.com/crumbs-tracker/crumbs/internal/connect"
-	"github.com/crumbs-tracker/crumbs/internal/importer"
+	"github.com/crumbs-tracker/crumbs/internal/cli/render"
+	"github.com/crumbs-tracker/crumbs/internal/client"
+	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
+	"github.com/crumbs-tracker/crumbs/internal/foreign/merge"
 	"github.com/crumbs-tracker/crumbs/internal/memory"
-	"github.com/crumbs-tracker/crumbs/internal/render"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -24,16 +24,16 @@ type importFlags struct {
 }
 
 // reader reads another tracker's files. The project need not have a store yet.
-type reader func(*workspace.Workspace) (importer.Converter, error)
+type reader func(*workspace.Workspace) (merge.Converter, error)
 
 // runImport is the whole of an importer but for its reader.
 func (a *app) runImport(ctx context.Context, flags importFlags, read reader) (err error) {
 	if a.ws, err = workspace.FindOrNew(a.Dir); err != nil {
 		return err
 	}
-	options := importer.Options{DryRun: flags.DryRun, Config: a.ws.DefaultConfig()}
+	options := merge.Options{DryRun: flags.DryRun, Config: a.ws.DefaultConfig()}
 	options.Config.Prefix = ""
-	report, err := a.importFrom(ctx, options, func(ws *workspace.Workspace) (importer.Converter, error) {
+	report, err := a.importFrom(ctx, options, func(ws *workspace.Workspace) (merge.Converter, error) {
 		convert, err := read(ws)
 		if err == nil && !flags.DryRun {
 			err = a.keepBeadsInSight(ctx, options, convert)
@@ -47,7 +47,7 @@ func (a *app) runImport(ctx context.Context, flags importFlags, read reader) (er
 }
 
 // keepBeadsInSight imports the project's own beads before a store made for another source would hide them.
-func (a *app) keepBeadsInSight(ctx context.Context, options importer.Options, convert importer.Converter) error {
+func (a *app) keepBeadsInSight(ctx context.Context, options merge.Options, convert merge.Converter) error {
 	// A beads folder that has only a database shows no issues, so there are none to hide.
 	files, _ := beads.Locate(a.ws.Root)
 	if a.ws.HasStore() || files.Issues == "" {
@@ -55,18 +55,18 @@ func (a *app) keepBeadsInSight(ctx context.Context, options importer.Options, co
 	}
 	st := store.Open(a.ws, time.Now)
 	defer st.Close()
-	if file, ok := convert.(*importer.Beads); ok {
-		if file.Empty() || file.Path == importer.Shorten(a.ws.Root, files.Issues) {
+	if file, ok := convert.(*merge.Beads); ok {
+		if file.Empty() || file.Path == merge.Shorten(a.ws.Root, files.Issues) {
 			return nil
 		}
-	} else if src, err := importer.Preview(st, convert); err != nil || len(src.Batches) == 0 {
+	} else if src, err := merge.Preview(st, convert); err != nil || len(src.Batches) == 0 {
 		return err
 	}
 	own, err := readBeads(a.ws, files)
 	if err != nil || own.Empty() {
 		return err
 	}
-	report, err := importer.Run(ctx, st, own, options)
+	report, err := merge.Run(ctx, st, own, options)
 	if err == nil {
 		a.warn(crumb.Warning{Message: fmt.Sprintf("imported %s from %s first, as a new store would hide them", amount(report.Added.Issues, "issue", "issues"), report.Source)})
 		for _, problem := range report.Problems {
@@ -76,8 +76,8 @@ func (a *app) keepBeadsInSight(ctx context.Context, options importer.Options, co
 	return err
 }
 
-func (a *app) importFrom(ctx context.Context, options importer.Options, read reader) (*importer.Report, error) {
-	conn, err := connect.Open(a.ws, connect.Options{NoDaemon: true})
+func (a *app) importFrom(ctx context.Context, options merge.Options, read reader) (*merge.Report, error) {
+	conn, err := client.Open(a.ws, client.Options{NoDaemon: true})
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +86,7 @@ func (a *app) importFrom(ctx context.Context, options importer.Options, read rea
 		return nil, err
 	}
 	defer busy("Importing")()
-	return importer.Run(ctx, conn.Store(), convert, options)
+	return merge.Run(ctx, conn.Store(), convert, options)
 }
 
 // busy names a step on the terminal until it is done.
@@ -106,7 +106,7 @@ func (c *importBeadsCmd) run(ctx context.Context, a *app) error {
 	return a.runImport(ctx, c.importFlags, c.read)
 }
 
-func (c *importBeadsCmd) read(ws *workspace.Workspace) (importer.Converter, error) {
+func (c *importBeadsCmd) read(ws *workspace.Workspace) (merge.Converter, error) {
 	files, err := beads.Locate(ws.Root)
 	if c.File != "" {
 		files, err = beads.At(c.File)
@@ -127,15 +127,15 @@ func (c *importBeadsCmd) read(ws *workspace.Workspace) (importer.Converter, erro
 	return src, nil
 }
 
-func readBeads(ws *workspace.Workspace, files beads.Source) (*importer.Beads, error) {
+func readBeads(ws *workspace.Workspace, files beads.Source) (*merge.Beads, error) {
 	defer busy("Reading")()
 	if info, err := os.Stat(files.Issues); err == nil {
 		memory.Expect(info.Size())
 	}
-	return importer.ReadBeads(files, ws.Root)
+	return merge.ReadBeads(files, ws.Root)
 }
 
 // ownBeads reads the project's own beads file.
-func ownBeads(ws *workspace.Workspace) (importer.Converter, error) {
+func ownBeads(ws *workspace.Workspace) (merge.Converter, error) {
 	return new(importBeadsCmd).read(ws)
 }

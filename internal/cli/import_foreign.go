@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/crumbs-tracker/crumbs/internal/beans"
-	"github.com/crumbs-tracker/crumbs/internal/importer"
-	"github.com/crumbs-tracker/crumbs/internal/plan"
+	"github.com/crumbs-tracker/crumbs/internal/foreign/beans"
+	"github.com/crumbs-tracker/crumbs/internal/foreign/merge"
+	"github.com/crumbs-tracker/crumbs/internal/foreign/plan"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -20,11 +20,11 @@ type importBeansCmd struct {
 }
 
 func (c *importBeansCmd) run(ctx context.Context, a *app) error {
-	return a.runImport(ctx, c.importFlags, func(ws *workspace.Workspace) (importer.Converter, error) {
+	return a.runImport(ctx, c.importFlags, func(ws *workspace.Workspace) (merge.Converter, error) {
 		dir := c.Folder
 		if dir == "" {
 			here, _ := os.Getwd() // without it, the path stays as it is
-			dir = importer.Shorten(here, filepath.Join(ws.Tree, beans.FolderName))
+			dir = merge.Shorten(here, filepath.Join(ws.Tree, beans.FolderName))
 		}
 		folder, err := beans.Read(dir)
 		if err != nil {
@@ -36,7 +36,7 @@ func (c *importBeansCmd) run(ctx context.Context, a *app) error {
 			}
 			a.warn(crumb.Warning{Message: folder.Dir + ": no bean is in " + strings.Join(others, ", ")})
 		}
-		return importer.ConverterFunc(func(project importer.Project) (*importer.Source, error) { return folder.Convert(project), nil }), nil
+		return merge.ConverterFunc(func(project merge.Project) (*merge.Source, error) { return folder.Convert(project), nil }), nil
 	})
 }
 
@@ -51,8 +51,8 @@ func (c *importPlanCmd) run(ctx context.Context, a *app) error {
 		return err
 	}
 	var conversion *plan.Conversion
-	err = a.runImport(ctx, c.importFlags, func(*workspace.Workspace) (importer.Converter, error) {
-		return importer.ConverterFunc(func(project importer.Project) (_ *importer.Source, err error) {
+	err = a.runImport(ctx, c.importFlags, func(*workspace.Workspace) (merge.Converter, error) {
+		return merge.ConverterFunc(func(project merge.Project) (_ *merge.Source, err error) {
 			if conversion, err = menu.Convert(project, time.Now()); err != nil {
 				return nil, err
 			}

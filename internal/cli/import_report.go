@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crumbs-tracker/crumbs/internal/importer"
+	"github.com/crumbs-tracker/crumbs/internal/foreign/merge"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -17,7 +17,7 @@ func amount(n int, one, many string) string {
 	return fmt.Sprintf("%d %s", n, many)
 }
 
-func listCounts(c importer.Counts) string {
+func listCounts(c merge.Counts) string {
 	amounts := slices.DeleteFunc([]string{
 		amount(c.Issues, "issue", "issues"), amount(c.Dependencies, "dependency", "dependencies"),
 		amount(c.Comments, "comment", "comments"), amount(c.PhaseRecords, "phase record", "phase records"),
@@ -34,7 +34,7 @@ func someIDs(ids []string) string {
 	return count + " (" + strings.Join(ids, ", ") + ")"
 }
 
-func (a *app) drawImport(r *importer.Report) {
+func (a *app) drawImport(r *merge.Report) {
 	for _, problem := range r.Problems {
 		a.warn(crumb.Warning{Message: problem})
 	}
@@ -52,7 +52,7 @@ func (a *app) drawImport(r *importer.Report) {
 		did("Started", "start", "a tracker in "+r.Store)
 	}
 	a.out.Line("Read %s: %s", r.Source, listCounts(r.Found))
-	if r.Added != (importer.Counts{}) {
+	if r.Added != (merge.Counts{}) {
 		did("Added", "add", listCounts(r.Added))
 	} else if r.UpdatedIssues+r.RemovedDependencies == 0 {
 		a.out.Line("Nothing new to import")

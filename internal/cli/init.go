@@ -5,8 +5,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/crumbs-tracker/crumbs/internal/beads"
-	"github.com/crumbs-tracker/crumbs/internal/importer"
+	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
+	"github.com/crumbs-tracker/crumbs/internal/foreign/merge"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -22,7 +22,7 @@ type initResult struct {
 	Storage workspace.Storage `json:"storage"`
 	Created bool              `json:"created"`
 	// Imported is null unless this is a beads project.
-	Imported *importer.Report `json:"imported"`
+	Imported *merge.Report `json:"imported"`
 }
 
 func (c *initCmd) run(ctx context.Context, a *app) (err error) {
@@ -60,14 +60,14 @@ func (c *initCmd) run(ctx context.Context, a *app) (err error) {
 }
 
 // importBeads imports the project's beads, if it has any, so that an empty store never hides them.
-func (c *initCmd) importBeads(ctx context.Context, a *app, config workspace.Config) (*importer.Report, error) {
+func (c *initCmd) importBeads(ctx context.Context, a *app, config workspace.Config) (*merge.Report, error) {
 	if _, err := beads.Locate(a.ws.Root); crumb.IsKind(err, crumb.NoProject) || err != nil && a.ws.HasStore() {
 		return nil, nil // there is nothing to import, and nothing that this would hide
 	}
 	if c.Prefix == "" {
 		config.Prefix = ""
 	}
-	return a.importFrom(ctx, importer.Options{Config: config}, ownBeads)
+	return a.importFrom(ctx, merge.Options{Config: config}, ownBeads)
 }
 
 // config is the store's config. The flags shape a new one, and must agree with one that exists.

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/crumbs-tracker/crumbs/internal/connect"
-	"github.com/crumbs-tracker/crumbs/internal/gitsync"
-	"github.com/crumbs-tracker/crumbs/internal/render"
+	"github.com/crumbs-tracker/crumbs/internal/cli/render"
+	"github.com/crumbs-tracker/crumbs/internal/client"
+	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
 	"github.com/crumbs-tracker/crumbs/internal/service"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
@@ -115,7 +115,7 @@ func (a *app) warnUpsets(r gitsync.Result) {
 
 // seed gives a fresh clone its issues, for a command that makes no call and can do without them.
 func (a *app) seed(ctx context.Context) {
-	if err := connect.Seed(ctx, a.ws); err != nil {
+	if err := client.Seed(ctx, a.ws); err != nil {
 		failure := crumb.AsError(err)
 		a.warn(crumb.Warning{Message: failure.Message, Hint: failure.Hint})
 	}

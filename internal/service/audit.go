@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/crumbs-tracker/crumbs/internal/audit"
 	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/service/audit"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"

@@ -4,8 +4,8 @@ import (
 	"context"
 	"strings"
 
-	"github.com/crumbs-tracker/crumbs/internal/beads"
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"

@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/crumbs-tracker/crumbs/internal/importer"
+	"github.com/crumbs-tracker/crumbs/internal/foreign/merge"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
@@ -20,7 +20,7 @@ func (s *Service) warnOfDrift(ctx context.Context) {
 }
 
 func (s *Service) drift() (crumb.Warning, bool) {
-	if _, err := os.Stat(filepath.Join(s.store.Workspace().Root, workspace.BeadsName)); err != nil || !importer.Drifted(s.store) {
+	if _, err := os.Stat(filepath.Join(s.store.Workspace().Root, workspace.BeadsName)); err != nil || !merge.Drifted(s.store) {
 		return crumb.Warning{}, false
 	}
 	return crumb.Warning{Message: ".beads holds changes that have not been imported", Hint: "bring them in with: cr import-beads"}, true

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crumbs-tracker/crumbs/internal/beads"
 	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"

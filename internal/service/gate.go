@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
-	"github.com/crumbs-tracker/crumbs/internal/gate"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -43,7 +42,7 @@ func (s *Service) tryGates(e *edit, outcomes []rpc.GateOutcome) (failures []gate
 		if given[o.ID] = o; o.ExitStatus == nil {
 			return nil, crumb.Errorf(crumb.Invalid, "the outcome for %q has no exit_status", o.ID)
 		}
-		if o.Commit != "" && !gate.IsCommit(o.Commit) {
+		if o.Commit != "" && !crumb.IsCommit(o.Commit) {
 			return nil, crumb.Errorf(crumb.Invalid, "the outcome for %q has a commit that is not a hash", o.ID).
 				WithHint("give what git rev-parse HEAD prints, or leave it out")
 		}

@@ -5,8 +5,8 @@ import (
 	"context"
 	"strings"
 
-	"github.com/crumbs-tracker/crumbs/internal/diagram"
 	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/service/diagram"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"

@@ -14,7 +14,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/crumbs-tracker/crumbs/internal/gate"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -36,7 +35,7 @@ func New(st *store.Store) *Service {
 }
 
 // trust is looked up each time, since it moves if git init runs after the store was opened.
-func (s *Service) trust() gate.TrustList { return gate.TrustListOf(s.store.Workspace()) }
+func (s *Service) trust() store.TrustList { return store.TrustListOf(s.store.Workspace()) }
 
 // Actor is the name that signs a write: the one given, else CRUMBS_ACTOR, else the login name.
 func Actor(given string) string {

@@ -4,8 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/crumbs-tracker/crumbs/internal/beads"
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"

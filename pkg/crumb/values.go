@@ -140,3 +140,8 @@ func (c Count) MarshalJSON() ([]byte, error) {
 	}
 	return strconv.AppendInt(nil, int64(c), 10), nil
 }
+
+// IsCommit reports whether text is the hash of a commit, in full or cut short as git allows.
+func IsCommit(text string) bool {
+	return len(text) >= 4 && len(text) <= 64 && strings.Trim(text, "0123456789abcdefABCDEF") == ""
+}

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/crumbs-tracker/crumbs/internal/connect"
+	"github.com/crumbs-tracker/crumbs/internal/client"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
@@ -84,7 +84,7 @@ func TestAWrongAnswerIsCaught(t *testing.T) {
 
 func inProcess(t *testing.T, p *project) via {
 	t.Helper()
-	conn, err := connect.Open(&workspace.Workspace{Root: p.dir, Tree: p.dir}, connect.Options{Actor: "test", NoDaemon: true})
+	conn, err := client.Open(&workspace.Workspace{Root: p.dir, Tree: p.dir}, client.Options{Actor: "test", NoDaemon: true})
 	if err != nil {
 		t.Fatal(err)
 	}

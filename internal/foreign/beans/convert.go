@@ -1,0 +1,152 @@
+package beans
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/foreign/identity"
+	"github.com/crumbs-tracker/crumbs/internal/foreign/merge"
+	"github.com/crumbs-tracker/crumbs/internal/foreign/yamldoc"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+)
+
+const (
+	format = "beans"
+	// actor signs the lines that come from beans.
+	actor = "import-beans"
+)
+
+type converter struct {
+	folder *Folder
+	ix     *index.Index
+	store  *identity.Matcher
+	out    *merge.Source
+	// byID holds the distinct beans under each id, oldest first.
+	byID map[string][]*bean
+}
+
+// Convert returns the folder as events. The project says only which issue each bean is.
+// A bean that has gone from the folder is left as it is.
+func (f *Folder) Convert(project merge.Project) *merge.Source {
+	out := &merge.Source{Format: format, Path: f.Dir, NotIssues: len(f.Others), Problems: slices.Clone(f.problems)}
+	c := &converter{f, project.Index, identity.NewMatcher(project.Index, format, actor), out, map[string][]*bean{}}
+	var ids []string
+	for _, b := range f.beans {
+		if c.byID[b.id] == nil {
+			ids = append(ids, b.id)
+		}
+		c.byID[b.id] = append(c.byID[b.id], b)
+	}
+	for _, id := range ids {
+		rivals := c.distinct(c.byID[id])
+		c.byID[id] = rivals
+		c.identify(rivals)
+		for _, b := range rivals[1:] {
+			c.report(b, "the id %s is used twice: %s is another bean, so this one is %[1]s-%.4[3]s and that one %[1]s-%.4[4]s", id, rivals[0].file, b.uid, rivals[0].uid)
+		}
+	}
+	for _, id := range ids {
+		for _, b := range c.byID[id] {
+			c.convert(b)
+		}
+	}
+	return out
+}
+
+func (c *converter) report(b *bean, message string, args ...any) {
+	c.out.Problems = append(c.out.Problems, c.folder.path(b.file)+": "+fmt.Sprintf(message, args...))
+}
+
+// sameBean tells a copy of a bean from another that was given its id, which
+// differs in both title and time of creation.
+func sameBean(b *bean, title string, created event.Time) bool {
+	return b.fields.Title == title || created != 0 && b.fields.CreatedAt == created
+}
+
+// distinct returns the latest copy of each bean among files with one id, oldest bean first.
+func (c *converter) distinct(files []*bean) (kept []*bean) {
+	slices.SortStableFunc(files, func(a, b *bean) int {
+		return cmp.Or(cmp.Compare(b.updated, a.updated), cmp.Compare(strings.Count(a.file, "/"), strings.Count(b.file, "/")))
+	})
+	for _, b := range files {
+		if i := slices.IndexFunc(kept, func(k *bean) bool { return sameBean(b, k.fields.Title, k.fields.CreatedAt) }); i >= 0 {
+			c.report(b, "the id %s is used twice: this copy was left out for the later one in %s", b.id, kept[i].file)
+		} else {
+			kept = append(kept, b)
+		}
+	}
+	slices.SortStableFunc(kept, func(a, b *bean) int { return cmp.Compare(a.fields.CreatedAt, b.fields.CreatedAt) })
+	return kept
+}
+
+// identify gives uids to the beans under one id. Those that were imported before
+// keep theirs, so that none turns into another when a rival comes or goes.
+func (c *converter) identify(rivals []*bean) {
+	records := make([]*identity.Record, len(rivals))
+	for i, b := range rivals {
+		f := &b.fields
+		records[i] = &identity.Record{ID: b.id, Title: f.Title, Description: f.Description.Value, Created: f.CreatedAt, Undated: f.CreatedAt == 0}
+		records[i].UID = identity.NewUID(format, records[i])
+	}
+	c.store.Match(records...)
+	for i, b := range rivals {
+		b.uid = records[i].UID
+	}
+}
+
+// resolve returns the bean that from means by an id. bn gives an id out again
+// once its bean is archived, so of several that is the last to be made before from.
+func (c *converter) resolve(from *bean, role, id string) event.Ref {
+	if ref, settled := c.settled(from, id); settled {
+		return ref
+	}
+	rivals := c.byID[id]
+	if len(rivals) == 0 {
+		if !from.fields.Status.Finished() && !c.ix.Taken(id) {
+			c.report(from, "its %s %.60q is not among the beans that came in", role, id)
+		}
+		return c.store.Missing(from.uid, id)
+	}
+	meant := rivals[0]
+	for _, rival := range rivals {
+		if rival.fields.CreatedAt <= from.fields.CreatedAt && rival != from {
+			meant = rival
+		}
+	}
+	return event.Ref{ID: id, UID: meant.uid}
+}
+
+// settled returns the issue that from meant by an id when it was imported before,
+// which it goes on meaning though that bean's file has gone.
+func (c *converter) settled(from *bean, id string) (event.Ref, bool) {
+	n := c.ix.ByUID(from.uid)
+	if n == nil {
+		return event.Ref{}, false
+	}
+	for _, other := range c.ix.Lookup(id) {
+		if other.Contested() && (n.ParentNode() == other || len(n.EdgesTo(other)) > 0) && merge.EarlierOf(other, actor) != nil {
+			return other.Ref(), true
+		}
+	}
+	return event.Ref{}, false
+}
+
+func (c *converter) convert(b *bean) {
+	issue := event.NewIssueEvent(event.Import, event.Ref{ID: b.id, UID: b.uid})
+	issue.UpdatedAt, issue.Actor, issue.Fields, issue.Extra = b.updated, actor, b.fields, yamldoc.JSON(b.extra)
+	if dotted := b.id[:max(strings.LastIndexByte(b.id, '.'), 0)]; b.parent != "" || c.byID[dotted] != nil {
+		issue.SetParent(c.resolve(b, "parent", cmp.Or(b.parent, dotted)))
+	}
+	var blockers []event.Ref
+	for _, id := range b.dependencies {
+		blockers = append(blockers, c.resolve(b, "dependency", id))
+	}
+	if err := c.out.Add(issue, blockers, b.fields.CreatedAt); err != nil {
+		c.report(b, "cannot be converted (%v); it was left out", err)
+	} else if b.archived() && !b.fields.Status.Finished() && c.ix.ByUID(b.uid) == nil {
+		c.report(b, "is archived but not closed, so it comes in as %s", b.fields.Status)
+	}
+}

@@ -1,0 +1,54 @@
+package merge
+
+import (
+	"slices"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+)
+
+// What was exported from Crumbs can come back in a later import. This file
+// recognises it, so that it does not come in a second time under another identity.
+
+// asExported reports whether the record has the issue's time, and agrees in all that bd changes without a new one.
+func asExported(r *record, n *index.Node) bool {
+	sorted := func(labels []string) []string { return slices.Sorted(slices.Values(labels)) }
+	parent := n.ParentNode()
+	return r.Time == n.UpdatedAt && slices.Equal(sorted(r.labels), sorted(n.Labels)) &&
+		(parent == nil && r.parent == "" || parent != nil && (parent.UID == r.parent || !parent.Exists()))
+}
+
+// unechoed returns the notes less the comments that the issue has under other ids, and the phase records of those.
+func unechoed(notes []*line, n *index.Node) []*line {
+	if len(notes) == 0 {
+		return nil
+	}
+	type key struct {
+		author, text string
+		second       int64
+	}
+	keyOf := func(l *event.Line) key {
+		body := l.Body()
+		return key{body.Actor, body.Text, body.At.Unix()}
+	}
+	unmatched := make(map[string]bool, len(notes))
+	for _, l := range notes {
+		unmatched[l.ID] = true
+	}
+	own := map[key]int{}
+	for _, l := range n.Lines() {
+		if unmatched[l.ID] {
+			delete(unmatched, l.ID)
+		} else if l.Kind == event.Comment {
+			own[keyOf(l)]++
+		}
+	}
+	for _, l := range notes {
+		if l.Kind == event.Comment && unmatched[l.ID] && own[keyOf(&l.Line)] > 0 {
+			own[keyOf(&l.Line)]--
+			delete(unmatched, l.ID)
+			delete(unmatched, event.PhasePrefix+l.ID)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(notes), func(l *line) bool { return !unmatched[l.ID] })
+}

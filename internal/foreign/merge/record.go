@@ -1,0 +1,117 @@
+package merge
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/jsonl"
+	"github.com/crumbs-tracker/crumbs/internal/parallel"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// line is what planning needs to know of a line.
+type line struct {
+	event.Line
+	Issue event.Ref
+	Time  event.Time
+	Link  event.Link
+}
+
+// record is an issue of the source: its import line, and the lines that belong to it.
+type record struct {
+	line
+	issueType crumb.Type
+	parent    string
+	created   event.Time
+	labels    []string
+	deleted   bool
+	edges     []*line
+	// notes are comments and phase records.
+	notes []*line
+}
+
+// records is a source, sorted by issue.
+type records struct {
+	all   []*record
+	byUID map[string]*record
+	// strays belong to issues that the source does not hold.
+	strays   []*line
+	found    Counts
+	newest   event.Time
+	problems []string
+}
+
+func readRecords(src *Source) *records {
+	type part struct {
+		records  []record
+		rest     []line
+		problems []string
+	}
+	parts := parallel.Chunks(src.Batches, 1, func(batches []event.Batch) (p part) {
+		var (
+			decoder event.Decoder
+			h       event.Head
+		)
+		lines := 0
+		for _, log := range batches[0] {
+			lines += bytes.Count(log, []byte("\n"))
+		}
+		p.records, p.rest = make([]record, 0, min(lines, 64)), make([]line, 0, lines)
+		for log := range event.LogCount {
+			for _, raw := range (jsonl.Block{Data: batches[0][log]}).Lines() {
+				err := decoder.Decode(log, codec.Shared(raw), &h)
+				switch l, c := (line{h.Line, h.Issue, h.Time, h.Link}), &h.Change; {
+				case err != nil:
+					p.problems = append(p.problems, fmt.Sprintf("%s: skipped a record that %v: %.120s", src.Path, err, raw))
+				case h.Kind == event.Import:
+					p.records = append(p.records, record{
+						line: l, issueType: c.Type, parent: c.Parent.UID, labels: c.Labels, created: c.CreatedAt, deleted: c.Status == crumb.Tombstone,
+					})
+				default:
+					p.rest = append(p.rest, l)
+				}
+			}
+		}
+		return p
+	})
+	rs := &records{byUID: map[string]*record{}}
+	for _, p := range parts {
+		for i := range p.records {
+			r := &p.records[i]
+			rs.all, rs.byUID[r.Issue.UID], rs.newest = append(rs.all, r), r, max(rs.newest, r.Time, r.created)
+			rs.found.count(&r.line)
+		}
+		rs.problems = append(rs.problems, p.problems...)
+	}
+	for _, p := range parts {
+		for i := range p.rest {
+			l := &p.rest[i]
+			rs.found.count(l)
+			switch r := rs.byUID[l.Issue.UID]; {
+			case r == nil:
+				rs.strays = append(rs.strays, l)
+			case l.Kind == event.Edge:
+				r.edges = append(r.edges, l)
+			default:
+				r.notes = append(r.notes, l)
+			}
+		}
+	}
+	return rs
+}
+
+func (c *Counts) count(l *line) {
+	switch l.Kind {
+	case event.Import:
+		c.Issues++
+	case event.Edge:
+		c.Dependencies++
+	case event.Comment:
+		c.Comments++
+	case event.Phase:
+		c.PhaseRecords++
+	default:
+	}
+}

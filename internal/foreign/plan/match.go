@@ -1,0 +1,264 @@
+package plan
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/foreign/merge"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// An item is the issue of an earlier import if, in this order, it has
+//
+//  1. the same title under the same parent;
+//  2. the same title elsewhere in the plan's epics: it was moved;
+//  3. the same parent and most of the same content: it was retitled.
+//
+// Neither the file's name nor a plan id is enough, because Line Cook writes
+// each new plan to menu-plan.yaml and starts again at phase-1.
+
+// extra is what an import line from a plan carries beyond the model.
+type extra struct {
+	PlanID string `json:"plan_id,omitempty"`
+}
+
+// matcher holds the issues that plans have made.
+type matcher struct {
+	items []*item
+	// children has them by the uid of their parent in the plan, and the roots under "".
+	children map[string][]*merge.Earlier
+	taken    map[*merge.Earlier]bool
+}
+
+// label is what an item must share with an issue to be found by title.
+type label struct {
+	kind  crumb.Type
+	title string
+}
+
+// match sets each item's earlier, and returns the issues of the plan's epics that no item has now.
+func (p *Plan) match(ix *index.Index) []*merge.Earlier {
+	m, intact := matcher{p.items, map[string][]*merge.Earlier{}, map[*merge.Earlier]bool{}}, map[string]bool{}
+	for n := range ix.All() {
+		if e := merge.EarlierOf(n, actor); e != nil {
+			m.children[e.Parent.UID] = append(m.children[e.Parent.UID], e)
+			intact[e.Title] = true
+		}
+	}
+	for _, siblings := range m.children {
+		for _, e := range siblings {
+			m.unmaskTitle(e, intact)
+		}
+		slices.SortFunc(siblings, func(a, b *merge.Earlier) int {
+			return cmp.Or(cmp.Compare(a.CreatedAt, b.CreatedAt), cmp.Compare(a.Node.UID, b.Node.UID))
+		})
+	}
+	level := slices.DeleteFunc(slices.Clone(p.items), func(it *item) bool { return it.parent != nil })
+	for _, it := range p.items {
+		it.earlier = nil
+	}
+	m.byTitle(level, m.children[""])
+	m.byContent(level, m.children[""])
+
+	var pool []*merge.Earlier
+	for _, root := range level {
+		for _, child := range m.below(root) {
+			pool = append(append(pool, child), m.children[child.Node.UID]...)
+		}
+	}
+	m.descend(level, pool)
+	return m.free(pool)
+}
+
+// descend matches all that is below the parents, a tier at a time.
+func (m *matcher) descend(parents []*item, pool []*merge.Earlier) {
+	for len(parents) > 0 {
+		var next []*item
+		for _, parent := range parents {
+			m.byTitle(parent.children, m.below(parent))
+			next = append(next, parent.children...)
+		}
+		// A task that sits directly under an epic must not take the issue of one that is still in its feature.
+		for _, it := range next {
+			m.byTitle(it.children, m.below(it))
+		}
+		m.byTitle(next, pool)
+		for _, parent := range parents {
+			m.byContent(parent.children, m.below(parent))
+		}
+		parents = next
+	}
+}
+
+func (m *matcher) below(it *item) []*merge.Earlier {
+	if it.earlier == nil {
+		return nil
+	}
+	return m.children[it.earlier.Node.UID]
+}
+
+func (m *matcher) free(issues []*merge.Earlier) []*merge.Earlier {
+	return slices.DeleteFunc(slices.Clone(issues), func(e *merge.Earlier) bool { return m.taken[e] })
+}
+
+func (m *matcher) byTitle(items []*item, issues []*merge.Earlier) {
+	titled := map[label][]*merge.Earlier{}
+	for _, e := range m.free(issues) {
+		titled[label{e.Type, e.Title}] = append(titled[label{e.Type, e.Title}], e)
+	}
+	for _, it := range items {
+		if it.earlier != nil {
+			continue
+		}
+		e := m.closest(it, titled[label{it.fields.Type, it.fields.Title}])
+		if e == nil || m.taken[e] {
+			continue
+		}
+		// A later feature's "Write tests" is new work, however like a finished one it is.
+		if moved := it.parent != nil && (it.parent.earlier == nil || it.parent.earlier.Node.UID != e.Parent.UID); !moved || e.Node.Unfinished() || m.alike(it, e) {
+			it.earlier, m.taken[e] = e, true
+		}
+	}
+}
+
+// closest picks among issues with the item's title. A sync brings together those that two clones made from different plans.
+func (m *matcher) closest(it *item, issues []*merge.Earlier) (best *merge.Earlier) {
+	if len(issues) == 0 {
+		return nil
+	}
+	best = issues[len(issues)-1]
+	// Namesakes under different parents are told apart by those.
+	if len(issues) == 1 || slices.ContainsFunc(issues, func(e *merge.Earlier) bool { return e.Parent != best.Parent }) {
+		return best
+	}
+	fewest := math.MaxInt
+	for _, e := range issues {
+		if count := m.differences(it, e); count <= fewest {
+			best, fewest = e, count
+		}
+	}
+	return best
+}
+
+// differences counts the traits that only one of the two has, there and in the namesakes that they hold.
+func (m *matcher) differences(it *item, e *merge.Earlier) int {
+	ours, theirs := it.traits(), m.issueTraits(e)
+	// A plan id is a trait only of unfinished work, which must not be favoured here.
+	delete(ours, it.planID)
+	delete(theirs, it.planID)
+	count := len(ours) + len(theirs) - 2*shared(ours, theirs)
+	below := map[string]*merge.Earlier{}
+	for _, child := range m.children[e.Node.UID] {
+		below[child.Title] = child
+	}
+	for _, child := range it.children {
+		if namesake := below[child.fields.Title]; namesake != nil {
+			count += m.differences(child, namesake)
+		}
+	}
+	return count
+}
+
+func shared(ours, theirs map[string]bool) (count int) {
+	for trait := range ours {
+		if theirs[trait] {
+			count++
+		}
+	}
+	return count
+}
+
+func (m *matcher) byContent(items []*item, issues []*merge.Earlier) {
+	if !slices.ContainsFunc(items, func(it *item) bool { return it.earlier == nil }) {
+		return
+	}
+	// A trait that several issues have points at none of them, which keeps this linear.
+	owner, sizes := map[string]*merge.Earlier{}, map[*merge.Earlier]int{}
+	for _, e := range m.free(issues) {
+		traits := m.issueTraits(e)
+		for trait := range traits {
+			if _, shared := owner[trait]; shared {
+				owner[trait] = nil
+			} else {
+				owner[trait] = e
+			}
+		}
+		sizes[e] = len(traits)
+	}
+	for _, it := range items {
+		traits, votes := it.traits(), map[*merge.Earlier]int{}
+		for trait := range traits {
+			votes[owner[trait]]++
+		}
+		for e, count := range votes {
+			if e != nil && it.earlier == nil && !m.taken[e] && e.Type == it.fields.Type && most(count, len(traits), sizes[e]) {
+				it.earlier, m.taken[e] = e, true
+			}
+		}
+	}
+}
+
+func most(shared, ours, theirs int) bool { return 2*shared > max(ours, theirs) }
+
+// alike reports whether the item and the issue have most of their content in common, or have none.
+func (m *matcher) alike(it *item, e *merge.Earlier) bool {
+	ours, theirs := it.traits(), m.issueTraits(e)
+	return most(shared(ours, theirs), len(ours), len(theirs)) || len(ours)+len(theirs) == 0
+}
+
+// traits are the pieces of an item's content, with the titles of all that it holds.
+func (it *item) traits() map[string]bool {
+	f := &it.fields
+	traits := slices.Concat([]string{f.Description.Value, f.UserStory.Value, f.ExternalRef.Value}, f.AcceptanceCriteria.Value, f.Deliverables.Value)
+	if it.parent != nil {
+		traits = append(traits, it.planID)
+	}
+	for _, child := range it.children {
+		traits = append(traits, child.fields.Title)
+		for _, grandchild := range child.children {
+			traits = append(traits, grandchild.fields.Title)
+		}
+	}
+	return set(traits)
+}
+
+func (m *matcher) issueTraits(e *merge.Earlier) map[string]bool {
+	text := e.Text()
+	traits := slices.Concat([]string{orEmpty(text.Description), orEmpty(text.UserStory), orEmpty(text.ExternalRef)}, text.AcceptanceCriteria, text.Deliverables)
+	// New work that takes over the id of finished work must not be born closed.
+	if left := new(extra); e.Parent != (event.Ref{}) && e.Node.Unfinished() && codec.Unmarshal(e.Extra(), left) == nil {
+		traits = append(traits, left.PlanID)
+	}
+	if e.Erased {
+		for i, trait := range traits {
+			traits[i] = m.unmask(e, trait)
+		}
+	}
+	for _, child := range m.children[e.Node.UID] {
+		traits = append(traits, child.Title)
+		for _, grandchild := range m.children[child.Node.UID] {
+			traits = append(traits, grandchild.Title)
+		}
+	}
+	return set(traits)
+}
+
+func set(texts []string) map[string]bool {
+	members := make(map[string]bool, len(texts))
+	for _, text := range texts {
+		members[text] = true
+	}
+	delete(members, "")
+	return members
+}
+
+func orEmpty(s *string) string {
+	if s == nil {
+		return ""
+	}
+	return *s
+}

@@ -1,0 +1,238 @@
+// Package plan reads a Line Cook menu plan and converts it to events.
+//
+// A plan is YAML: phases (or epics) hold features, which hold tasks. A tier may
+// be skipped. It is checked whole, and a plan with any fault gives no event.
+//
+// Keys at the top of the file are kept in the description of each epic. No spec
+// file is written. An epic gets an id like any root's, and the rest EPIC.N.M.
+// A plan has no times, so times of creation are made up to follow its order,
+// which is then the order of cr ready within each priority.
+//
+// When an edited plan is imported again, its items keep their ids and artifact
+// paths though they be reordered, moved or retitled (see match.go). An item that
+// has left the plan is reported, and its issue is left as it is.
+package plan
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/foreign/merge"
+	"github.com/crumbs-tracker/crumbs/internal/foreign/yamldoc"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// maxItems keeps a few aliases from standing for millions of issues.
+const maxItems = 200_000
+
+// Plan is a plan that has no fault.
+type Plan struct {
+	path string
+	// items are in the plan's order, so each comes after its parent.
+	items  []*item
+	faults []*yamldoc.Error
+	// warnings name what is allowed but may not be what was meant.
+	warnings []crumb.Warning
+}
+
+// item is an epic, a feature or a task.
+type item struct {
+	line, position int
+	parent         *item
+	children       []*item
+	fields         event.Fields
+	planID         string
+	tdd, bdd       bool
+	// dependsOn and blocks are the names as written, and blockers what they come to.
+	dependsOn, blocks []*yamldoc.Value
+	blockers          []*item
+
+	ref     event.Ref
+	earlier *merge.Earlier
+}
+
+func (it *item) String() string { return fmt.Sprintf("%.60q (line %d)", it.fields.Title, it.line) }
+
+// Read reads and checks the plan in a file, or on standard input for "-". Its
+// error names every fault by line.
+func Read(path string) (*Plan, error) {
+	load := yamldoc.Load
+	if path == "-" {
+		path, load = "stdin", func(string) ([]byte, error) { return yamldoc.Text(os.Stdin) }
+	}
+	data, err := load(path)
+	if err != nil {
+		return nil, crumb.Errorf(crumb.Invalid, "%s", yamldoc.Describe(path, err))
+	}
+	return parse(path, data)
+}
+
+func parse(path string, data []byte) (*Plan, error) {
+	p := &Plan{path: path}
+	doc, err := yamldoc.Parse(data)
+	if err != nil {
+		return nil, refusal(yamldoc.Describe(path, err))
+	}
+	top := new(item)
+	preamble := slices.DeleteFunc(slices.Clone(doc.Fields), func(f yamldoc.Field) bool { return p.addChildren(top, f) || f.Value.Kind == yamldoc.Null })
+	if len(p.items) == 0 && len(p.faults) == 0 {
+		p.fault(0, "is not a menu plan: it has no list of phases or epics")
+	}
+	for _, f := range preamble {
+		p.checkSpelling(f)
+	}
+	if about := asProse(preamble); len(about)*len(top.children) > codec.MaxBytes {
+		p.fault(preamble[0].Line, "the keys at the top are too long to keep in each of %d epics", len(top.children))
+	} else if about != "" {
+		for _, root := range top.children {
+			root.describe("From the plan:\n" + about)
+		}
+	}
+	if len(p.items) > maxItems {
+		return nil, refusal(path + ": has more than the limit of 200,000 epics, features and tasks")
+	}
+	p.check()
+	if len(p.faults) > 0 {
+		return nil, p.refusal()
+	}
+	return p, nil
+}
+
+// tier is the type of the items that a key lists, or "".
+func tier(key string) crumb.Type {
+	return map[string]crumb.Type{"phases": crumb.Epic, "epics": crumb.Epic, "features": crumb.Feature, "tasks": crumb.Task}[key]
+}
+
+// addChildren takes in a list of items, and reports whether the field is one.
+func (p *Plan) addChildren(holder *item, f yamldoc.Field) bool {
+	kind, parent := tier(f.Name()), holder
+	if kind == "" {
+		return false
+	}
+	if holder.fields.Type == "" {
+		parent = nil
+	}
+	for _, v := range f.Value.List() {
+		if len(p.items) > maxItems {
+			break
+		}
+		if parent != nil && !parent.fields.Type.Holds(kind) {
+			p.fault(f.Line, "the %s %.60q cannot hold %s", parent.fields.Type, parent.fields.Title, f.Name())
+			break
+		}
+		it := &item{line: v.Line, position: len(p.items), parent: parent}
+		it.fields = event.Fields{Type: kind, Status: crumb.Open, Priority: event.To(crumb.DefaultPriority)}
+		p.items, holder.children = append(p.items, it), append(holder.children, it)
+		p.fill(it, v)
+	}
+	return true
+}
+
+// fill reads an item. Plain text in place of its keys is its title.
+func (p *Plan) fill(it *item, v *yamldoc.Value) {
+	if v.Kind == yamldoc.Scalar {
+		p.set(it, yamldoc.Field{Key: "title", Line: v.Line, Value: v})
+	}
+	var others, lists []yamldoc.Field
+	for _, f := range v.Fields {
+		if tier(f.Name()) != "" {
+			lists = append(lists, f)
+		} else if f.Value.Kind != yamldoc.Null && !p.set(it, f) {
+			others = append(others, f)
+		}
+	}
+	if it.describe(asProse(others)); it.fields.Title == "" {
+		p.fault(it.line, "this %s has no title", it.fields.Type)
+	}
+	for _, f := range lists {
+		p.addChildren(it, f)
+	}
+}
+
+// set takes in one key, and reports whether that leaves nothing to keep of it.
+func (p *Plan) set(it *item, f yamldoc.Field) bool {
+	v, text := f.Value, strings.TrimSpace(f.Value.Prose())
+	switch f.Name() {
+	case "title":
+		it.fields.Title = oneLine(text)
+		if size := utf8.RuneCountInString(it.fields.Title); size > crumb.MaxTitle {
+			p.fault(f.Line, "the title has %d characters, and the limit is %d", size, crumb.MaxTitle)
+		}
+	case "id":
+		it.planID = oneLine(text)
+	case "bead":
+		it.fields.ExternalRef = event.IfAny(oneLine(text))
+	case "priority":
+		if err := it.fields.Priority.Value.UnmarshalJSON([]byte(text)); err != nil {
+			p.fault(f.Line, "%.200s", err)
+		}
+	case "description":
+		it.fields.Description = event.IfAny(text)
+	case "user_story":
+		it.fields.UserStory = event.IfAny(text)
+	case "acceptance_criteria":
+		it.fields.AcceptanceCriteria = extend(it.fields.AcceptanceCriteria, v)
+	case "deliverable", "deliverables":
+		it.fields.Deliverables = extend(it.fields.Deliverables, v)
+	case "depends_on":
+		it.dependsOn = v.List()
+	case "blocks":
+		it.blocks = v.List()
+	case "tdd":
+		word := strings.ToLower(text)
+		if it.tdd = slices.Contains([]string{"true", "yes", "on", "1"}, word); !it.tdd && !slices.Contains([]string{"false", "no", "off", "0", ""}, word) {
+			p.fault(f.Line, "tdd is %.60q, and must be true or false", text)
+		}
+	case "bdd_tests":
+		it.bdd = text != "" && !strings.EqualFold(text, "false")
+		return false
+	default:
+		p.checkSpelling(f)
+		return false
+	}
+	return true
+}
+
+// checkSpelling warns of a slip that would turn a dependency or a list of tasks into prose.
+func (p *Plan) checkSpelling(f yamldoc.Field) {
+	for _, key := range []string{"phases", "epics", "features", "tasks", "depends_on", "blocks", "priority", "acceptance_criteria", "user_story", "deliverable"} {
+		near := len(f.Key) < 2*len(key) && levenshtein.ComputeDistance(f.Name(), key) <= 1+len(key)/8
+		if near || key == "depends_on" && slices.Contains([]string{"dependencies", "depends", "deps", "blocked_by"}, f.Name()) {
+			p.warn(f.Line, "the key %q is only kept as text; did you mean %s?", f.Key, key)
+		}
+	}
+}
+
+// oneLine spells a title in one way, so that two which look the same are the same.
+func oneLine(text string) string { return norm.NFC.String(strings.Join(strings.Fields(text), " ")) }
+
+func extend(list event.Opt[[]string], v *yamldoc.Value) event.Opt[[]string] {
+	list.Value = append(list.Value, v.Strings()...)
+	list.Set = len(list.Value) > 0
+	return list
+}
+
+// asProse writes keys out for people: "tracer_strategy" as "Tracer strategy:".
+func asProse(fields []yamldoc.Field) string {
+	outline := &yamldoc.Value{Kind: yamldoc.Map}
+	for _, f := range fields {
+		if first, size := utf8.DecodeRuneInString(f.Key); size > 0 {
+			f.Key = strings.ToUpper(string(first)) + strings.ReplaceAll(f.Key[size:], "_", " ")
+		}
+		outline.Fields = append(outline.Fields, f)
+	}
+	return outline.Prose()
+}
+
+// describe adds a paragraph to the description.
+func (it *item) describe(paragraph string) {
+	it.fields.Description = event.IfAny(strings.TrimSpace(it.fields.Description.Value + "\n\n" + paragraph))
+}

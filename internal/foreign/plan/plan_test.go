@@ -1,0 +1,154 @@
+package plan
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/foreign/merge"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+)
+
+// project is an index with a clock that hardly moves.
+type project struct {
+	*testing.T
+	*index.Index
+	now time.Time
+}
+
+func newProject(t *testing.T) *project {
+	return &project{t, index.New(0), time.Date(2027, 1, 2, 0, 0, 0, 0, time.UTC)}
+}
+
+// take imports a plan, and returns how many lines were new.
+func (p *project) take(text string) (added int) {
+	p.Helper()
+	plan, err := parse("plan", []byte(text))
+	if err != nil {
+		p.Fatal(err)
+	}
+	p.now = p.now.Add(time.Microsecond)
+	conversion, err := plan.Convert(merge.Project{Index: p.Index, Prefix: "t"}, p.now)
+	if err != nil {
+		p.Fatal(err)
+	}
+	before := p.lines()
+	if err := conversion.Source.Load(p.Index); err != nil {
+		p.Fatal(err)
+	}
+	return p.lines() - before
+}
+
+func (p *project) lines() (count int) {
+	for n := range p.All() {
+		count += len(n.Lines())
+	}
+	return count
+}
+
+func (p *project) inOrder() []*index.Node { return slices.Collect(p.Select(index.Query{}, false)) }
+
+func TestEditsKeepIDsAndFollowThePlansOrder(t *testing.T) {
+	random, p := rand.New(rand.NewPCG(1, 2)), newProject(t)
+	features, ids := [][]string{{"T0"}, {}, {}}, map[string]string{}
+	for round := 1; round < 150; round++ {
+		task := fmt.Sprint("T", round)
+		if from := &features[random.IntN(3)]; len(*from) > 0 && random.IntN(2) == 0 {
+			i := random.IntN(len(*from))
+			task = (*from)[i]
+			*from = slices.Delete(*from, i, i+1)
+		}
+		// Most go to the front, which uses up the gap between two times.
+		to := &features[random.IntN(3)]
+		*to = slices.Insert(*to, random.IntN(2)*random.IntN(len(*to)+1), task)
+
+		text, want := "epics:\n- title: E\n  features:\n", []string{"E"}
+		for i, tasks := range features {
+			text += fmt.Sprintf("  - {title: F%d, tasks: [%s]}\n", i, strings.Join(tasks, ", "))
+			want = append(append(want, fmt.Sprint("F", i)), tasks...)
+		}
+		p.take(text)
+		var got []string
+		for _, n := range p.inOrder() {
+			if was, known := ids[n.Title]; known && was != n.ID || n.Contested() {
+				t.Fatalf("round %d: %s was %s, and is %s", round, n.Title, was, n.ID)
+			}
+			got, ids[n.Title] = append(got, n.Title), n.ID
+		}
+		if !slices.Equal(got, want) {
+			t.Fatalf("round %d:\n got %v\nwant %v", round, got, want)
+		}
+		if added := p.take(text); added != 0 {
+			t.Fatalf("round %d: a second import added %d lines", round, added)
+		}
+	}
+}
+
+func TestMovingOneTaskRewritesOneIssue(t *testing.T) {
+	p := newProject(t)
+	p.take("epics: [{title: E, tasks: [A, B, C, D]}]")
+	if added := p.take("epics: [{title: E, tasks: [D, A, B, C]}]"); added != 1 {
+		t.Errorf("added %d lines, want 1", added)
+	}
+}
+
+func TestAnEpicTakesNoIDThatIsInUse(t *testing.T) {
+	const text = "epics: [{title: E, tasks: [A]}]"
+	first, second := newProject(t), newProject(t)
+	first.take(text)
+	var h event.Head
+	if err := new(event.Decoder).Decode(event.Issues, `{"id":"`+first.inOrder()[0].ID+`","uid":"1","title":"Older"}`, &h); err != nil {
+		t.Fatal(err)
+	}
+	second.Add(&h)
+	second.Settle(0)
+	second.take(text)
+	if nodes := second.inOrder(); len(nodes) != 3 || slices.ContainsFunc(nodes, (*index.Node).Contested) {
+		t.Errorf("got %v, want three issues with ids of their own", index.IDs(nodes))
+	}
+}
+
+func TestFaults(t *testing.T) {
+	for text, want := range map[string]string{
+		"tasks:\n- title: " + strings.Repeat("é", 501):                                                              "plan:2: the title has 501 characters",
+		"tasks:\n- {title: A, tdd: maybe}":                                                                          `plan:2: tdd is "maybe"`,
+		"tasks:\n- {title: A, id: x}\n- {title: B, bead: x}":                                                        `plan:3: the id "x" is already that of "A" (line 2)`,
+		"tasks:\n- title: A\n  tasks: [B]":                                                                          `plan:3: the task "A" cannot hold tasks`,
+		"tasks:\n- {title: A, depends_on: A}":                                                                       `plan:2: deadlock: "A" (line 2) waits for "A" (line 2)`,
+		"tasks:\n- {title: A, blocks: B, depends_on: B}\n- B":                                                       "plan:2: deadlock",
+		"features:\n- {title: F, blocks: G, tasks: [{title: A, depends_on: B}]}\n- {title: G, tasks: [B]}":          "plan:2: deadlock",
+		"features:\n- {title: F, tasks: [A]}\n- {title: G, tasks: [A]}\n- {title: H, depends_on: A}":                `plan:4: depends_on names "A", which is the title on both line 2 and line 3`,
+		"t: &t [" + strings.Repeat("T,", 500) + "]\nepics: [" + strings.Repeat("{title: E, tasks: *t},", 500) + "]": "more than the limit of 200,000",
+		"about: " + strings.Repeat("x", 1<<20) + "\nepics: [" + strings.Repeat("E,", 20) + "]":                      "plan:1: the keys at the top are too long",
+		"": "plan: is not a menu plan",
+	} {
+		if _, err := parse("plan", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.60q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+// FuzzPlan checks that a plan which passes its checks comes in whole, and once, over any other.
+func FuzzPlan(f *testing.F) {
+	f.Add("epics: [{title: E, features: [{title: F, id: 1, tasks: [A, {title: B, depends_on: A, tdd: true}]}]}]",
+		"x: &x {tracer: [a, {b: c}]}\nphases:\n- title: E\n  tasks: [A]\n  features:\n  - {title: G, id: 1, <<: *x, blocks: H, tasks: [B]}\n  - {title: H, bdd_tests: y}\n")
+	f.Fuzz(func(t *testing.T, first, second string) {
+		p := newProject(t)
+		for _, text := range []string{first, second} {
+			plan, err := parse("plan", []byte(text))
+			if err != nil {
+				continue
+			}
+			if p.take(text); p.Size() < len(plan.items) || slices.ContainsFunc(p.inOrder(), (*index.Node).Contested) {
+				t.Fatalf("%d items gave the issues %v", len(plan.items), index.IDs(p.inOrder()))
+			}
+			if added := p.take(text); added != 0 {
+				t.Fatalf("a second import added %d lines", added)
+			}
+		}
+	})
+}

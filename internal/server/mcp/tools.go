@@ -1,0 +1,126 @@
+package mcp
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/server/schema"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+const instructions = `Crumbs is this project's issue tracker. Call prime to see where the work stands. ` +
+	`Then: claim with next, do the work, record it with phase_complete, and close. ` +
+	`File what you find on the way with create. Results leave out empty fields.`
+
+const (
+	// listLimit is how many issues a list has unless the caller says otherwise.
+	listLimit = 20
+
+	// The params that the tools offer. A param that a method gains reaches a model
+	// only once it is named here, and nothing that sets, resets or passes a gate is.
+	criteria = "type priority label assignee parent epic "
+	filter   = criteria + "limit fields "
+	content  = "title description priority status parent depends_on assignee user_story acceptance_criteria deliverables design notes " +
+		"test_spec feature_spec acceptance_doc planning_context epic_branch external_ref defer_until due_at estimated_minutes fields "
+
+	// The fields of an issue in a list, and in the answer to a write.
+	brief = "id,title,issue_type,status,priority,parent,assignee,blocked_by,last_verdict"
+	// What someone who is about to do the work needs.
+	working = brief + ",description,user_story,acceptance_criteria,deliverables,design,notes,test_spec,feature_spec,planning_context," +
+		"labels,verify,attempts,max_attempts,verdict_summary"
+)
+
+// tool offers a row of the method table.
+type tool struct {
+	op     *rpc.Op
+	params string
+	// fields are those of each issue in the result, unless the caller names others.
+	fields string
+	advice string
+}
+
+func tools() []tool {
+	return []tool{
+		{rpc.Prime.Op, "", "", "Call it at the start of a session."},
+		{rpc.Ready.Op, filter + "include_epics", brief, "To start on one, claim it."},
+		{rpc.List.Op, filter + "status all sort reverse", brief, "With parent it lists children."},
+		{rpc.Search.Op, filter + "words status", brief, "Search before you create, to avoid a duplicate."},
+		{rpc.Show.Op, "id ids fields", "", "not_ready says why an open issue cannot start, and last_gate has the output of a failed gate."},
+		{rpc.Claim.Op, criteria + "id next stale fields", working, "Give id, or next with any filters. If last_verdict is needs_changes, read phase_last_verdict first."},
+		{rpc.PhaseComplete.Op, "id phase payload", "", "cook is the work, serve its review and tidy its commit."},
+		{rpc.LastVerdict.Op, "id", "", "Its issues are what rework must fix."},
+		{rpc.CommentAdd.Op, "id text", "", "Leave what the next agent should know."},
+		{rpc.Close.Op, "id ids reason with_children fields", brief, "This runs the gate's command, and a failure uses up an attempt."},
+		{rpc.Create.Op, content + "id type label", brief, "It needs a title. Epics hold features, and both hold tasks, bugs and chores."},
+		{rpc.Update.Op, content + "id ids add_label remove_label if_status", brief, "To give up a claim, set status to open and clear assignee."},
+		{rpc.DepAdd.Op, "id depends_on type", "", "With the default type, id is not ready until depends_on is finished."},
+		{rpc.DepRemove.Op, "id depends_on type", "", "Without a type, it removes every kind between the two."},
+	}
+}
+
+// name avoids the dot, which some models' APIs refuse in a tool's name.
+func (t tool) name() string { return strings.ReplaceAll(t.op.Name, ".", "_") }
+
+func (t tool) offers(param string) bool { return slices.Contains(strings.Fields(t.params), param) }
+
+func (t tool) describe() *sdk.Tool {
+	input := schema.Params(t.op.Params)
+	maps.DeleteFunc(input.Properties, func(name string, _ *jsonschema.Schema) bool { return !t.offers(name) })
+	input.PropertyOrder = slices.DeleteFunc(input.PropertyOrder, func(name string) bool { return !t.offers(name) })
+	if t.offers("limit") {
+		input.Properties["limit"].Default = []byte(strconv.Itoa(listLimit))
+	}
+	return &sdk.Tool{
+		Name: t.name(), Description: t.op.Summary + " " + t.advice, InputSchema: input,
+		// No write loses anything: the logs keep every earlier value. A gate may do what it likes.
+		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: t.op.Effect == rpc.Reads, DestructiveHint: new(t.op == rpc.Close.Op), OpenWorldHint: new(false)},
+	}
+}
+
+// decode returns the method's params, and whether the list limit is the tool's own.
+func (t tool) decode(arguments []byte) (params any, limited bool, err error) {
+	var given map[string]codec.Raw
+	if len(arguments) > 0 {
+		if err := codec.Strict(arguments, &given); err != nil {
+			return nil, false, crumb.Errorf(crumb.Invalid, "the input %v", err)
+		}
+	}
+	// The params are built anew from keys that match exactly, because the decoder would take "Verify" for "verify".
+	allowed := map[string]codec.Raw{}
+	if t.fields != "" {
+		allowed["fields"] = []byte(strconv.Quote(t.fields))
+	}
+	for name, value := range given {
+		if !t.offers(name) {
+			return nil, false, t.refuse(name)
+		} else if string(value) != "null" {
+			allowed[name] = value
+		}
+	}
+	if limited = t.offers("limit") && allowed["limit"] == nil; limited {
+		allowed["limit"] = []byte(strconv.Itoa(listLimit))
+	}
+	data, err := codec.Marshal(allowed)
+	if err == nil {
+		params, err = t.op.DecodeParams(data)
+	}
+	if err != nil {
+		return nil, false, crumb.AsError(err).WithHint("see the tool's input schema")
+	}
+	return params, limited, nil
+}
+
+func (t tool) refuse(param string) error {
+	if slices.Contains([]string{"verify", "attempts", "max_attempts", "outcomes", "trust"}, strings.ToLower(param)) {
+		return crumb.Errorf(crumb.Refused, "%s belongs to the gate, which cannot be set, reset, trusted or passed over MCP", param).
+			WithHint("ask the user to do that with cr")
+	}
+	return crumb.Errorf(crumb.Invalid, "%s takes no %.60q", t.name(), param).WithHint("it takes: %s", strings.Join(strings.Fields(t.params), ", "))
+}

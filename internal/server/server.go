@@ -1,0 +1,74 @@
+// Package server is the command line of crumbsd. It is apart from cli so
+// that cr does not link, and pay at each start for, what only the daemon needs.
+package server
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/crumbs-tracker/crumbs/internal/build"
+	"github.com/crumbs-tracker/crumbs/internal/cli/render"
+	"github.com/crumbs-tracker/crumbs/internal/client"
+	"github.com/crumbs-tracker/crumbs/internal/server/mcp"
+	"github.com/crumbs-tracker/crumbs/internal/server/socket"
+	"github.com/crumbs-tracker/crumbs/internal/workspace"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+type grammar struct {
+	Dir     string           `short:"C" default:"." placeholder:"DIR" help:"Serve the project that DIR is in."`
+	Version kong.VersionFlag `help:"Print the version."`
+
+	Serve serveCmd `cmd:"" default:"withargs" help:"Serve the project's socket in the foreground (the default)."`
+	MCP   mcpCmd   `cmd:"" name:"mcp" help:"Serve MCP tools on standard input and output, through the daemon if one runs."`
+}
+
+type serveCmd struct {
+	NoWatch bool `env:"CRUMBS_NO_WATCH" help:"Read new lines only when a query or a subscriber needs them."`
+}
+
+func (c *serveCmd) Run(g *grammar) error {
+	ws, err := workspace.Find(g.Dir)
+	if err != nil {
+		return err
+	}
+	ctx := context.Background()
+	if err := client.Seed(rpc.OnWarning(ctx, func(w crumb.Warning) { render.Complain(os.Stderr, "crumbsd", w.Message, w.Hint) }), ws); err != nil {
+		return err
+	}
+	return socket.Serve(ctx, ws, c.NoWatch)
+}
+
+type mcpCmd struct {
+	Actor    string         `placeholder:"NAME" help:"Sign writes with this name ($CRUMBS_ACTOR, or else the login name)."`
+	NoDaemon bool           `help:"Work on the files even if a daemon runs ($CRUMBS_NO_DAEMON)."`
+	Timeout  crumb.Duration `env:"CRUMBS_VERIFY_TIMEOUT" placeholder:"D" help:"End a gate, and all that it started, after this long; the default is 10m."`
+}
+
+func (c *mcpCmd) Run(g *grammar) error {
+	// A running gate takes these signals to end itself, and the server must end with it.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	return mcp.Serve(ctx, mcp.Options{Dir: g.Dir, GateTimeout: time.Duration(c.Timeout), Options: client.Options{Actor: c.Actor, NoDaemon: c.NoDaemon}})
+}
+
+// Main runs crumbsd and returns its exit status.
+func Main(args []string) int {
+	var g grammar
+	command, err := kong.Must(&g, kong.Name("crumbsd"), kong.Vars{"version": "crumbsd " + build.Version()},
+		kong.Description("The Crumbs daemon. cr daemon start runs it in the background.")).Parse(args)
+	if err != nil {
+		err = crumb.Errorf(crumb.Invalid, "%v", err).WithHint("see: crumbsd --help")
+	} else if err = command.Run(&g); err == nil {
+		return 0
+	}
+	failure := crumb.AsError(err)
+	render.Complain(os.Stderr, "crumbsd", failure.Message, failure.Hint)
+	return failure.Kind.ExitStatus()
+}

@@ -3,12 +3,11 @@ package cli
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/build"
 	"github.com/crumbs-tracker/crumbs/internal/client"
 	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
-	"github.com/crumbs-tracker/crumbs/internal/store"
+	"github.com/crumbs-tracker/crumbs/internal/service"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
@@ -73,7 +72,7 @@ func (c *doctorCmd) discard(ctx context.Context, a *app) error {
 	if _, err := client.StopDaemon(ctx, ws); err != nil {
 		return err
 	}
-	st := store.Open(ws, time.Now)
+	st := service.OpenStore(ws)
 	defer st.Close()
 	if err := gitsync.Discard(ctx, st); err != nil {
 		return err

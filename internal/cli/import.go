@@ -6,14 +6,13 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/cli/render"
 	"github.com/crumbs-tracker/crumbs/internal/client"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/merge"
 	"github.com/crumbs-tracker/crumbs/internal/memory"
-	"github.com/crumbs-tracker/crumbs/internal/store"
+	"github.com/crumbs-tracker/crumbs/internal/service"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -53,7 +52,7 @@ func (a *app) keepBeadsInSight(ctx context.Context, options merge.Options, conve
 	if a.ws.HasStore() || files.Issues == "" {
 		return nil
 	}
-	st := store.Open(a.ws, time.Now)
+	st := service.OpenStore(a.ws)
 	defer st.Close()
 	if file, ok := convert.(*merge.Beads); ok {
 		if file.Empty() || file.Path == merge.Shorten(a.ws.Root, files.Issues) {

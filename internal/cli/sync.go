@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/cli/render"
 	"github.com/crumbs-tracker/crumbs/internal/client"
@@ -31,7 +30,7 @@ func (c *syncCmd) run(ctx context.Context, a *app) (err error) {
 	if err != nil {
 		return err
 	}
-	st := store.Open(a.ws, time.Now)
+	st := service.OpenStore(a.ws)
 	defer st.Close()
 	if c.Status {
 		backlog, err := overGit(ctx, a, st, gitsync.Options{}, gitsync.Status)

@@ -2,10 +2,8 @@ package cli
 
 import (
 	"context"
-	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/service"
-	"github.com/crumbs-tracker/crumbs/internal/store"
 )
 
 func sharingCommands() []command {
@@ -24,7 +22,7 @@ func (*whereCmd) run(ctx context.Context, a *app) error {
 	}
 	// Once the caller has appended to a log, a fresh clone would no longer look like one.
 	a.seed(ctx)
-	st := store.Open(ws, time.Now)
+	st := service.OpenStore(ws)
 	defer st.Close()
 	where, err := service.New(st).Where(ctx, nil)
 	if err != nil {

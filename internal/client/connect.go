@@ -8,7 +8,6 @@ import (
 	"os"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/build"
 	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
@@ -84,7 +83,7 @@ func (c *Connection) Store() *store.Store {
 	defer c.mu.Unlock()
 	if c.store == nil {
 		memory.PostponeGC()
-		c.store = store.Open(c.ws, time.Now)
+		c.store = service.OpenStore(c.ws)
 		c.direct = rpc.Local{API: service.New(c.store)}
 	}
 	return c.store
@@ -139,19 +138,13 @@ func (c *Connection) Call(ctx context.Context, op *rpc.Op, params any) (rpc.JSON
 	switch {
 	case err == nil || !c.giveUp(ctx, err):
 		return result, err
-	case w != nil && errors.Is(err, rpc.ErrConnection) && !onlyReads(params):
+	case w != nil && errors.Is(err, rpc.ErrConnection) && op.Changes(params):
 		return c.finishWrite(ctx, op, params, w.RequestID, err)
 	case errors.Is(ctx.Err(), context.Canceled):
 		return nil, err
 	}
 	// Even past its deadline a wait looks once, or a silent daemon would make it miss work that is there.
 	return c.local().Call(ctx, op, params)
-}
-
-// onlyReads reports whether params that could write have not asked to.
-func onlyReads(params any) bool {
-	audit, ok := params.(*rpc.AuditParams)
-	return ok && !audit.Fix
 }
 
 // Subscribe implements rpc.Caller. If the daemon goes, the stream goes on from

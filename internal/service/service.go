@@ -13,9 +13,12 @@ import (
 	"os/user"
 	"slices"
 	"sync/atomic"
+	"time"
 
+	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/store"
+	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
@@ -28,6 +31,13 @@ type Service struct {
 }
 
 var _ rpc.API = (*Service)(nil)
+
+// OpenStore returns a workspace's store, which reads a beads folder in place until it has logs of its own.
+func OpenStore(ws *workspace.Workspace) *store.Store {
+	st := store.Open(ws, time.Now)
+	st.InPlace = beads.InPlace
+	return st
+}
 
 // New returns the API of a store.
 func New(st *store.Store) *Service {

@@ -41,7 +41,7 @@ func (s *Store) runAudit(l *logs) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.audit = audit{took: time.Since(began)}
-	if rewritten && s.source == source(l) {
+	if rewritten && s.source == Source(l) {
 		s.source = nil
 		s.err = s.catchUp(unlocked)
 	}

@@ -117,7 +117,7 @@ func (c *copies) served(log event.Log) uint64 {
 
 // agreeWith reports whether the files just read are those that gather saw. If
 // git removed one in between, the index lacks its lines and must not be served.
-func (c *copies) agreeWith(src source) bool {
+func (c *copies) agreeWith(src Source) bool {
 	if l, ok := src.(*logs); ok && c.active && c.inGit() {
 		for log, tail := range l.tails {
 			if tail.Stamp().Inode != c.served(event.Log(log)) {

@@ -51,7 +51,7 @@ func (d Damage) String() string {
 // assess collects the damage and words the warnings. It fails if the issues'
 // file has lines and not one could be read, which must not look like an empty project.
 func (s *Store) assess() error {
-	s.damage = s.source.damage()
+	s.damage = s.source.Damage()
 	for _, stray := range s.state.Strays() {
 		s.damage = append(s.damage, Damage{
 			File: logName(stray.Kind.Log()), Aside: stray.Kind.Log() != event.Issues,

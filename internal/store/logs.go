@@ -20,7 +20,7 @@ type logs struct {
 	ws      *workspace.Workspace
 	paths   [event.LogCount]string
 	tails   [event.LogCount]*jsonl.Tail
-	loader  loader
+	loader  Loader
 	damaged []Damage
 	// unchecked is set when an append was taken on trust, until the whole file is checked.
 	unchecked bool
@@ -45,7 +45,7 @@ func (l *logs) moved() bool {
 	return false
 }
 
-func (l *logs) fresh() bool {
+func (l *logs) Fresh() bool {
 	for _, tail := range l.tails {
 		if !tail.Fresh() {
 			return false
@@ -55,7 +55,7 @@ func (l *logs) fresh() bool {
 	return l.tails[event.Issues].Stamp().Exists() || l.ws.HasStore()
 }
 
-func (l *logs) size() (size int64) {
+func (l *logs) Size() (size int64) {
 	for log := range event.LogCount {
 		stamp, _ := jsonl.Stat(l.ws.Log(log)) // update reports the error
 		size += stamp.Size
@@ -63,9 +63,9 @@ func (l *logs) size() (size int64) {
 	return size
 }
 
-func (l *logs) folders() []string { return []string{l.ws.Root, l.ws.Dir()} }
+func (l *logs) Folders() []string { return []string{l.ws.Root, l.ws.Dir()} }
 
-func (l *logs) update(ix *index.Index) error {
+func (l *logs) Update(ix *index.Index) error {
 	for {
 		for log := range event.LogCount {
 			if err := l.read(log, ix); err != nil {
@@ -84,7 +84,7 @@ func (l *logs) read(log event.Log, ix *index.Index) error {
 	tail := l.tails[log]
 	before := tail.Stamp()
 	err := tail.Read(func(blocks iter.Seq[jsonl.Block]) {
-		damage, file := l.loader.load(log, blocks, ix), logName(log)
+		damage, file := l.loader.Load(log, blocks, ix), logName(log)
 		l.damaged = slices.Grow(l.damaged, len(damage))
 		for _, d := range damage {
 			l.damaged = append(l.damaged, Damage{File: file, Damage: d})
@@ -94,7 +94,7 @@ func (l *logs) read(log event.Log, ix *index.Index) error {
 	return err
 }
 
-func (l *logs) damage() []Damage {
+func (l *logs) Damage() []Damage {
 	all := l.damaged[:len(l.damaged):len(l.damaged)]
 	for log, tail := range l.tails {
 		if torn, number := tail.Torn(); torn != nil {
@@ -109,8 +109,8 @@ func (l *logs) damage() []Damage {
 
 func logName(log event.Log) string { return filepath.Join(workspace.StoreName, log.File()) }
 
-// loader decodes lines on all cores and adds them to an index.
-type loader struct {
+// Loader decodes lines on all cores and adds them to an index.
+type Loader struct {
 	pool sync.Pool
 }
 
@@ -120,7 +120,8 @@ type decoded struct {
 	damage  []jsonl.Damage
 }
 
-func (ld *loader) load(log event.Log, blocks iter.Seq[jsonl.Block], ix *index.Index) []jsonl.Damage {
+// Load adds the lines of one log, and returns those that it could not read.
+func (ld *Loader) Load(log event.Log, blocks iter.Seq[jsonl.Block], ix *index.Index) []jsonl.Damage {
 	var damage [][]jsonl.Damage
 	parallel.Pipe(blocks, func(block jsonl.Block) *decoded {
 		d, ok := ld.pool.Get().(*decoded)

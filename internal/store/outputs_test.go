@@ -41,9 +41,10 @@ func TestOutputsAreBoundedInSizeAndNumber(t *testing.T) {
 func TestOutputsFollowNoLink(t *testing.T) {
 	ws, elsewhere := &workspace.Workspace{Root: t.TempDir()}, t.TempDir()
 	outputs, file := Open(ws, time.Now).Outputs(), filepath.Join(elsewhere, "file")
+	outputs.folders = outputs.folders[len(outputs.folders)-1:] // the one that a checkout can write to
 	folder := outputs.folders[0]
 	check(t, os.WriteFile(file, []byte("other"), 0o600))
-	check(t, os.Mkdir(ws.Dir(), 0o777))
+	check(t, os.MkdirAll(filepath.Dir(folder), 0o777))
 	check(t, os.Symlink(elsewhere, folder))
 	if outputs.Keep("e", "x") == nil {
 		t.Error("it wrote through a link to a folder")

@@ -28,6 +28,9 @@ const maxExpected = 256 << 20
 
 // Store is one workspace's issues. It is safe for concurrent use.
 type Store struct {
+	// InPlace, if set before first use, gives the source to read while the project has no store.
+	InPlace func(*workspace.Workspace) Source
+
 	// ws is replaced once at most, if git init runs after the store was opened.
 	ws  atomic.Pointer[workspace.Workspace]
 	now func() time.Time
@@ -42,7 +45,7 @@ type Store struct {
 	mu     sync.RWMutex
 	state  State
 	err    error
-	source source
+	source Source
 	config jsonl.Sentries
 	copies *copies
 	// loaded is the last index that was whole, which subscribers have been told about.
@@ -68,16 +71,16 @@ type State struct {
 	Now      time.Time
 }
 
-// source is where the events come from: the logs, or a beads folder.
-type source interface {
-	// fresh reports, at the cost of a few stats, that there is surely nothing new.
-	fresh() bool
-	// update adds what is new to ix, or returns jsonl.ErrRewritten.
-	update(ix *index.Index) error
-	// size is about how many bytes a first update will read.
-	size() int64
-	damage() []Damage
-	folders() []string
+// Source is where the events come from: the logs, or another tracker's files.
+type Source interface {
+	// Fresh reports, at the cost of a few stats, that there is surely nothing new.
+	Fresh() bool
+	// Update adds what is new to ix, or returns jsonl.ErrRewritten.
+	Update(ix *index.Index) error
+	// Size is about how many bytes a first update will read.
+	Size() int64
+	Damage() []Damage
+	Folders() []string
 }
 
 // Open returns the workspace's store. It reads nothing until it is used.
@@ -125,7 +128,7 @@ func (s *Store) read(as standing, use func(*State) error) error {
 }
 
 func (s *Store) fresh() bool {
-	return s.err == nil && s.source != nil && s.config.Fresh() && s.source.fresh() && s.copies.fresh() &&
+	return s.err == nil && s.source != nil && s.config.Fresh() && s.source.Fresh() && s.copies.fresh() &&
 		s.warningsFresh() && event.At(s.now()) < s.state.NextDeferral()
 }
 
@@ -205,10 +208,11 @@ func (s *Store) update(as standing) error {
 			s.source = nil
 		}
 		if s.source == nil {
-			if s.source = newLogs(s.Workspace()); s.state.InPlace {
-				s.source = newMirror(s.Workspace())
+			s.source = newLogs(s.Workspace())
+			if s.state.InPlace && s.InPlace != nil {
+				s.source = s.InPlace(s.Workspace())
 			}
-			size := s.source.size()
+			size := s.source.Size()
 			if s.state.Index == nil {
 				memory.Expect(min(size, maxExpected))
 			} else {
@@ -216,7 +220,7 @@ func (s *Store) update(as standing) error {
 			}
 			s.state.Index = index.New(size)
 		}
-		switch err := s.source.update(s.state.Index); {
+		switch err := s.source.Update(s.state.Index); {
 		case errors.Is(err, jsonl.ErrRewritten):
 			s.source = nil
 		case err != nil || s.copies.agreeWith(s.source):

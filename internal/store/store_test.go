@@ -32,6 +32,7 @@ func withWatcherOnAndOff(t *testing.T, name, content string, test func(fixture))
 		t.Run(fmt.Sprint(name, " watched=", watched), func(t *testing.T) {
 			root := t.TempDir()
 			f := fixture{t, Open(&workspace.Workspace{Root: root, Tree: root}, time.Now)}
+			f.InPlace = BeadsInPlace
 			defer f.Close()
 			if f.write(name, os.O_TRUNC, content); watched {
 				f.Watch()
@@ -236,6 +237,7 @@ func TestTheWatcherWatchesWhereAppendsGo(t *testing.T) {
 	root := t.TempDir()
 	ws := &workspace.Workspace{Root: root, Tree: root, GitDir: filepath.Join(root, ".git")}
 	f := fixture{t, Open(ws, time.Now)}
+	f.InPlace = BeadsInPlace
 	defer f.Close()
 	f.check(ws.Create(ws.DefaultConfig()))
 	folders, _ := (&watcher{Store: f.Store}).look()
@@ -243,3 +245,6 @@ func TestTheWatcherWatchesWhereAppendsGo(t *testing.T) {
 		t.Errorf("appends go to %s, and the watcher has %q", path, folders)
 	}
 }
+
+// BeadsInPlace is set by TestMain.
+var BeadsInPlace func(*workspace.Workspace) Source

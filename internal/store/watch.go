@@ -47,7 +47,7 @@ func (w *watcher) look() (folders []string, wait time.Duration) {
 	if w.err == nil {
 		wait = min(wait, time.Duration(w.state.NextDeferral()-event.At(w.now())))
 	}
-	folders = append(w.source.folders(), w.copies.folders...)
+	folders = append(w.source.Folders(), w.copies.folders...)
 	if w.copies.active && w.copies.inGit() {
 		// Writers append by way of the spare, and only the folder of the link that was opened hears of it.
 		folders = append(folders, w.Workspace().SpareDirs()...)

@@ -20,6 +20,9 @@ import (
 // API is every operation. It has one implementation, which runs in the daemon
 // or in the caller's own process.
 type API interface {
+	// Permit is asked before each of the others, and refuses what the caller's role may not do.
+	Permit(ctx context.Context, op *Op, params any) error
+
 	Ready(context.Context, *ReadyParams) (Encoded[[]crumb.View], error)
 	List(context.Context, *ListParams) (Encoded[[]crumb.View], error)
 	Show(context.Context, *ShowParams) (Encoded[OneOrMany[crumb.Detail]], error)
@@ -77,6 +80,9 @@ type Local struct{ API API }
 
 // Call implements Caller.
 func (l Local) Call(ctx context.Context, op *Op, params any) (JSON, error) {
+	if err := l.API.Permit(ctx, op, params); err != nil {
+		return nil, crumb.AsError(err)
+	}
 	result, err := op.invoke(ctx, l.API, params)
 	if err != nil {
 		return nil, crumb.AsError(err)

@@ -2,6 +2,7 @@ package rpc
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -119,7 +120,9 @@ type requestMessage struct {
 }
 
 func (c *Client) call(ctx context.Context, method string, params any) (JSON, error) {
-	body, err := codec.MarshalOnce(&requestMessage{"2.0", 1, method, params, c.Expect})
+	meta := *cmp.Or(c.Expect, new(Meta))
+	meta.Role = RoleOf(ctx)
+	body, err := codec.MarshalOnce(&requestMessage{"2.0", 1, method, params, &meta})
 	if err != nil {
 		return nil, err
 	}

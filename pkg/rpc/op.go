@@ -38,6 +38,17 @@ type Op struct {
 	invoke func(context.Context, API, any) (JSON, error)
 }
 
+// Changes reports whether a call with these params may change anything.
+func (op *Op) Changes(params any) bool {
+	switch p := params.(type) {
+	case *AuditParams:
+		return p.Fix
+	case *DoctorParams:
+		return p.Fix
+	}
+	return op.Effect == Writes
+}
+
 // Ops returns the rows of the method table.
 func Ops() []*Op { return slices.Clone(ops) }
 

@@ -106,6 +106,8 @@ type Meta struct {
 	// Build and Store, in a request, make a daemon that differs in either decline before it acts.
 	Build string `json:"build,omitempty"`
 	Store string `json:"store,omitempty"`
+	// Role, in a request, is the caller's.
+	Role Role `json:"role,omitempty"`
 	// Warnings, in a response, name what could not be read.
 	Warnings []crumb.Warning `json:"warnings,omitempty"`
 }

@@ -1,13 +1,13 @@
-package store
+package beads
 
 import (
 	"path/filepath"
 	"slices"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
-	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
+	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 )
 
@@ -15,28 +15,29 @@ import (
 type mirror struct {
 	ws        *workspace.Workspace
 	sentries  jsonl.Sentries
-	converter beads.Converter
-	loader    loader
-	damaged   []Damage
+	converter Converter
+	loader    store.Loader
+	damaged   []store.Damage
 	// current is whether the index holds what the sentries last saw.
 	current bool
 }
 
-func newMirror(ws *workspace.Workspace) *mirror { return &mirror{ws: ws} }
+// InPlace returns the source for the beads folder of a project that has no store.
+func InPlace(ws *workspace.Workspace) store.Source { return &mirror{ws: ws} }
 
-func (m *mirror) fresh() bool {
+func (m *mirror) Fresh() bool {
 	return m.current && m.sentries.Fresh() && !m.ws.HasStore()
 }
 
-func (m *mirror) size() int64 {
-	src, _ := beads.Locate(m.ws.Root) // update reports the error
+func (m *mirror) Size() int64 {
+	src, _ := Locate(m.ws.Root) // update reports the error
 	stamp, _ := jsonl.Stat(src.Issues)
 	return stamp.Size
 }
 
-func (m *mirror) damage() []Damage { return m.damaged }
+func (m *mirror) Damage() []store.Damage { return m.damaged }
 
-func (m *mirror) folders() []string {
+func (m *mirror) Folders() []string {
 	folders := []string{m.ws.Root}
 	for _, sentry := range m.sentries {
 		folders = append(folders, filepath.Dir(sentry.Path))
@@ -44,12 +45,12 @@ func (m *mirror) folders() []string {
 	return slices.Compact(folders)
 }
 
-func (m *mirror) update(ix *index.Index) error {
-	if m.fresh() {
+func (m *mirror) Update(ix *index.Index) error {
+	if m.Fresh() {
 		return nil
 	}
 	m.current = false
-	src, err := beads.Locate(m.ws.Root)
+	src, err := Locate(m.ws.Root)
 	if m.sentries = jsonl.MarkAll(src.Probed...); err != nil {
 		return err
 	}
@@ -62,7 +63,7 @@ func (m *mirror) update(ix *index.Index) error {
 	}
 	damage := conversion.Damage
 	for log := range event.LogCount {
-		damage = append(damage, m.loader.load(log, func(yield func(jsonl.Block) bool) {
+		damage = append(damage, m.loader.Load(log, func(yield func(jsonl.Block) bool) {
 			for _, batch := range conversion.Batches {
 				if len(batch[log]) > 0 && !yield(jsonl.Block{Data: batch[log]}) {
 					return
@@ -72,10 +73,10 @@ func (m *mirror) update(ix *index.Index) error {
 	}
 	m.damaged, m.current = nil, true
 	for _, d := range damage {
-		m.damaged = append(m.damaged, Damage{File: m.relative(src.Issues), Damage: d})
+		m.damaged = append(m.damaged, store.Damage{File: m.relative(src.Issues), Damage: d})
 	}
 	if conversion.RetryError != nil {
-		m.damaged = append(m.damaged, Damage{File: m.relative(src.Retry), Aside: true, Damage: jsonl.Damage{Cause: conversion.RetryError}})
+		m.damaged = append(m.damaged, store.Damage{File: m.relative(src.Retry), Aside: true, Damage: jsonl.Damage{Cause: conversion.RetryError}})
 	}
 	return nil
 }

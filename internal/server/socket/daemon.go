@@ -67,7 +67,7 @@ func Run(ctx context.Context, ws *workspace.Workspace, log *zap.Logger, options 
 		return err
 	}
 	defer lock.Close()
-	st := store.Open(ws, time.Now)
+	st := service.OpenStore(ws)
 	defer st.Close()
 	if err := load(st, log, options); err != nil {
 		return err

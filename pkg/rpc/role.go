@@ -1,0 +1,32 @@
+package rpc
+
+import "context"
+
+// Role is what kind of caller makes a call. The service decides what each may do.
+// A caller names its own, so a role guards against mistakes, not against liars.
+type Role string
+
+// The roles.
+const (
+	// UserRole, the default, may do anything.
+	UserRole Role = ""
+	// AgentRole is a model, whose input nobody has reviewed.
+	AgentRole Role = "agent"
+	// BrowserRole is a person on a web page.
+	BrowserRole Role = "browser"
+	// ReaderRole changes nothing.
+	ReaderRole Role = "reader"
+)
+
+type roleKey struct{}
+
+// As returns a context under which calls are made in a role.
+func As(ctx context.Context, role Role) context.Context {
+	return context.WithValue(ctx, roleKey{}, role)
+}
+
+// RoleOf returns the role that calls under ctx are made in.
+func RoleOf(ctx context.Context) Role {
+	role, _ := ctx.Value(roleKey{}).(Role)
+	return role
+}

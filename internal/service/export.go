@@ -24,7 +24,7 @@ func (s *Service) Export(ctx context.Context, p *rpc.ExportParams) (rpc.Encoded[
 		issues := slices.Collect(state.All())
 		index.ByID.Sort(issues)
 		if format == "beads" {
-			out, err := encodeEach(projection[codec.Raw]{}, issues, beads.Export)
+			out, err := encodeEach(projection[codec.Raw]{}, issues, func(n *index.Node) codec.Raw { return beads.Export(n, new(n.View()), n.PhaseHistory) })
 			return rpc.Encoded[[]codec.Raw](bracket(out)), err
 		}
 		out, err := encodeEach(projection[crumb.Detail]{}, issues, state.Detail)

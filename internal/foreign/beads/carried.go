@@ -8,7 +8,6 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
-	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -64,7 +63,7 @@ func criteriaText(criteria []string) string {
 	return strings.Join(criteria, "")
 }
 
-func pack(n *index.Node, v *crumb.View, lines []*event.Line) *carried {
+func pack(v *crumb.View, lines []*event.Line, phases func() []crumb.PhaseRecord) *carried {
 	c := &carried{
 		UserStory: valueOf(v.UserStory), Deliverables: v.Deliverables, TestSpec: valueOf(v.TestSpec), FeatureSpec: valueOf(v.FeatureSpec),
 		AcceptanceDoc: valueOf(v.AcceptanceDoc), PlanningContext: valueOf(v.PlanningContext), EpicBranch: valueOf(v.EpicBranch),
@@ -91,7 +90,7 @@ func pack(n *index.Node, v *crumb.View, lines []*event.Line) *carried {
 			commented[event.PhasePrefix+l.ID], commented[event.PhasePrefix+event.HashEventID(l.ID, "1")] = true, true
 		}
 	}
-	for _, record := range n.PhaseHistory() {
+	for _, record := range phases() {
 		if !commented[record.ID] {
 			c.Phases = append(c.Phases, record)
 		}

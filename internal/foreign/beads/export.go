@@ -85,10 +85,10 @@ func originOf(l *event.Line) (from origin) {
 }
 
 // Export returns the issue as a line of a beads file, with all that it was imported with.
-func Export(n *index.Node) codec.Raw {
+// phases returns its phase records, and is called only if it has any.
+func Export(n *index.Node, v *crumb.View, phases func() []crumb.PhaseRecord) codec.Raw {
 	var from origin
-	v, lines := n.View(), n.Lines()
-	out := exported{Issue: IssueOf(&v)}
+	lines, out := n.Lines(), exported{Issue: IssueOf(v)}
 	for _, l := range slices.Backward(lines) {
 		if l.Kind == event.Import {
 			from = originOf(l)
@@ -104,7 +104,7 @@ func Export(n *index.Node) codec.Raw {
 			out.DeletedAt = new(n.StatusSince().Std())
 		}
 	}
-	carried := pack(n, &v, lines)
+	carried := pack(v, lines, phases)
 	carried.AsOf = cmp.Or(carried.AsOf, form.AsOf)
 	carried.NoParent = v.Parent == nil && dottedParent(v.ID) != "" && (form.NoParent || from.Parent != "" || !IsOriginOf(n))
 	out.Title, out.Metadata = shortTitle(v.Title), carried.into(from.Extra.Metadata)

@@ -32,7 +32,7 @@ func FuzzConvert(f *testing.F) {
 		var exported strings.Builder
 		issues := 0
 		for n := range indexOf(t, convert(t, file)).All() {
-			line := Export(n)
+			line := Export(n, new(n.View()), n.PhaseHistory)
 			if !json.Valid(line) {
 				t.Fatalf("the export is not JSON: %s", line)
 			}

@@ -1,14 +1,15 @@
 package merge
 
 import (
-	"maps"
+	"reflect"
 	"slices"
+	"time"
 
-	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/identity"
 	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
 // An import line applies the fields in which it differs from the one before. A
@@ -16,13 +17,10 @@ import (
 // and applying those again would undo what came after them. So baselines go in
 // first: import lines that change nothing where they stand, and say what bd was given.
 
-// fields are an issue's fields as JSON, by key.
-type fields map[string]string
-
 // version is an issue as it stood after one of its lines.
 type version struct {
 	order, time, closed event.Time
-	fields              fields
+	fields              event.Fields
 	labels              []string
 }
 
@@ -36,33 +34,53 @@ func versions(lines ...*event.Line) (all []version) {
 		ix.Add(new(headOf(event.Issues, l.Raw)))
 		ix.Settle(0)
 		for n := range ix.All() {
-			var (
-				issue event.IssueEvent
-				keys  map[string]codec.Raw
-			)
-			recode(n.View(), &issue.Fields) // a view has the keys of a line, and more
-			issue.SetParent(n.Parent)
-			issue.CreatedAt, issue.Labels = 0, nil
-			recode(&issue.Fields, &keys)
-			v := version{l.Order, n.UpdatedAt, n.ClosedAt, fields{}, slices.Sorted(slices.Values(n.Labels))}
-			for key, value := range keys {
-				if text := string(value); text != "null" && text != "[]" {
-					v.fields[key] = text
-				}
-			}
-			all = append(all, v)
+			all = append(all, version{l.Order, n.UpdatedAt, n.ClosedAt, fieldsOf(n), slices.Sorted(slices.Values(n.Labels))})
 		}
 	}
 	return all
 }
 
-func recode(from, into any) {
-	data, _ := codec.Marshal(from) // all of it was read from a line
-	_ = codec.Unmarshal(data, into)
+// fieldsOf returns the fields that an issue has a value for, but for its labels and its time of creation.
+func fieldsOf(n *index.Node) event.Fields {
+	t := n.Text()
+	text := func(s *string) event.Opt[string] { return event.IfAny(valueOf(s)) }
+	list := func(items []string) event.Opt[[]string] {
+		return event.Opt[[]string]{Value: append([]string(nil), items...), Set: len(items) > 0}
+	}
+	f := event.Fields{
+		Title: n.Title, Type: n.Type, Status: n.Status, Priority: event.To(n.Priority), Parent: event.IfAny(n.Parent.ID), ParentUID: n.Parent.UID,
+		Assignee: event.IfAny(n.Assignee), CloseReason: event.IfAny(n.CloseReason), DeferUntil: dateOf(n.DeferUntil), DueAt: dateOf(n.DueAt),
+		EstimatedMinutes: event.Opt[int]{Value: valueOf(n.Estimate), Set: n.Estimate != nil},
+		Attempts:         event.To(int(n.Attempts)), MaxAttempts: event.IfAny(max(int(n.MaxAttempts), 0)),
+		Description: text(t.Description), UserStory: text(t.UserStory), Design: text(t.Design), Notes: text(t.Notes),
+		AcceptanceCriteria: list(t.AcceptanceCriteria), Deliverables: list(t.Deliverables),
+		TestSpec: text(t.TestSpec), FeatureSpec: text(t.FeatureSpec), AcceptanceDoc: text(t.AcceptanceDoc),
+		PlanningContext: text(t.PlanningContext), EpicBranch: text(t.EpicBranch), ExternalRef: text(t.ExternalRef), Verify: text(t.Verify),
+	}
+	if n.Status == crumb.Closed {
+		f.ClosedAt = n.ClosedAt
+	}
+	return f
+}
+
+// dateOf drops the name of the zone, so that dates which are written alike are equal.
+func dateOf(t *time.Time) event.Opt[time.Time] {
+	if t == nil {
+		return event.Opt[time.Time]{}
+	}
+	_, offset := t.Zone()
+	return event.To(t.In(time.FixedZone("", offset)))
+}
+
+func valueOf[T any](p *T) (value T) {
+	if p != nil {
+		value = *p
+	}
+	return value
 }
 
 func (v version) same(other version) bool {
-	return maps.Equal(v.fields, other.fields) && slices.Equal(v.labels, other.labels)
+	return reflect.DeepEqual(v.fields, other.fields) && slices.Equal(v.labels, other.labels)
 }
 
 // baselines returns the lines that go before the record's own, and whether the record is an export that bd has not changed.
@@ -106,17 +124,17 @@ func baselines(k known) (lines []*line, untouched bool) {
 
 // echoing returns v with the record's values that the issue had at then and has no longer.
 func (v version) echoing(then, record, now version) version {
-	next := version{then.order, then.time, then.closed, maps.Clone(v.fields), nil}
-	for _, keys := range []fields{record.fields, now.fields} {
-		for key := range keys {
-			// A close that has a time of its own is bd's.
-			closedThere := (key == "status" || key == "close_reason") && identity.Second(record.closed) != identity.Second(then.closed)
-			if value := record.fields[key]; value == then.fields[key] && value != now.fields[key] && !closedThere {
-				next.fields[key] = value
-			}
+	next := version{then.order, then.time, then.closed, v.fields, nil}
+	for field, value := range reflect.ValueOf(&next.fields).Elem().Fields() {
+		in := func(v version) any { return reflect.ValueOf(v.fields).FieldByIndex(field.Index).Interface() }
+		if reflect.DeepEqual(in(record), in(then)) && !reflect.DeepEqual(in(record), in(now)) {
+			value.Set(reflect.ValueOf(in(record)))
 		}
 	}
-	maps.DeleteFunc(next.fields, func(_, value string) bool { return value == "" })
+	// A close that has a time of its own is bd's.
+	if identity.Second(record.closed) != identity.Second(then.closed) {
+		next.fields.Status, next.fields.CloseReason = v.fields.Status, v.fields.CloseReason
+	}
 	for _, label := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(v.labels, record.labels)))) {
 		has := func(v version) bool { return slices.Contains(v.labels, label) }
 		if echo := has(record) == has(then) && has(record) != has(now); echo && has(record) || !echo && has(v) {
@@ -128,11 +146,8 @@ func (v version) echoing(then, record, now version) version {
 
 // line returns the version as an import line that comes straight after it.
 func (v version) line(k known) *line {
-	issue, keys := event.NewIssueEvent(event.Import, k.Issue), map[string]codec.Raw{}
-	for key, value := range v.fields {
-		keys[key] = codec.Raw(value)
-	}
-	recode(keys, &issue.Fields)
+	issue := event.NewIssueEvent(event.Import, k.Issue)
+	issue.Fields = v.fields
 	issue.UpdatedAt, issue.CreatedAt, issue.Labels = v.time, k.node.CreatedAt, v.labels
 	if last := k.lastImport(); last != nil {
 		issue.Extra = last.Body().Extra

@@ -180,7 +180,7 @@ func (c clone) export() (line string) {
 	c.check(c.Read(func(s *store.State) error {
 		n, err := s.Find("a")
 		if err == nil {
-			line = string(beads.Export(n))
+			line = string(beads.Export(n, new(n.View()), n.PhaseHistory))
 		}
 		return err
 	}))

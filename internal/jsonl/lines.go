@@ -14,7 +14,7 @@ type Block struct {
 	Data []byte
 	// First is the number of its first line in the file, from 1.
 	First int
-	// TooLong marks a block that stands for one line past the size limit.
+	// TooLong is set on a block that stands for one line past the size limit.
 	TooLong bool
 }
 
@@ -66,8 +66,8 @@ func (b Block) Each(read func(number int, line []byte) error) (damage []Damage) 
 	}
 	clean := utf8.Valid(b.Data)
 	for number, line := range b.Lines() {
-		text, mended := line, !clean && !utf8.Valid(line)
-		if mended {
+		text, garbled := line, !clean && !utf8.Valid(line)
+		if garbled {
 			text = bytes.ToValidUTF8(line, []byte("\uFFFD"))
 		}
 		err := codec.CheckLimits(line)
@@ -76,7 +76,7 @@ func (b Block) Each(read func(number int, line []byte) error) (damage []Damage) 
 		}
 		if err != nil {
 			damage = append(damage, Damage{Number: number, Line: codec.Shared(line), Cause: err})
-		} else if mended {
+		} else if garbled {
 			damage = append(damage, Damage{Number: number, Line: codec.Shared(line), Cause: ErrNotUTF8, Served: true})
 		}
 	}

@@ -2,7 +2,7 @@
 //
 // A Tail hands out each complete line once, and notices when bytes that it
 // already handed out have changed. The one change that it can miss for a while
-// is an edit far from the end that arrives together with an append; Audit finds
+// is an edit far from the end that arrives together with an append; a Checksum finds
 // that. The package knows nothing about issues.
 package jsonl
 
@@ -56,14 +56,14 @@ type Sentry struct {
 	proven bool
 }
 
-// Fresh reports whether the file is surely as it was at the last Mark.
+// Fresh reports whether the file is surely as it was at the last Note.
 func (s *Sentry) Fresh() bool {
 	stamp, err := Stat(s.Path)
 	return s.proven && err == nil && stamp == s.stamp
 }
 
-// Mark notes the file's state. Call it before reading the file.
-func (s *Sentry) Mark() (Stamp, error) {
+// Note takes down the file's state. Call it before reading the file.
+func (s *Sentry) Note() (Stamp, error) {
 	now := time.Now()
 	stamp, err := Stat(s.Path)
 	s.stamp, s.proven = stamp, err == nil && stamp.provenAt(now)
@@ -73,12 +73,12 @@ func (s *Sentry) Mark() (Stamp, error) {
 // Sentries are the sentries of several files.
 type Sentries []Sentry
 
-// MarkAll notes the state of each file. One that cannot be looked at is never fresh.
-func MarkAll(paths ...string) Sentries {
+// NoteAll notes the state of each file. One that cannot be looked at is never fresh.
+func NoteAll(paths ...string) Sentries {
 	all := make(Sentries, len(paths))
 	for i, path := range paths {
 		all[i].Path = path
-		_, _ = all[i].Mark()
+		_, _ = all[i].Note()
 	}
 	return all
 }

@@ -26,7 +26,7 @@ type Tail struct {
 	stamp  Stamp
 	proven bool
 	// appended is whether the stamp came from an append, so that doubt about
-	// it is settled at the end of the file and the rest is left to Audit.
+	// it is resolved at the end of the file and the rest is left to a Checksum.
 	appended bool
 	offset   int64
 	sum      xxh3.Hasher
@@ -67,7 +67,7 @@ func (t *Tail) Fresh() bool {
 }
 
 // Read passes the lines added since the last call to use. It returns
-// ErrRewritten, and passes nothing, if the earlier ones no longer stand.
+// ErrRewritten, and passes nothing, if the earlier ones have changed.
 func (t *Tail) Read(use func(iter.Seq[Block])) error {
 	now := time.Now()
 	stamp, err := Stat(t.path)
@@ -98,7 +98,7 @@ func (t *Tail) resume(size int64, appended bool, use func(iter.Seq[Block])) erro
 		return err
 	}
 	defer f.Close()
-	check := t.Audit().check
+	check := t.Checksum().check
 	if appended {
 		check = t.checkEnd
 	}
@@ -165,39 +165,39 @@ func (t *Tail) consume(data []byte) {
 	t.last = append(t.last, data[max(0, len(data)-window):]...)
 }
 
-// Audit checks all that a Tail had consumed at one moment. It shares nothing
+// Checksum is of all that a Tail had consumed at one moment. It shares nothing
 // with the Tail, so it can run beside it.
-type Audit struct {
+type Checksum struct {
 	path   string
 	offset int64
 	sum    uint64
 }
 
-// Audit returns a check of all that was consumed so far.
-func (t *Tail) Audit() Audit { return Audit{t.path, t.offset, t.sum.Sum64()} }
+// Checksum returns that of all that was consumed so far.
+func (t *Tail) Checksum() Checksum { return Checksum{t.path, t.offset, t.sum.Sum64()} }
 
 // Unchecked reports whether the last Read looked only at the end of a longer file.
 func (t *Tail) Unchecked() bool { return t.appended && t.offset > window }
 
-// Holds reports whether the file still begins with those bytes.
-func (a Audit) Holds() bool {
-	f, err := open(a.path, os.O_RDONLY)
+// Matches reports whether the file still begins with those bytes.
+func (c Checksum) Matches() bool {
+	f, err := open(c.path, os.O_RDONLY)
 	if err != nil {
-		return a.offset == 0
+		return c.offset == 0
 	}
 	defer f.Close()
-	return a.check(f) == nil
+	return c.check(f) == nil
 }
 
-func (a Audit) check(f *os.File) error {
-	if a.offset == 0 {
+func (c Checksum) check(f *os.File) error {
+	if c.offset == 0 {
 		return nil
 	}
 	var sum xxh3.Hasher
-	if _, err := io.CopyBuffer(&sum, io.NewSectionReader(f, 0, a.offset), make([]byte, min(a.offset, blockSize))); err != nil {
+	if _, err := io.CopyBuffer(&sum, io.NewSectionReader(f, 0, c.offset), make([]byte, min(c.offset, blockSize))); err != nil {
 		return err
 	}
-	if sum.Sum64() != a.sum {
+	if sum.Sum64() != c.sum {
 		return ErrRewritten
 	}
 	return nil

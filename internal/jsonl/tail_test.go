@@ -122,15 +122,15 @@ func TestARecentStampProvesNothing(t *testing.T) {
 	}
 }
 
-func TestAuditFindsAnEditThatCameWithAnAppend(t *testing.T) {
+func TestAChecksumFindsAnEditThatCameWithAnAppend(t *testing.T) {
 	f := newFile(t, "{\"n\":1}\n"+strings.Repeat("\n", 2*window))
 	f.expect(`1 {"n":1}`)
 	f.write(os.O_APPEND, "{}\n")
-	if _, err := f.read(); err != nil || !f.tail.Unchecked() || !f.tail.Audit().Holds() {
+	if _, err := f.read(); err != nil || !f.tail.Unchecked() || !f.tail.Checksum().Matches() {
 		t.Fatalf("a plain append: %v", err)
 	}
-	if f.write(0, `{"n":2}`); f.tail.Audit().Holds() {
-		t.Error("the audit missed the edit")
+	if f.write(0, `{"n":2}`); f.tail.Checksum().Matches() {
+		t.Error("the checksum missed the edit")
 	}
 }
 

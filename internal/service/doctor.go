@@ -53,7 +53,7 @@ func (s *Service) mend(ctx context.Context) (fixed []string, err error) {
 	config, configErr := s.store.Workspace().LoadConfig()
 	if configErr == nil { // if not, that is the finding
 		var files []string
-		files, err = s.store.Workspace().MendRules(config.Storage)
+		files, err = s.store.Workspace().AddRules(config.Storage)
 		for _, file := range files {
 			fixed = append(fixed, "added the missing rules to "+file)
 		}

@@ -25,18 +25,18 @@ func (s *Store) runAudit(l *logs) {
 	if s.life.Err() != nil {
 		return
 	}
-	var checks []jsonl.Audit
+	var checks []jsonl.Checksum
 	s.mu.Lock()
 	l.unchecked = false
 	for _, tail := range l.tails {
 		if tail.Unchecked() {
-			checks = append(checks, tail.Audit())
+			checks = append(checks, tail.Checksum())
 		}
 	}
 	s.mu.Unlock()
 
 	began := time.Now()
-	rewritten := slices.ContainsFunc(checks, func(a jsonl.Audit) bool { return !a.Holds() })
+	rewritten := slices.ContainsFunc(checks, func(c jsonl.Checksum) bool { return !c.Matches() })
 
 	s.mu.Lock()
 	defer s.mu.Unlock()

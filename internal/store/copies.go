@@ -172,7 +172,7 @@ func (c *copies) gather(as standing) error {
 				return errNeedsLock
 			}
 			if stashes == nil {
-				stashes = jsonl.MarkAll(c.ws.StashSigns()...)
+				stashes = jsonl.NoteAll(c.ws.StashSigns()...)
 			}
 			var err error
 			if p, err = c.reunite(log, p); err != nil {

@@ -96,7 +96,7 @@ func (s *Store) checkReadable() error {
 }
 
 func (s *Store) dropAcknowledged() {
-	_, _ = s.side.Mark() // a side file that cannot be read acknowledges nothing
+	_, _ = s.side.Note() // a side file that cannot be read acknowledges nothing
 	data, _ := os.ReadFile(s.side.Path)
 	known := map[string]bool{}
 	for line := range strings.Lines(string(data)) {

@@ -161,13 +161,13 @@ func (s *Store) loadConfig() (err error) {
 	if s.config.Fresh() {
 		return nil
 	}
-	signs := jsonl.MarkAll(s.Workspace().GitSigns()...)
+	signs := jsonl.NoteAll(s.Workspace().GitSigns()...)
 	if ws := s.Workspace().JoinGit(); ws != nil {
 		s.ws.Store(ws)
 		s.copies, s.source, signs = newCopies(ws), nil, nil
 	}
 	// The store's folder shows a change of its mode, and a log that comes out of a stash.
-	s.config = slices.Concat(signs, jsonl.MarkAll(append(s.Workspace().ConfigSigns(), s.Workspace().Dir())...))
+	s.config = slices.Concat(signs, jsonl.NoteAll(append(s.Workspace().ConfigSigns(), s.Workspace().Dir())...))
 	if s.state.Config, err = s.Workspace().LoadConfig(); err != nil {
 		s.config = nil
 		return err

@@ -23,13 +23,13 @@ func (c *copies) gatherWorktrees(as standing) error {
 	if c.sentries.Fresh() {
 		return nil
 	}
-	sentries := jsonl.MarkAll(c.ws.WorktreeList())
+	sentries := jsonl.NoteAll(c.ws.WorktreeList())
 	stores, signs := c.ws.Worktrees()
-	sentries = append(sentries, jsonl.MarkAll(append(signs, stores...)...)...)
+	sentries = append(sentries, jsonl.NoteAll(append(signs, stores...)...)...)
 	for _, dir := range stores {
 		for log := range event.LogCount {
 			sentry := jsonl.Sentry{Path: filepath.Join(dir, log.File())}
-			stamp, err := sentry.Mark()
+			stamp, err := sentry.Note()
 			if err != nil || !stamp.Exists() || stamp.Inode == c.served(log) {
 				continue
 			}

@@ -47,7 +47,7 @@ func (w *Workspace) Create(config Config) error {
 	if spared {
 		_ = w.KeepConfig() // the store tries again
 	}
-	_, err := w.MendRules(config.Storage)
+	_, err := w.AddRules(config.Storage)
 	return err
 }
 
@@ -128,14 +128,14 @@ func (w *Workspace) MissingRules(storage Storage) (missing []Rules) {
 	return missing
 }
 
-// MendRules adds the missing rules, and returns the files that it added to.
-func (w *Workspace) MendRules(storage Storage) (mended []string, err error) {
+// AddRules adds the missing rules, and returns the files that it added to.
+func (w *Workspace) AddRules(storage Storage) (added []string, err error) {
 	for _, rules := range w.MissingRules(storage) {
 		if err := rules.add(); err == nil {
-			mended = append(mended, rules.File)
+			added = append(added, rules.File)
 		} else if !rules.optional {
-			return mended, fmt.Errorf("cannot add git's rules: %w", err)
+			return added, fmt.Errorf("cannot add git's rules: %w", err)
 		}
 	}
-	return mended, nil
+	return added, nil
 }

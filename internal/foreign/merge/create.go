@@ -51,7 +51,7 @@ func create(ws *workspace.Workspace, config workspace.Config, lines event.Batch)
 		if err := draft.SaveConfig(config); err != nil {
 			return false, err
 		}
-		if _, err := draft.MendRules(config.Storage); err != nil {
+		if _, err := draft.AddRules(config.Storage); err != nil {
 			return false, err
 		}
 	}

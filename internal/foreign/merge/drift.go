@@ -29,7 +29,7 @@ func Drifted(st *store.Store) (drifted bool) {
 	// Line Cook writes and removes its retry context at each rework, and reads it back itself.
 	files.Retry = ""
 	sentry := jsonl.Sentry{Path: files.Issues}
-	stamp, err := sentry.Mark()
+	stamp, err := sentry.Note()
 	if err != nil {
 		return false
 	}

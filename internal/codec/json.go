@@ -102,7 +102,8 @@ func CheckLimits(data []byte) error {
 			i++
 		case quoted:
 		case c == '[' || c == '{':
-			if depth++; depth > MaxDepth {
+			depth++
+			if depth > MaxDepth {
 				return ErrTooDeep
 			}
 		case c == ']' || c == '}':

@@ -77,7 +77,8 @@ func (l *Line) Review() crumb.ServePayload {
 	// Another program's payload is served as far as it fits; phase history shows it whole.
 	_ = codec.UnmarshalString(l.Raw, &record)
 	review := record.Payload
-	if review.Verdict = l.Verdict(); review.Issues == nil {
+	review.Verdict = l.Verdict()
+	if review.Issues == nil {
 		review.Issues = []crumb.ReviewIssue{}
 	}
 	for i := range review.Issues {

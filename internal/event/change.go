@@ -25,7 +25,7 @@ type Values struct {
 	// MaxAttempts is 0 for no limit.
 	MaxAttempts int32
 	Priority    crumb.Priority
-	// NotWork is beads' ephemeral, pinned or is_template mark.
+	// NotWork is beads' ephemeral, pinned or is_template flag.
 	NotWork bool
 }
 
@@ -100,11 +100,12 @@ func (c *Change) Since(prev *Change) Change {
 // of status was passed over; the line's other fields apply all the same.
 func (c *Change) Apply(v *Values, at Time) bool {
 	set, applied := c.Set, true
-	if set&FieldStatus != 0 && !c.statusHolds(v.Status) {
+	if set&FieldStatus != 0 && !c.statusApplies(v.Status) {
 		set, applied = set&^(FieldStatus|FieldAssignee|FieldCloseReason|FieldClosedAt), false
 	}
 	if set&FieldStatus != 0 && c.Status != v.Status {
-		if v.Status, v.ClosedAt = c.Status, 0; c.Status == crumb.Closed {
+		v.Status, v.ClosedAt = c.Status, 0
+		if c.Status == crumb.Closed {
 			v.ClosedAt = at
 		}
 	}
@@ -129,8 +130,8 @@ func (c *Change) Apply(v *Values, at Time) bool {
 	return applied
 }
 
-// statusHolds reports whether the change of status applies to an issue that stands at current.
-func (c *Change) statusHolds(current crumb.Status) bool {
+// statusApplies reports whether the change of status applies to an issue that stands at current.
+func (c *Change) statusApplies(current crumb.Status) bool {
 	switch {
 	case c.Status == crumb.Tombstone:
 		return true

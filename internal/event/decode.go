@@ -73,7 +73,8 @@ func (d *Decoder) Decode(log Log, raw string, h *Head) error {
 	if err != nil {
 		return unlessForeign(h, envelope.EventType, err)
 	}
-	if h.Order, err = parseTime("order", envelope.Order); err != nil {
+	h.Order, err = parseTime("order", envelope.Order)
+	if err != nil {
 		return err
 	}
 	h.Order = cmp.Or(h.Order, h.defaultOrder())
@@ -135,7 +136,8 @@ func (d *Decoder) decodeEdge(h *Head) (err error) {
 	if w.FromID == "" || w.ToID == "" {
 		return errors.New("lacks from_id or to_id")
 	}
-	if h.Time, err = parseTime("created_at", w.CreatedAt); err != nil {
+	h.Time, err = parseTime("created_at", w.CreatedAt)
+	if err != nil {
 		return err
 	}
 	if w.Removed && h.Time == 0 {
@@ -183,17 +185,21 @@ func (d *Decoder) decodePhase(h *Head) (err error) {
 	if w.IssueID == "" {
 		return errors.New("lacks issue_id")
 	}
-	if h.Time, err = parseTime("timestamp", w.Timestamp); err != nil {
+	h.Time, err = parseTime("timestamp", w.Timestamp)
+	if err != nil {
 		return err
 	}
-	if h.phase, err = choose("phase", strings.ReplaceAll(w.Phase, "_", "-"), crumb.Phases()); err != nil {
+	h.phase, err = choose("phase", strings.ReplaceAll(w.Phase, "_", "-"), crumb.Phases())
+	if err != nil {
 		return err
 	}
-	if h.status, err = choose("status", cmp.Or(w.Status, string(crumb.Completed)), crumb.PhaseStatuses()); err != nil {
+	h.status, err = choose("status", cmp.Or(w.Status, string(crumb.Completed)), crumb.PhaseStatuses())
+	if err != nil {
 		return err
 	}
 	if w.Payload.Verdict != "" && h.Phase() == crumb.Serve {
-		if h.verdict, err = choose("verdict", w.Payload.Verdict, crumb.Verdicts()); err != nil {
+		h.verdict, err = choose("verdict", w.Payload.Verdict, crumb.Verdicts())
+		if err != nil {
 			return err
 		}
 		h.verdict++

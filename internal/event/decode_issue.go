@@ -41,19 +41,19 @@ type issueWire struct {
 	Attempts     Opt[crumb.Count]    `json:"attempts"`
 	MaxAttempts  Opt[crumb.Count]    `json:"max_attempts"`
 	Extra        struct {
-		Ephemeral  mark `json:"ephemeral"`
-		Pinned     mark `json:"pinned"`
-		IsTemplate mark `json:"is_template"`
+		Ephemeral  flag `json:"ephemeral"`
+		Pinned     flag `json:"pinned"`
+		IsTemplate flag `json:"is_template"`
 	} `json:"extra"`
 	envelopeWire
 }
 
-// mark is a flag as other trackers write it: true, 1 or either in quotes.
-type mark bool
+// flag is a switch as other trackers write it: true, 1 or either in quotes.
+type flag bool
 
-func (m *mark) UnmarshalJSON(data []byte) error {
+func (m *flag) UnmarshalJSON(data []byte) error {
 	value := strings.Trim(string(data), `"`)
-	*m = mark(value == "1" || strings.EqualFold(value, "true"))
+	*m = flag(value == "1" || strings.EqualFold(value, "true"))
 	return nil
 }
 
@@ -80,7 +80,8 @@ func (d *Decoder) decodeIssue(h *Head) (err error) {
 		return errors.New("has no id")
 	}
 	h.Kind, h.ID, h.Issue = issueKind(w.EventType), w.EventID, Ref{w.ID, w.UID}
-	if h.Time, err = parseTime("updated_at", cmp.Or(w.UpdatedAt, w.CreatedAt)); err != nil {
+	h.Time, err = parseTime("updated_at", cmp.Or(w.UpdatedAt, w.CreatedAt))
+	if err != nil {
 		return err
 	}
 	if h.Kind != Mutation && h.Kind != Import {
@@ -103,7 +104,8 @@ func (w *issueWire) change(c *Change, at Time) error {
 	carry(c, FieldStatus, w.Status != "", &c.Status, crumb.NormalStatus(w.Status))
 	carryText(c, FieldAssignee, &c.Assignee, w.Assignee)
 	carryText(c, FieldCloseReason, &c.CloseReason, w.CloseReason)
-	if carryText(c, FieldParent, &c.Parent.ID, w.Parent); c.Parent.ID != "" {
+	carryText(c, FieldParent, &c.Parent.ID, w.Parent)
+	if c.Parent.ID != "" {
 		c.Parent.UID = w.ParentUID
 	}
 	take(w.Priority.Null, &w.Priority.Value, crumb.DefaultPriority)
@@ -112,7 +114,8 @@ func (w *issueWire) change(c *Change, at Time) error {
 	carry(c, FieldAttempts, w.Attempts.Set, &c.Attempts, int32(w.Attempts.Value))
 	carry(c, FieldMaxAttempts, w.MaxAttempts.Set, &c.MaxAttempts, int32(w.MaxAttempts.Value))
 	carry(c, FieldNotWork, bool(w.Extra.Ephemeral || w.Extra.Pinned || w.Extra.IsTemplate), &c.NotWork, true)
-	if carry(c, FieldEstimate, w.Estimate.Set, &c.Estimate, nil); w.Estimate.Set && !w.Estimate.Null {
+	carry(c, FieldEstimate, w.Estimate.Set, &c.Estimate, nil)
+	if w.Estimate.Set && !w.Estimate.Null {
 		c.Estimate = new(int(w.Estimate.Value))
 	}
 	created, errCreated := at, error(nil)
@@ -143,7 +146,8 @@ func carryText(c *Change, field Field, into, value *string) {
 }
 
 func carryDate(c *Change, field Field, key string, into **time.Time, value Opt[string]) error {
-	if carry(c, field, value.Set, into, nil); value.Value == "" {
+	carry(c, field, value.Set, into, nil)
+	if value.Value == "" {
 		return nil
 	}
 	date, err := crumb.ParseTime(value.Value, time.UTC)

@@ -173,7 +173,8 @@ func (b *Batch) Add(e Event) error {
 	const blank = "0000000000000000"
 	hashed := *e.id() == ""
 	if hashed {
-		if *e.id() = blank; e.Log() == Phases {
+		*e.id() = blank
+		if e.Log() == Phases {
 			*e.id() = PhasePrefix + blank
 		}
 		defer func() { *e.id() = "" }()

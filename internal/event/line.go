@@ -84,6 +84,8 @@ type Line struct {
 	// Attempt is that of a phase record, or 0 if it names none.
 	Attempt int32
 	Kind    Kind
+	// PassedOver is set by the index, on a change of status whose from_status no longer held.
+	PassedOver bool
 
 	phase, status, verdict uint8
 }

@@ -38,7 +38,8 @@ func (o Opt[T]) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler. "" clears, as null does.
 func (o *Opt[T]) UnmarshalJSON(data []byte) error {
-	if *o = (Opt[T]{Set: true, Null: string(data) == "null" || string(data) == `""`}); o.Null {
+	*o = (Opt[T]{Set: true, Null: string(data) == "null" || string(data) == `""`})
+	if o.Null {
 		return nil
 	}
 	if own, ok := any(&o.Value).(interface{ UnmarshalJSON([]byte) error }); ok {

@@ -20,7 +20,7 @@ func (n *Node) Claim() *event.Line {
 // an earlier change came to light, or someone has taken the issue over as stale.
 func (n *Node) ClaimLost(eventID string) bool {
 	for l := n.lines; l != nil; l = l.next {
-		if l.ID == eventID && !l.shadowed && l.passedOver {
+		if l.ID == eventID && !l.shadowed && l.PassedOver {
 			return true
 		}
 	}
@@ -32,7 +32,7 @@ func (n *Node) ClaimLost(eventID string) bool {
 func (n *Node) lastStatusChange() (_ *event.Line, h event.Head) {
 	var decoder event.Decoder
 	for _, l := range slices.Backward(n.sortedLines(nil, changes)) {
-		if decoder.Decode(event.Issues, l.Raw, &h) == nil && h.Change.Set&event.FieldStatus != 0 && !l.passedOver {
+		if decoder.Decode(event.Issues, l.Raw, &h) == nil && h.Change.Set&event.FieldStatus != 0 && !l.PassedOver {
 			return &l.Line, h
 		}
 	}

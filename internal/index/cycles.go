@@ -9,7 +9,8 @@ func Cycles(issues []*Node) []*Cycle {
 	for _, n := range issues {
 		// Every deadlock keeps some issue from starting, so the starts find them all.
 		v := vertex{n, start}
-		if t.search(v); t.knotted[t.at(v).knot] {
+		t.search(v)
+		if t.knotted[t.at(v).knot] {
 			delete(t.knotted, t.at(v).knot)
 			cycles = append(cycles, t.cycleThrough(v))
 		}
@@ -71,7 +72,8 @@ func (t *tarjan) search(root vertex) {
 			}
 			continue
 		}
-		if frames = frames[:len(frames)-1]; f.visit.low == f.visit.order {
+		frames = frames[:len(frames)-1]
+		if f.visit.low == f.visit.order {
 			t.closeKnot(f.vertex, f.visit.order, f.selfArc)
 		} else {
 			parent := frames[len(frames)-1].visit

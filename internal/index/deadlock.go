@@ -101,7 +101,7 @@ func (p *Proposal) awaited(e *Edge) (vertex, bool) {
 	case e.removed || !e.To.Live() || !e.Type.CanWait():
 		return vertex{}, false
 	case e.Type == crumb.WaitsFor:
-		return vertex{e.To, childrenDone}, !e.anyChild || e.To.closed == 0 && e.To.unfinished == 1
+		return vertex{e.To, childrenDone}, !e.AnyChild || e.To.closed == 0 && e.To.unfinished == 1
 	default:
 		return vertex{e.To, finish}, e.Type != crumb.Blocks || e.To.Status != crumb.Pinned || p.reopened[e.To]
 	}

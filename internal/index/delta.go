@@ -20,7 +20,8 @@ func (n *Node) placeDigest() uint64 {
 	const prime = 0x9e3779b97f4a7c15
 	digest := (uint64(n.depth)*prime+uint64(n.closed))*prime + uint64(n.unfinished)
 	for _, above := range [...]*Node{n.parent, n.epic} {
-		if digest *= prime; above != nil {
+		digest *= prime
+		if above != nil {
 			digest += event.HashID(above.ID)
 		}
 	}
@@ -61,10 +62,10 @@ func (ix *Index) addBlocked(changed, roots []*Node) []*Node {
 	}
 	below := ix.subtrees(roots)
 	for _, n := range changed {
-		n.mark = 0
+		n.visited = 0
 	}
 	for _, n := range below {
-		if n.mark != 0 && n.filed.blocked {
+		if n.visited != 0 && n.filed.blocked {
 			changed = append(changed, n)
 		}
 	}

@@ -11,13 +11,14 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/service/present"
 )
 
 // views returns each issue's view as JSON, by uid.
 func views(ix *index.Index) map[string]string {
 	all := map[string]string{}
 	for n := range ix.All() {
-		text, _ := json.Marshal(n.View())
+		text, _ := json.Marshal(present.View(n))
 		all[n.UID] = string(text)
 	}
 	return all

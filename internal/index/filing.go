@@ -24,7 +24,7 @@ type filing struct {
 // refile brings the listings and stats up to date with the touched nodes.
 func (ix *Index) refile() (delta Delta) {
 	if len(ix.touched) > max(1024, len(ix.nodes)/8) {
-		ix.listings = nil // cheaper to build again than to mend
+		ix.listings = nil // cheaper to build again than to update
 	}
 	for _, l := range ix.listings {
 		for _, n := range ix.touched {
@@ -61,7 +61,7 @@ func (ix *Index) refile() (delta Delta) {
 	}
 	for _, l := range ix.listings {
 		for _, n := range ix.touched {
-			if l.query.holds(n, ix.now) {
+			if l.query.selects(n, ix.now) {
 				l.tree.Set(n)
 			}
 		}

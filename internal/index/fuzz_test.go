@@ -9,6 +9,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
+	"github.com/crumbs-tracker/crumbs/internal/service/present"
 )
 
 // FuzzLogs checks that no log can crash the index, that only JSON is taken in, and that only JSON comes out.
@@ -39,7 +40,7 @@ func FuzzLogs(f *testing.F) {
 		ix.Settle(event.At(minute(0)))
 		describe(ix)
 		for n := range ix.All() {
-			out, err := codec.Marshal([]any{ix.Detail(n), n.History(), n.PhaseHistory(), n.LastVerdict()})
+			out, err := codec.Marshal([]any{present.Detail(ix, n), present.History(n), present.PhaseHistory(n), present.LastVerdict(n)})
 			if err != nil || !json.Valid(out) || !utf8.Valid(out) {
 				t.Errorf("%v: %q", err, out)
 			}

@@ -22,7 +22,8 @@ type gramIndex struct {
 func eachGram(text string, visit func(slot uint32)) {
 	var run uint32
 	for i := range len(text) {
-		if run = run<<8 | uint32(text[i]); i >= 2 {
+		run = run<<8 | uint32(text[i])
+		if i >= 2 {
 			visit((run << 8) * 0x9e3779b1 >> (32 - bits.Len(gramSlots-1)))
 		}
 	}

@@ -6,14 +6,14 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
-// subtrees returns the roots and all below them, each once and marked with the current epoch.
+// subtrees returns the roots and all below them, each once and stamped with the current epoch.
 func (ix *Index) subtrees(roots []*Node) []*Node {
-	ix.epoch += 3 // placeInHierarchy uses the two marks above
+	ix.epoch += 3 // placeInHierarchy uses the two numbers above
 	all := make([]*Node, 0, len(roots))
 	add := func(nodes []*Node) {
 		for _, n := range nodes {
-			if n.mark != ix.epoch {
-				n.mark, all = ix.epoch, append(all, n)
+			if n.visited != ix.epoch {
+				n.visited, all = ix.epoch, append(all, n)
 			}
 		}
 	}
@@ -31,16 +31,16 @@ func (ix *Index) placeInHierarchy(nodes []*Node) {
 	var path []*Node
 	for _, n := range nodes {
 		path = path[:0]
-		for ; n != nil && n.mark == waiting; n = n.LiveParent() {
-			n.mark, n.inLoop, path = climbing, false, append(path, n)
+		for ; n != nil && n.visited == waiting; n = n.LiveParent() {
+			n.visited, n.inLoop, path = climbing, false, append(path, n)
 		}
-		if n != nil && n.mark == climbing {
+		if n != nil && n.visited == climbing {
 			for _, member := range path[slices.Index(path, n):] {
 				member.inLoop = true
 			}
 		}
 		for _, n := range slices.Backward(path) {
-			n.mark = placed
+			n.visited = placed
 			n.place()
 		}
 	}
@@ -52,7 +52,8 @@ func (n *Node) place() {
 	if p == nil || n.inLoop {
 		return
 	}
-	if n.depth, n.epic = p.depth+1, p.epic; n.epic == nil && p.Type == crumb.Epic {
+	n.depth, n.epic = p.depth+1, p.epic
+	if n.epic == nil && p.Type == crumb.Epic {
 		n.epic = p
 	}
 	if p.own == (hold{}) && len(p.parents) <= 1 && p.parent != nil {
@@ -71,15 +72,18 @@ func (n *Node) LiveParent() *Node {
 	return nil
 }
 
+// Epic returns the topmost epic above, or nil.
+func (n *Node) Epic() *Node { return n.epic }
+
 // Depth is the number of ancestors by first parents.
 func (n *Node) Depth() int { return int(n.depth) }
 
 // Children returns the direct children, through any parent link, in the usual order.
 func (n *Node) Children() []*Node { return liveSorted(n.children) }
 
-// Descendants returns all the issues below, each once, parents before their children.
+// Descendants returns all the issues below, each once, tier by tier and in the usual order.
 func (n *Node) Descendants() []*Node {
-	found, _ := reach(n, func(n *Node) []*Node { return n.children }, -1)
+	found, _ := reach(n, (*Node).Children, -1)
 	return found
 }
 
@@ -155,7 +159,8 @@ func unfold(roots []*Node, branches func(*Node) []Row) []Row {
 		for len(stack) > 0 {
 			row := stack[len(stack)-1]
 			stack = stack[:len(stack)-1]
-			if row.Repeat = opened[row.Node]; !row.Repeat {
+			row.Repeat = opened[row.Node]
+			if !row.Repeat {
 				opened[row.Node] = true
 				for _, branch := range slices.Backward(branches(row.Node)) {
 					branch.Level = row.Level + 1

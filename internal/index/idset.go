@@ -32,7 +32,8 @@ func (s *idSet) add(hash uint64) bool {
 		return false
 	}
 	*slot = hash | 1
-	if s.count++; s.count > len(s.slots)*3/4 {
+	s.count++
+	if s.count > len(s.slots)*3/4 {
 		old := s.slots
 		s.slots = make([]uint64, 2*len(old))
 		for _, hash := range old {

@@ -35,11 +35,11 @@ type Index struct {
 	nodeSlab slab[Node]
 	nameSlab slab[name]
 	lineSlab slab[line]
-	spare    *line
+	unused   *line
 
 	dirty   []*Node
 	touched []*Node
-	// epoch numbers the walks of Settle, so that a node's mark needs no clearing.
+	// epoch numbers the walks of Settle, so that a node's visited number needs no clearing.
 	epoch     uint32
 	now       event.Time
 	deferrals deferrals
@@ -103,7 +103,7 @@ func (ix *Index) route(h *event.Head) {
 		use.mentions = append(use.mentions, l)
 	}
 	l.next, n.lines = n.lines, l
-	ix.markDirty(n)
+	ix.setDirty(n)
 	n.stale = !ix.seen.add(h.Hash) || n.stale || !n.follows(h)
 	if !n.stale {
 		ix.pin(n, l, h)
@@ -122,10 +122,10 @@ func (ix *Index) Drop(uid string) {
 	for n.lines != nil {
 		l := n.lines
 		n.lines = l.next
-		*l, ix.spare = line{next: ix.spare}, l
+		*l, ix.unused = line{next: ix.unused}, l
 	}
 	n.stale = true
-	ix.markDirty(n)
+	ix.setDirty(n)
 }
 
 // node returns the node with ref's uid, which need not exist as an issue yet.
@@ -141,11 +141,11 @@ func (ix *Index) node(ref event.Ref) *Node {
 }
 
 func (ix *Index) newLine(from *event.Line) *line {
-	l := ix.spare
+	l := ix.unused
 	if l == nil {
 		l = ix.lineSlab.alloc()
 	} else {
-		ix.spare = l.next
+		ix.unused = l.next
 	}
 	l.Line = *from
 	return l

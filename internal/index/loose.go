@@ -134,7 +134,7 @@ func (ix *Index) placeBound() {
 			ix.christenAnew(n)
 		}
 		for n := range use.referrers {
-			ix.markStale(n)
+			ix.setStale(n)
 		}
 	}
 	clear(ix.rebound)
@@ -142,12 +142,12 @@ func (ix *Index) placeBound() {
 
 // moveLines hands each of a node's lines that moves names to its new node.
 func (ix *Index) moveLines(from *Node, moves map[*line]*Node) {
-	ix.markStale(from)
+	ix.setStale(from)
 	for link := &from.lines; *link != nil; {
 		l := *link
 		if to := moves[l]; to != nil && to != from {
 			*link, l.next, to.lines = l.next, to.lines, l
-			ix.markStale(to)
+			ix.setStale(to)
 		} else {
 			link = &l.next
 		}
@@ -193,12 +193,12 @@ func (ix *Index) retarget(id string, entry *name) {
 	}
 	ix.moveLines(from, moves)
 	for n := range use.referrers {
-		ix.markStale(n)
+		ix.setStale(n)
 	}
 }
 
-// Holder returns the issue that a line of the logs belongs to, or nil.
-func (ix *Index) Holder(h *event.Head) *Node {
+// IssueOf returns the issue that a line of the logs belongs to, or nil.
+func (ix *Index) IssueOf(h *event.Head) *Node {
 	uid := h.Issue.UID
 	if entry := ix.names[h.Issue.ID]; uid == "" && entry != nil && entry.loose != nil {
 		uid = cmp.Or(ix.boundUID(entry.loose, &line{Line: h.Line}), entry.loose.target.UID)

@@ -5,10 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/crumbs-tracker/crumbs/internal/event"
-	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
 // limbo starts the uid of the node that holds what a contested id would get.
@@ -89,7 +86,7 @@ func (ix *Index) showAs(n *Node, id string) {
 		return
 	}
 	n.ID = id
-	ix.markDirty(n)
+	ix.setDirty(n)
 	if entry := ix.names[old]; entry != nil && entry.alias == n {
 		entry.alias = nil
 		ix.retarget(old, entry)
@@ -114,50 +111,6 @@ func (ix *Index) Lookup(id string) []*Node {
 		return []*Node{entry.loose.target}
 	}
 	return nil
-}
-
-// Find returns the one issue with exactly this id. It may be a tombstone.
-func (ix *Index) Find(id string) (*Node, error) {
-	switch found := ix.Lookup(id); len(found) {
-	case 1:
-		return found[0], nil
-	case 0:
-		err := crumb.Errorf(crumb.NotFound, "no issue has the id %q", id)
-		if near := ix.nearMisses(id); len(near) > 0 {
-			return nil, err.WithHint("did you mean %s?", strings.Join(near, " or "))
-		}
-		return nil, err.WithHint("look for it with: cr search WORDS")
-	default:
-		choices := make([]string, len(found))
-		for i, n := range found {
-			choices[i] = n.ID + " (" + strconv.Quote(n.Title) + ")"
-		}
-		slices.Sort(choices)
-		return nil, crumb.Errorf(crumb.Ambiguous, "%d issues were created as %s: %s", len(found), id, strings.Join(choices, " and ")).
-			WithHint("name the one that you mean by its longer id")
-	}
-}
-
-// nearMisses returns up to three of the ids closest to a mistyped one.
-func (ix *Index) nearMisses(id string) []string {
-	id = strings.ToLower(strings.TrimSpace(id))
-	best, near := min(2, len(id)/3), []string(nil)
-	for n := range ix.All() {
-		distance := best + 1
-		if have := strings.ToLower(n.ID); strings.HasSuffix(have, "-"+id) {
-			distance = 0
-		} else if gap := len(have) - len(id); gap >= -best && gap <= best {
-			distance = levenshtein.ComputeDistance(id, have)
-		}
-		if distance < best {
-			best, near = distance, nil
-		}
-		if distance == best {
-			near = append(near, n.ID)
-		}
-	}
-	slices.Sort(near)
-	return near[:min(len(near), 3)]
 }
 
 // Taken reports whether creating an issue under this id would contest it.

@@ -46,8 +46,8 @@ type Node struct {
 
 	seq, depth         int32
 	unfinished, closed int32
-	mark               uint32
-	standing           standing
+	visited            uint32
+	stage              stage
 
 	exists, imported, inLoop, ready bool
 	// erased is set if it has an erasure, and cited if some line names it by its uid.
@@ -61,8 +61,6 @@ type line struct {
 	next *line
 	// shadowed is set if another line of the issue has the same event id and counts instead.
 	shadowed bool
-	// passedOver is set on a change of status whose from_status no longer held.
-	passedOver bool
 }
 
 // Edge is a dependency as its source holds it.
@@ -73,7 +71,10 @@ type Edge struct {
 	Line *event.Line
 	Type crumb.DepType
 
-	removed, anyChild bool
+	// AnyChild is the gate of a waits-for edge that one finished child opens.
+	AnyChild bool
+
+	removed bool
 }
 
 // Target is how a new line names the edge's far end. A missing one is named as
@@ -129,13 +130,26 @@ func (n *Node) Closeable() bool { return n.Unfinished() && n.closed > 0 && n.unf
 func (n *Node) Exhausted() bool { return n.MaxAttempts > 0 && n.Attempts >= n.MaxAttempts }
 
 // Lines returns the issue's lines that count, in order.
-func (n *Node) Lines() []*event.Line {
-	sorted := n.sortedLines(nil, anyKind)
+func (n *Node) Lines() []*event.Line { return n.linesOf(anyKind) }
+
+// LinesOf is Lines for one kind.
+func (n *Node) LinesOf(kind event.Kind) []*event.Line { return n.linesOf(1 << kind) }
+
+func (n *Node) linesOf(wanted kinds) []*event.Line {
+	sorted := n.sortedLines(nil, wanted)
 	lines := make([]*event.Line, len(sorted))
 	for i, l := range sorted {
 		lines[i] = &l.Line
 	}
 	return lines
+}
+
+// LastGate returns the line of the latest try of the issue's gate, or nil.
+func (n *Node) LastGate() *event.Line {
+	if tries := n.LinesOf(event.Gate); len(tries) > 0 {
+		return tries[len(tries)-1]
+	}
+	return nil
 }
 
 // Line returns the issue's line with the given event id, or nil.
@@ -155,7 +169,6 @@ const (
 	anyKind  = ^kinds(0)
 	changes  = kinds(1<<event.Mutation | 1<<event.Import)
 	comments = kinds(1 << event.Comment)
-	gates    = kinds(1 << event.Gate)
 	phases   = kinds(1 << event.Phase)
 )
 

@@ -15,6 +15,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/erase"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/service/present"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -147,8 +148,8 @@ func describe(ix *index.Index) string {
 	all := slices.Collect(ix.All())
 	index.ByID.Sort(all)
 	for _, n := range all {
-		d := ix.Detail(n)
-		say("issue", []any{d, n.History(), n.PhaseHistory(), n.LastVerdict(), index.IDs(n.Children())})
+		d := present.Detail(ix, n)
+		say("issue", []any{d, present.History(n), present.PhaseHistory(n), present.LastVerdict(n), index.IDs(n.Descendants()), index.IDs(n.Ancestors())})
 	}
 	for scope := range index.CloseableIssues + 1 {
 		for order := range index.ByID + 1 {

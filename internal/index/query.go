@@ -83,12 +83,12 @@ type Query struct {
 	Order     Order
 }
 
-func (q *Query) holds(n *Node, now event.Time) bool {
-	return q.holdsLocally(n, now) && (q.Within == nil || slices.Contains(n.Ancestors(), q.Within))
+func (q *Query) selects(n *Node, now event.Time) bool {
+	return q.selectsLocally(n, now) && (q.Within == nil || slices.Contains(n.Ancestors(), q.Within))
 }
 
-// holdsLocally checks all but Within, which is cheaper to settle from above.
-func (q *Query) holdsLocally(n *Node, now event.Time) bool {
+// selectsLocally checks all but Within, which is cheaper to decide from above.
+func (q *Query) selectsLocally(n *Node, now event.Time) bool {
 	if !q.inScope(n, now) || !anyOf(q.Statuses, n.Status) || !anyOf(q.Types, n.Type) || !anyOf(q.Priorities, n.Priority) {
 		return false
 	}
@@ -153,7 +153,8 @@ func (ix *Index) Select(q Query, reverse bool) iter.Seq[*Node] {
 func Take(seq iter.Seq[*Node], limit int) []*Node {
 	var nodes []*Node
 	for n := range seq {
-		if nodes = append(nodes, n); len(nodes) == limit {
+		nodes = append(nodes, n)
+		if len(nodes) == limit {
 			break
 		}
 	}
@@ -163,7 +164,8 @@ func Take(seq iter.Seq[*Node], limit int) []*Node {
 // candidates returns a set that holds all that q selects, and none outside its
 // Within, unless that would pass a budget that is not negative.
 func (ix *Index) candidates(q *Query, budget int) (nodes []*Node, whole bool) {
-	switch nodes = ix.nodes; {
+	nodes = ix.nodes
+	switch {
 	case q.Within != nil:
 		return reach(q.Within, func(n *Node) []*Node { return n.children }, budget)
 	case q.Parent != nil:
@@ -174,7 +176,7 @@ func (ix *Index) candidates(q *Query, budget int) (nodes []*Node, whole bool) {
 
 func (ix *Index) sift(q *Query, candidates []*Node) (found []*Node) {
 	for _, n := range candidates {
-		if q.holdsLocally(n, ix.now) {
+		if q.selectsLocally(n, ix.now) {
 			found = append(found, n)
 		}
 	}

@@ -3,10 +3,7 @@ package index
 import (
 	"cmp"
 	"container/heap"
-	"fmt"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -22,18 +19,18 @@ func (h hold) and(other hold) hold {
 	return hold{max(h.until, other.until), h.blocked || other.blocked}
 }
 
-// waiting reports whether the edge holds up its source.
-func (e *Edge) waiting() bool {
-	if e.removed || e.To.standing == gone {
+// Waiting reports whether the edge holds up its source.
+func (e *Edge) Waiting() bool {
+	if e.removed || e.To.stage == gone {
 		return false
 	}
 	switch e.Type {
 	case crumb.Blocks:
-		return e.To.standing == active
+		return e.To.stage == active
 	case crumb.ConditionalBlocks:
-		return e.To.standing != closed || !crumb.IsFailure(e.To.CloseReason)
+		return e.To.stage != closed || !crumb.IsFailure(e.To.CloseReason)
 	case crumb.WaitsFor:
-		return e.anyChild && e.To.closed == 0 || !e.anyChild && e.To.unfinished > 0
+		return e.AnyChild && e.To.closed == 0 || !e.AnyChild && e.To.unfinished > 0
 	default:
 		return false
 	}
@@ -43,7 +40,7 @@ func (n *Node) ownHold() (h hold) {
 	if !n.Unfinished() {
 		return h
 	}
-	h.blocked = n.Status == crumb.Blocked || slices.ContainsFunc(n.edges, func(e Edge) bool { return e.waiting() })
+	h.blocked = n.Status == crumb.Blocked || slices.ContainsFunc(n.edges, func(e Edge) bool { return e.Waiting() })
 	if n.Status == crumb.Deferred {
 		h.until = event.Never
 	} else if n.DeferUntil != nil {
@@ -61,7 +58,7 @@ func (ix *Index) inherit(nodes []*Node) {
 	var queue []*Node
 	for _, n := range nodes {
 		for _, p := range n.parents {
-			if p.standing != gone {
+			if p.stage != gone {
 				n.held = n.held.and(p.held)
 			}
 		}
@@ -73,7 +70,8 @@ func (ix *Index) inherit(nodes []*Node) {
 	slices.SortFunc(queue, func(a, b *Node) int { return cmp.Compare(a.held.until, b.held.until) })
 	for len(queue) > 0 {
 		n := queue[len(queue)-1]
-		if queue = queue[:len(queue)-1]; n.standing == gone {
+		queue = queue[:len(queue)-1]
+		if n.stage == gone {
 			continue
 		}
 		for _, child := range n.children {
@@ -100,8 +98,8 @@ func (ix *Index) Resumable(n *Node) bool {
 
 func isWork(t crumb.Type) bool { return t != crumb.Epic && !t.IsPlumbing() }
 
-// holders returns the issue and those of its ancestors that have a hold of their own, nearest first.
-func (n *Node) holders() []*Node {
+// HoldSources returns the issue and those of its ancestors that have a hold of their own, nearest first.
+func (n *Node) HoldSources() []*Node {
 	found := []*Node{n}
 	if len(n.parents) > 0 {
 		above, _ := reach(n, func(n *Node) []*Node {
@@ -121,11 +119,11 @@ func (n *Node) Blockers() []*Node {
 		return nil
 	}
 	var blockers []*Node
-	for _, holder := range n.holders() {
-		if holder != n && holder.Status == crumb.Blocked {
-			blockers = append(blockers, holder)
+	for _, source := range n.HoldSources() {
+		if source != n && source.Status == crumb.Blocked {
+			blockers = append(blockers, source)
 		}
-		holder.eachAwaited(func(blocker *Node) { blockers = append(blockers, blocker) })
+		source.eachAwaited(func(blocker *Node) { blockers = append(blockers, blocker) })
 	}
 	slices.SortFunc(blockers, ByID.compare())
 	return slices.Compact(blockers)
@@ -135,7 +133,7 @@ func (n *Node) Blockers() []*Node {
 func (n *Node) eachAwaited(visit func(*Node)) {
 	for _, e := range n.edges {
 		switch {
-		case !e.waiting():
+		case !e.Waiting():
 		case e.To.Unfinished():
 			visit(e.To)
 		case e.Type == crumb.WaitsFor:
@@ -148,58 +146,8 @@ func (n *Node) eachAwaited(visit func(*Node)) {
 	}
 }
 
-// WhyNotReady says in words what keeps the issue from being ready, or "" if nothing does.
-func (ix *Index) WhyNotReady(n *Node) string {
-	var reasons []string
-	if n.Status != crumb.Open {
-		reasons = append(reasons, "its status is "+string(n.Status))
-	}
-	for _, holder := range n.holders() {
-		who := "it"
-		if holder != n {
-			who = "its ancestor " + holder.ID
-			if holder.Status == crumb.Blocked || holder.Status == crumb.Deferred {
-				reasons = append(reasons, who+" is "+string(holder.Status))
-			}
-		}
-		if holder.Status != crumb.Deferred && holder.own.until > ix.now {
-			reasons = append(reasons, who+" is deferred until "+holder.DeferUntil.Format(time.RFC3339))
-		}
-		if waits := holder.waits(); waits != "" {
-			reasons = append(reasons, who+" waits for "+waits)
-		}
-	}
-	if n.Type == crumb.Epic {
-		reasons = append(reasons, "it is an epic, so the work is in its children")
-	} else if n.Type.IsPlumbing() {
-		reasons = append(reasons, "its type, "+string(n.Type)+", is not work")
-	}
-	if n.NotWork {
-		reasons = append(reasons, "beads marks it as ephemeral, pinned or a template")
-	}
-	if n.Exhausted() {
-		reasons = append(reasons, fmt.Sprintf("its gate has used %d of %d attempts (reset with: cr update %s --attempts 0)", n.Attempts, n.MaxAttempts, n.ID))
-	}
-	return strings.Join(reasons, "; ")
-}
-
-func (n *Node) waits() string {
-	var targets []string
-	for _, e := range n.Edges() {
-		switch {
-		case !e.waiting():
-		case e.Type == crumb.ConditionalBlocks:
-			targets = append(targets, e.To.ID+" to close as a failure")
-		case e.anyChild:
-			targets = append(targets, "any child of "+e.To.ID)
-		case e.Type == crumb.WaitsFor:
-			targets = append(targets, "the children of "+e.To.ID)
-		default:
-			targets = append(targets, e.To.ID)
-		}
-	}
-	return strings.Join(targets, ", ")
-}
+// Deferred reports whether the issue's own deferral has yet to run out.
+func (ix *Index) Deferred(n *Node) bool { return n.own.until > ix.now }
 
 // deferrals is a heap of the times at which an issue may become ready with no event.
 type deferrals []deferral

@@ -33,7 +33,7 @@ func (ix *Index) apply(n *Node, l *line, h *event.Head, change *event.Change) {
 		if n.applied == nil {
 			n.CreatedAt = h.Time
 		}
-		l.passedOver = !change.Apply(&n.Values, h.Time)
+		l.PassedOver = !change.Apply(&n.Values, h.Time)
 		n.applied, n.UpdatedAt = l, h.Time
 		n.exists = n.exists || h.Creates()
 		n.imported = n.imported || h.Kind == event.Import
@@ -44,7 +44,7 @@ func (ix *Index) apply(n *Node, l *line, h *event.Head, change *event.Change) {
 	case event.Edge:
 		n.edges = append(n.edges, Edge{
 			To: ix.resolve(h.Link.To), Line: &l.Line, Type: h.Link.Type,
-			removed: h.Link.Removed, anyChild: h.Link.AnyChild,
+			removed: h.Link.Removed, AnyChild: h.Link.AnyChild,
 		})
 		n.rewired = true
 	default:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/parallel"
 )
 
@@ -16,7 +17,7 @@ func (ix *Index) Search(words []string, q Query, limit int) []*Node {
 	words = strings.Fields(strings.ToLower(strings.Join(words, " ")))
 	var inTitle, others []*Node
 	for _, n := range ix.mayHave(words) {
-		if !q.holds(n, ix.now) {
+		if !q.selects(n, ix.now) {
 			continue
 		}
 		if hasAll(n.heading(), words) {
@@ -59,8 +60,8 @@ func (n *Node) searchText() string {
 			parts = append(parts, *part)
 		}
 	}
-	for _, comment := range n.Comments() {
-		parts = append(parts, comment.Text)
+	for _, comment := range n.LinesOf(event.Comment) {
+		parts = append(parts, comment.Body().Text)
 	}
 	return strings.ToLower(strings.Join(parts, "\n"))
 }

@@ -2,22 +2,23 @@ package index
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
-// standing is what an issue's parents and dependents care about.
-type standing uint8
+// stage is what an issue's parents and dependents care about.
+type stage uint8
 
 const (
-	gone standing = iota
+	gone stage = iota
 	active
 	pinned
 	closed
 )
 
-func (n *Node) standingNow() standing {
+func (n *Node) stageNow() stage {
 	switch {
 	case !n.Live():
 		return gone
@@ -30,15 +31,15 @@ func (n *Node) standingNow() standing {
 	}
 }
 
-func (ix *Index) markDirty(n *Node) {
+func (ix *Index) setDirty(n *Node) {
 	if !n.dirty {
 		n.dirty, ix.dirty = true, append(ix.dirty, n)
 	}
 }
 
-func (ix *Index) markStale(n *Node) {
+func (ix *Index) setStale(n *Node) {
 	n.stale = true
-	ix.markDirty(n)
+	ix.setDirty(n)
 }
 
 // touch queues a node to have its holds, readiness and place in the listings checked.
@@ -92,7 +93,7 @@ func (ix *Index) Settle(now event.Time) Delta {
 // depends on them. It reports whether what the node passes down the hierarchy may have changed.
 func (ix *Index) relate(n *Node) (moved bool) {
 	ix.touch(n)
-	standing, parent, parents := n.standingNow(), n.parent, n.parents
+	stage, parent, parents := n.stageNow(), n.parent, n.parents
 	if n.rewired {
 		n.rewired = false
 		n.compactEdges()
@@ -101,11 +102,11 @@ func (ix *Index) relate(n *Node) (moved bool) {
 	}
 	reparented := parent != n.parent || !slices.Equal(parents, n.parents)
 	renamed := n.ID != n.filed.id
-	moved = reparented || renamed || (standing == gone) != (n.standing == gone) || n.Type != n.filed.issueType
-	if renamed || standing != n.standing || standing == closed { // the close reason may have changed too
+	moved = reparented || renamed || (stage == gone) != (n.stage == gone) || n.Type != n.filed.issueType
+	if renamed || stage != n.stage || stage == closed { // the close reason may have changed too
 		ix.touch(n.dependents...)
 	}
-	if standing == n.standing && !reparented && !renamed {
+	if stage == n.stage && !reparented && !renamed {
 		return moved
 	}
 	ix.count(n, -1)
@@ -117,26 +118,26 @@ func (ix *Index) relate(n *Node) (moved bool) {
 			p.children = append(p.children, n)
 		}
 	}
-	n.standing, n.parent, n.parents = standing, parent, parents
+	n.stage, n.parent, n.parents = stage, parent, parents
 	ix.count(n, +1)
 	return moved
 }
 
 // count adds the node to its parents' tallies, or takes it out.
 func (ix *Index) count(n *Node, step int32) {
-	if n.standing == gone {
+	if n.stage == gone {
 		return
 	}
 	for _, p := range n.parents {
 		tally := &p.unfinished
-		if n.standing == closed {
+		if n.stage == closed {
 			tally = &p.closed
 		}
 		*tally += step
 		ix.touch(p)
 		// A waits-for edge asks only whether there is any. But once its target
 		// is finished, the unfinished children are named as the blockers.
-		if *tally == 0 || *tally == step || n.standing != closed && !p.Unfinished() {
+		if *tally == 0 || *tally == step || n.stage != closed && !p.Unfinished() {
 			ix.touch(p.dependents...)
 		}
 	}
@@ -145,12 +146,16 @@ func (ix *Index) count(n *Node, step int32) {
 func (ix *Index) parentsOf(n *Node) (parent *Node, parents []*Node) {
 	if n.Parent.ID != "" {
 		parent = ix.resolve(n.Parent)
-		parents = []*Node{parent}
 	}
 	for _, e := range n.edges {
 		if e.Type == crumb.ParentChild && !e.removed && e.To != parent {
 			parents = append(parents, e.To)
 		}
+	}
+	// The edges are in the order in which their targets were first read.
+	slices.SortFunc(parents, func(a, b *Node) int { return strings.Compare(a.UID, b.UID) })
+	if parent != nil {
+		parents = slices.Insert(parents, 0, parent)
 	}
 	return parent, parents
 }

@@ -14,41 +14,42 @@ type txnKey struct {
 	size int
 }
 
-// addToTxn holds a line back until its whole write is present. A finished
+// addToTxn keeps a line back until its whole write is present. A finished
 // write stays in the map with no lines, for duplicates to find.
 func (ix *Index) addToTxn(h *event.Head) {
 	key := txnKey{h.Txn, h.TxnSize}
-	held, known := ix.txns[key]
-	if known && held == nil {
+	early, known := ix.txns[key]
+	if known && early == nil {
 		ix.route(h)
 		return
 	}
-	held = append(held, *h)
-	if len(held) < key.size || !ix.complete(key, held) {
-		ix.txns[key] = held
+	early = append(early, *h)
+	if len(early) < key.size || !ix.complete(key, early) {
+		ix.txns[key] = early
 		return
 	}
 	ix.txns[key] = nil
-	for i := range held {
-		ix.route(&held[i])
+	for i := range early {
+		ix.route(&early[i])
 	}
 }
 
-// complete reports whether the lines held, of which the last is new, are the whole
+// complete reports whether the early lines, of which the last is new, are the whole
 // write. Once duplicates have shown up, the ids are kept rather than counted again.
-func (ix *Index) complete(key txnKey, held []event.Head) bool {
+func (ix *Index) complete(key txnKey, early []event.Head) bool {
 	ids := ix.txnIDs[key]
 	if ids == nil {
-		if distinctEvents(held) >= key.size {
+		if distinctEvents(early) >= key.size {
 			return true
 		}
-		ids = make(map[uint64]struct{}, len(held))
-		for i := range held {
-			ids[held[i].Hash] = struct{}{}
+		ids = make(map[uint64]struct{}, len(early))
+		for i := range early {
+			ids[early[i].Hash] = struct{}{}
 		}
 		ix.txnIDs[key] = ids
 	}
-	if ids[held[len(held)-1].Hash] = struct{}{}; len(ids) < key.size {
+	ids[early[len(early)-1].Hash] = struct{}{}
+	if len(ids) < key.size {
 		return false
 	}
 	delete(ix.txnIDs, key)
@@ -67,9 +68,9 @@ func distinctEvents(heads []event.Head) int {
 // Unfinished returns the first line of each write that lacks some of its lines.
 func (ix *Index) Unfinished() []*event.Line {
 	var lines []*event.Line
-	for _, held := range ix.txns {
-		if held != nil {
-			lines = append(lines, &held[0].Line)
+	for _, early := range ix.txns {
+		if early != nil {
+			lines = append(lines, &early[0].Line)
 		}
 	}
 	slices.SortFunc(lines, event.Compare)
@@ -111,8 +112,9 @@ func (ix *Index) HasEvent(id string) bool { return ix.seen.has(event.HashID(id))
 // Stray is a line that applies to no issue.
 type Stray struct {
 	*event.Line
-	// Cause reads on from "a line that".
-	Cause string
+	// IssueID is the id that it gives. Either several issues contest it, or none has it.
+	IssueID   string
+	Contested bool
 }
 
 // Strays returns the lines whose issue is missing or contested. Edges from a
@@ -121,10 +123,8 @@ func (ix *Index) Strays() []Stray {
 	var strays []Stray
 	for n := range ix.strays {
 		for l := n.lines; l != nil; l = l.next {
-			if strings.HasPrefix(n.UID, limbo) {
-				strays = append(strays, Stray{&l.Line, "has no uid, and several issues have the id " + n.name})
-			} else if l.Kind != event.Edge {
-				strays = append(strays, Stray{&l.Line, "is about " + n.name + ", which no line creates with a title"})
+			if contested := strings.HasPrefix(n.UID, limbo); contested || l.Kind != event.Edge {
+				strays = append(strays, Stray{&l.Line, n.name, contested})
 			}
 		}
 	}

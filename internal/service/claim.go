@@ -8,6 +8,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/request"
+	"github.com/crumbs-tracker/crumbs/internal/service/present"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
@@ -21,7 +22,7 @@ func (s *Service) Claim(ctx context.Context, p *rpc.ClaimParams) (rpc.Encoded[cr
 	}
 	s.warnOfDrift(ctx)
 	return write(ctx, s, p.Write, func(tx *store.Tx) error {
-		_, err := s.planClaim(tx, p)
+		_, err := s.draftClaim(tx, p)
 		return err
 	}, v.written)
 }
@@ -56,7 +57,7 @@ func (d *ClaimDraft) Propose(ctx context.Context) (lines event.Batch, err error)
 			return none, nil
 		}
 		tx.Call = digest
-		n, err := d.service.planClaim(tx, d.params)
+		n, err := d.service.draftClaim(tx, d.params)
 		if err == nil {
 			d.release, err = st.Reserve(n.UID)
 		}
@@ -83,7 +84,7 @@ func checkClaim(p *rpc.ClaimParams) (viewer, error) {
 	return newViewer(p.Projection)
 }
 
-func (s *Service) planClaim(tx *store.Tx, p *rpc.ClaimParams) (*index.Node, error) {
+func (s *Service) draftClaim(tx *store.Tx, p *rpc.ClaimParams) (*index.Node, error) {
 	choose := s.namedClaim
 	if p.Next {
 		choose = s.nextClaim
@@ -109,7 +110,7 @@ func (s *Service) namedClaim(tx *store.Tx, p *rpc.ClaimParams) (*index.Node, err
 	case n.Status == crumb.InProgress && n.Assignee != "":
 		why = n.Assignee + " has held it since " + n.StatusSince().Std().Format("2006-01-02 15:04 UTC")
 	default:
-		why = tx.WhyNotReady(n)
+		why = present.WhyNotReady(tx.Index, n)
 	}
 	return nil, crumb.Errorf(crumb.Conflict, "cannot claim %s: %s", n.ID, why).WithHint("take the next ready issue with: cr claim --next")
 }

@@ -27,7 +27,8 @@ func (s *Service) Close(ctx context.Context, p *rpc.CloseParams) (rpc.Encoded[rp
 		}
 	}()
 	return write(ctx, s, p.Write, func(tx *store.Tx) (err error) {
-		if unwritten, err = s.planClose(tx, p); len(unwritten) == 0 {
+		unwritten, err = s.draftClose(tx, p)
+		if len(unwritten) == 0 {
 			return err
 		}
 		return s.keepOutputs(ctx, tx, unwritten)
@@ -46,15 +47,18 @@ func (s *Service) Close(ctx context.Context, p *rpc.CloseParams) (rpc.Encoded[rp
 			return nil, err
 		}
 		index.ByPriority.Sort(o.BecameReady)
-		ready, _ := codec.Marshal(index.IDs(o.BecameReady)) // strings always encode
-		eligible, _ := codec.Marshal(index.IDs(o.BecameCloseable))
-		return slices.Concat(rpc.Encoded[rpc.CloseResult]{[]byte(`{"closed":`)}, rpc.Encoded[rpc.CloseResult](closed),
-			rpc.Encoded[rpc.CloseResult]{fmt.Appendf(nil, `,"became_ready":%s,"close_eligible":%s}`, ready, eligible)}), nil
+		index.ByPriority.Sort(o.BecameCloseable)
+		result, err := codec.Marshal(&struct {
+			// Closed stands in for the result's own, with only the fields that were asked for.
+			Closed codec.Raw `json:"closed"`
+			rpc.CloseResult
+		}{rpc.JSON(closed).Bytes(), rpc.CloseResult{BecameReady: index.IDs(o.BecameReady), CloseEligible: index.IDs(o.BecameCloseable)}})
+		return rpc.Encoded[rpc.CloseResult]{result}, err
 	})
 }
 
-// planClose closes the issues, or else records the gates that failed and returns them.
-func (s *Service) planClose(tx *store.Tx, p *rpc.CloseParams) (failures []gateTry, err error) {
+// draftClose closes the issues, or else records the gates that failed and returns them.
+func (s *Service) draftClose(tx *store.Tx, p *rpc.CloseParams) (failures []gateTry, err error) {
 	nodes, err := findAll(tx.State, p.Targets, findLive)
 	if err != nil {
 		return nil, err

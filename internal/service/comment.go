@@ -7,6 +7,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
 	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/service/present"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
@@ -14,7 +15,7 @@ import (
 
 // CommentList implements rpc.API.
 func (s *Service) CommentList(ctx context.Context, p *rpc.IssueParams) ([]crumb.Comment, error) {
-	return readIssue(ctx, s, p.ID, false, func(n *index.Node) ([]crumb.Comment, error) { return n.Comments(), nil })
+	return readIssue(ctx, s, p.ID, false, func(n *index.Node) ([]crumb.Comment, error) { return present.Comments(n), nil })
 }
 
 // CommentAdd implements rpc.API.
@@ -34,5 +35,5 @@ func (s *Service) CommentAdd(ctx context.Context, p *rpc.CommentParams) (crumb.C
 			addPhase(tx, n, record)
 		}
 		return nil
-	}, func(o *store.Outcome) (crumb.Comment, error) { return index.CommentOf(o.Written[0].Line), nil })
+	}, func(o *store.Outcome) (crumb.Comment, error) { return present.Comment(o.Written[0].Line), nil })
 }

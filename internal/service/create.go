@@ -19,7 +19,7 @@ func (s *Service) Create(ctx context.Context, p *rpc.CreateParams) (rpc.Encoded[
 	if err != nil {
 		return nil, err
 	}
-	return write(ctx, s, p.Write, func(tx *store.Tx) error { return planCreate(tx, p) }, func(o *store.Outcome) (rpc.Encoded[crumb.View], error) {
+	return write(ctx, s, p.Write, func(tx *store.Tx) error { return draftCreate(tx, p) }, func(o *store.Outcome) (rpc.Encoded[crumb.View], error) {
 		s.trustWritten(ctx, o, p.Verify)
 		return v.written(o)
 	})
@@ -36,14 +36,15 @@ func (s *Service) trustWritten(ctx context.Context, o *store.Outcome, command *s
 	}
 }
 
-func planCreate(tx *store.Tx, p *rpc.CreateParams) error {
+func draftCreate(tx *store.Tx, p *rpc.CreateParams) error {
 	fields, err := newIssueFields(tx, &p.Content)
 	if err != nil {
 		return err
 	}
 	var parent *index.Node
 	if id := value(p.Parent, ""); id != "" {
-		if parent, err = findLive(tx.State, id); err != nil {
+		parent, err = findLive(tx.State, id)
+		if err != nil {
 			return err
 		}
 		if err := checkHierarchy(tx.State, parent, fields.Type); err != nil {
@@ -52,7 +53,8 @@ func planCreate(tx *store.Tx, p *rpc.CreateParams) error {
 		fields.SetParent(parent.Ref())
 	}
 	ref := event.Ref{UID: event.RandomID()[:12]}
-	if ref.ID, err = newID(tx.State, p.ID, parent); err != nil {
+	ref.ID, err = newID(tx.State, p.ID, parent)
+	if err != nil {
 		return err
 	}
 	issue := event.NewIssueEvent(event.Mutation, ref)
@@ -74,13 +76,16 @@ func newIssueFields(tx *store.Tx, c *rpc.Content) (f event.Fields, err error) {
 	if c.Title == nil {
 		return f, crumb.Errorf(crumb.Invalid, "an issue needs a title").WithHint(`for example: cr create "Fix the login form"`)
 	}
-	if f, err = plainFields(c); err != nil {
+	f, err = plainFields(c)
+	if err != nil {
 		return f, err
 	}
-	if f.Type, err = parseType(tx.State, value(c.Type, string(crumb.Task))); err != nil {
+	f.Type, err = parseType(tx.State, value(c.Type, string(crumb.Task)))
+	if err != nil {
 		return f, err
 	}
-	if f.Status, err = typedStatus(tx.State, value(c.Status, string(crumb.Open))); err != nil {
+	f.Status, err = typedStatus(tx.State, value(c.Status, string(crumb.Open)))
+	if err != nil {
 		return f, err
 	}
 	if f.Status == crumb.Closed && f.Verify.Value != "" {

@@ -8,6 +8,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/service/present"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
@@ -16,7 +17,7 @@ import (
 // DepList implements rpc.API.
 func (s *Service) DepList(ctx context.Context, p *rpc.IssueParams) (rpc.DepListResult, error) {
 	return readIssue(ctx, s, p.ID, false, func(n *index.Node) (rpc.DepListResult, error) {
-		from, to := n.Dependencies()
+		from, to := present.Dependencies(n)
 		return rpc.DepListResult{ID: n.ID, Dependencies: from, Dependents: to}, nil
 	})
 }
@@ -43,14 +44,14 @@ func (s *Service) DepAdd(ctx context.Context, p *rpc.DepAddParams) (crumb.Depend
 		if err != nil {
 			return err
 		}
-		return planEdge(newEdit(tx, nil), from, p.DependsOn, depType, metadata)
+		return draftEdge(newEdit(tx, nil), from, p.DependsOn, depType, metadata)
 	}, func(o *store.Outcome) (crumb.Dependency, error) {
 		from, err := find(o.State, id)
 		if err != nil {
 			return crumb.Dependency{}, err
 		}
 		if edges := edgesTo(from, p.DependsOn, depType); len(edges) > 0 {
-			return edges[0].Record(from), nil
+			return present.Dependency(edges[0], from), nil
 		}
 		return crumb.Dependency{FromID: from.ID, ToID: p.DependsOn, Type: depType, CreatedAt: from.UpdatedAt.Std()}, nil
 	})
@@ -66,7 +67,7 @@ func gateMetadata(gate string, depType crumb.DepType) (codec.Raw, error) {
 	return codec.Raw(`{"gate":"` + gate + `"}`), crumb.OneOf("gate", gate, []string{"all-children", "any-children"})
 }
 
-func planEdge(e *edit, from *index.Node, toID string, depType crumb.DepType, metadata codec.Raw) error {
+func draftEdge(e *edit, from *index.Node, toID string, depType crumb.DepType, metadata codec.Raw) error {
 	to, ref, err := target(e.State, toID)
 	switch {
 	case err != nil:
@@ -142,7 +143,7 @@ func removeEdge(tx *store.Tx, from *index.Node, edge index.Edge) {
 func removedEdges(o *store.Outcome) (removed []crumb.Dependency) {
 	for _, w := range o.Written {
 		if edge, ok := w.Issue.EdgeOf(w.Line); ok {
-			removed = append(removed, edge.Record(w.Issue))
+			removed = append(removed, present.Dependency(edge, w.Issue))
 		}
 	}
 	return removed

@@ -22,7 +22,8 @@ func (s *Service) Doctor(ctx context.Context, p *rpc.DoctorParams) (crumb.Report
 		err   error
 	)
 	if p.Fix && s.store.Workspace().HasStore() {
-		if fixed, err = s.mend(ctx); err != nil {
+		fixed, err = s.fix(ctx)
+		if err != nil {
 			return crumb.Report{}, err
 		}
 	}
@@ -42,7 +43,7 @@ func (s *Service) Doctor(ctx context.Context, p *rpc.DoctorParams) (crumb.Report
 	return crumb.NewReport(findings, fixed), nil
 }
 
-func (s *Service) mend(ctx context.Context) (fixed []string, err error) {
+func (s *Service) fix(ctx context.Context) (fixed []string, err error) {
 	count, err := s.store.SetAside(ctx)
 	if err != nil {
 		return nil, err

@@ -18,7 +18,8 @@ import (
 // plainFields returns the fields of c whose meaning depends on no issue.
 func plainFields(c *rpc.Content) (f event.Fields, err error) {
 	if c.Title != nil {
-		if f.Title = strings.TrimSpace(*c.Title); f.Title == "" {
+		f.Title = strings.TrimSpace(*c.Title)
+		if f.Title == "" {
 			return f, crumb.Errorf(crumb.Invalid, "the title is empty")
 		}
 		if size := utf8.RuneCountInString(f.Title); size > crumb.MaxTitle {
@@ -69,7 +70,8 @@ func count(c *crumb.Count) event.Opt[int] {
 func labels(list []string) (names []string) {
 	seen := map[string]bool{"": true}
 	for _, name := range list {
-		if name = strings.TrimSpace(name); !seen[name] {
+		name = strings.TrimSpace(name)
+		if !seen[name] {
 			seen[name], names = true, append(names, name)
 		}
 	}
@@ -103,7 +105,7 @@ func checkHierarchy(state *store.State, parent *index.Node, child crumb.Type) er
 // checkDeadlock refuses a proposal that would close a cycle of waiting.
 func checkDeadlock(proposal *index.Proposal) error {
 	if cycle := proposal.Deadlock(); cycle != nil {
-		return crumb.Errorf(crumb.Deadlock, "that would make a deadlock: %s", cycle).
+		return crumb.Errorf(crumb.Deadlock, "that would make a deadlock: %s", cycle.String()).
 			WithHint("remove one of those links first, with: cr dep remove ISSUE DEPENDS_ON")
 	}
 	return nil

@@ -103,7 +103,8 @@ func (e *eraser) aim(state *store.State) (err error) {
 		e.pieces = []string{e.params.Text}
 		return nil
 	}
-	if e.issue, err = find(state, e.params.ID); err == nil && e.issue.Live() {
+	e.issue, err = find(state, e.params.ID)
+	if err == nil && e.issue.Live() {
 		return crumb.Errorf(crumb.Refused, "cannot erase %s: only a deleted issue can lose all its text", e.issue.ID).
 			WithHint("first run: cr delete %s", e.issue.ID)
 	}
@@ -121,10 +122,10 @@ func (e *eraser) look(state *store.State, known *erase.Set, log event.Log, store
 	}
 	var h event.Head
 	_ = new(event.Decoder).Decode(log, line, &h) // a line with a bad value travels too, and names its issue as far as it can
-	holder, ranges := state.Holder(&h), []codec.Span(nil)
+	owner, ranges := state.IssueOf(&h), []codec.Span(nil)
 	if e.issue == nil {
 		ranges = erase.Find(line, spellings)
-	} else if holder == e.issue || h.Issue.ID == "" && strings.Contains(line, `"id":"`+e.issue.Ref().ID+`"`) {
+	} else if owner == e.issue || h.Issue.ID == "" && strings.Contains(line, `"id":"`+e.issue.Ref().ID+`"`) {
 		ranges = erase.All(line)
 	}
 	if e.issue == nil && erase.Mentions(erase.Masked(line, ranges), spellings) {
@@ -134,9 +135,9 @@ func (e *eraser) look(state *store.State, known *erase.Set, log event.Log, store
 		return line != stored && len(erase.Find(stored, spellings)) > 0
 	}
 	var ref event.Ref
-	if holder != nil {
-		ref = event.Ref{ID: h.Issue.ID, UID: holder.Ref().UID}
-		e.result.Issues = append(e.result.Issues, holder.ID)
+	if owner != nil {
+		ref = event.Ref{ID: h.Issue.ID, UID: owner.Ref().UID}
+		e.result.Issues = append(e.result.Issues, owner.ID)
 	}
 	if e.masks[ref] == nil {
 		e.order = append(e.order, ref)

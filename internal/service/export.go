@@ -9,6 +9,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
 	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/service/present"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
@@ -24,10 +25,12 @@ func (s *Service) Export(ctx context.Context, p *rpc.ExportParams) (rpc.Encoded[
 		issues := slices.Collect(state.All())
 		index.ByID.Sort(issues)
 		if format == "beads" {
-			out, err := encodeEach(projection[codec.Raw]{}, issues, func(n *index.Node) codec.Raw { return beads.Export(n, new(n.View()), n.PhaseHistory) })
+			out, err := encodeEach(projection[codec.Raw]{}, issues, func(n *index.Node) codec.Raw {
+				return beads.Export(n, new(present.View(n)), func() []crumb.PhaseRecord { return present.PhaseHistory(n) })
+			})
 			return rpc.Encoded[[]codec.Raw](bracket(out)), err
 		}
-		out, err := encodeEach(projection[crumb.Detail]{}, issues, state.Detail)
+		out, err := encodeEach(projection[crumb.Detail]{}, issues, func(n *index.Node) crumb.Detail { return present.Detail(state.Index, n) })
 		return rpc.Encoded[[]codec.Raw](bracket(out)), err
 	})
 }

@@ -39,7 +39,8 @@ type gateTry struct {
 func (s *Service) tryGates(e *edit, outcomes []rpc.GateOutcome) (failures []gateTry, err error) {
 	given := make(map[string]rpc.GateOutcome, len(outcomes))
 	for _, o := range outcomes {
-		if given[o.ID] = o; o.ExitStatus == nil {
+		given[o.ID] = o
+		if o.ExitStatus == nil {
 			return nil, crumb.Errorf(crumb.Invalid, "the outcome for %q has no exit_status", o.ID)
 		}
 		if o.Commit != "" && !crumb.IsCommit(o.Commit) {

@@ -42,7 +42,8 @@ func (s *Service) List(ctx context.Context, p *rpc.ListParams) (rpc.Encoded[[]cr
 
 func parseOrder(key string) (index.Order, error) {
 	keys := []string{"priority", "created", "updated", "id"}
-	if key = strings.ToLower(key); !slices.Contains(keys, key) {
+	key = strings.ToLower(key)
+	if !slices.Contains(keys, key) {
 		return 0, crumb.OneOf("sort", key, keys)
 	}
 	return []index.Order{index.ByPriority, index.ByCreated, index.ByUpdated, index.ByID}[slices.Index(keys, key)], nil
@@ -120,13 +121,15 @@ func query(state *store.State, c *rpc.Criteria) (q index.Query, err error) {
 			continue
 		}
 		status, err := parseStatus(state, name)
-		if q.Statuses = append(q.Statuses, status); err != nil {
+		q.Statuses = append(q.Statuses, status)
+		if err != nil {
 			return q, err
 		}
 	}
 	for _, name := range c.Type {
 		issueType, err := parseType(state, name)
-		if q.Types = append(q.Types, issueType); err != nil && !issueType.IsPlumbing() {
+		q.Types = append(q.Types, issueType)
+		if err != nil && !issueType.IsPlumbing() {
 			return q, err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/service/present"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
@@ -13,12 +14,12 @@ import (
 
 // PhaseHistory implements rpc.API.
 func (s *Service) PhaseHistory(ctx context.Context, p *rpc.IssueParams) ([]crumb.PhaseRecord, error) {
-	return readIssue(ctx, s, p.ID, false, func(n *index.Node) ([]crumb.PhaseRecord, error) { return n.PhaseHistory(), nil })
+	return readIssue(ctx, s, p.ID, false, func(n *index.Node) ([]crumb.PhaseRecord, error) { return present.PhaseHistory(n), nil })
 }
 
 // LastVerdict implements rpc.API.
 func (s *Service) LastVerdict(ctx context.Context, p *rpc.IssueParams) (*crumb.LastVerdict, error) {
-	return readIssue(ctx, s, p.ID, false, func(n *index.Node) (*crumb.LastVerdict, error) { return n.LastVerdict(), nil })
+	return readIssue(ctx, s, p.ID, false, func(n *index.Node) (*crumb.LastVerdict, error) { return present.LastVerdict(n), nil })
 }
 
 // PhaseStart implements rpc.API.
@@ -53,13 +54,13 @@ func (s *Service) recordPhase(ctx context.Context, p *rpc.PhaseParams, status cr
 		return err
 	}, func(o *store.Outcome) (crumb.PhaseRecord, error) {
 		w := o.Written[0]
-		return w.Issue.PhaseRecord(w.Line, int(w.Line.Attempt)), nil
+		return present.PhaseRecord(w.Issue, index.PhaseLine{Line: w.Line, Attempt: int(w.Line.Attempt)}), nil
 	})
 }
 
 // addPhase numbers the record's attempt and adds it to n.
 func addPhase(tx *store.Tx, n *index.Node, record *event.PhaseEvent) {
 	record.IssueID, record.IssueUID = n.Ref().ID, n.Ref().UID
-	record.Attempt = n.PhaseAttempts(record.Phase).Next(record.Status)
+	record.Attempt = n.NextAttempt(record.Phase, record.Status)
 	tx.Add(n.UID, record)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/memory"
 	"github.com/crumbs-tracker/crumbs/internal/parallel"
+	"github.com/crumbs-tracker/crumbs/internal/service/present"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
@@ -44,7 +45,7 @@ func project[T any](p rpc.Projection) (projection[T], error) {
 			}
 			return out, crumb.Errorf(crumb.Invalid, "there is no field %q", name).WithHint("the fields are %s", strings.Join(keys, ", "))
 		} else if !slices.ContainsFunc(out.fields, named) {
-			out.fields, out.needsText = append(out.fields, all[i]), out.needsText || index.NeedsText(name)
+			out.fields, out.needsText = append(out.fields, all[i]), out.needsText || present.NeedsText(name)
 		}
 	}
 	return out, nil
@@ -71,9 +72,9 @@ func jsonFields(t reflect.Type) (fields []projectedField) {
 
 func (p projection[T]) view(n *index.Node) crumb.View {
 	if p.needsText {
-		return n.View()
+		return present.View(n)
 	}
-	return n.Outline()
+	return present.Outline(n)
 }
 
 // append writes v to buf, followed by a comma.

@@ -2,8 +2,8 @@
 // written is here, once, for the daemon and for direct mode alike.
 //
 // A write checks all that it can before it adds its first event, and the store
-// drops the events of a plan that fails, so a refused write changes nothing. Any
-// effect outside the logs therefore belongs with the answer, not with the plan.
+// drops the events of a draft that fails, so a refused write changes nothing. Any
+// effect outside the logs therefore belongs with the answer, not with the draft.
 package service
 
 import (
@@ -11,7 +11,6 @@ import (
 	"context"
 	"os"
 	"os/user"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -83,8 +82,8 @@ func readIssue[R any](ctx context.Context, s *Service, id string, deletedToo boo
 	})
 }
 
-// write appends what plan adds, and answers from the state after it.
-func write[R any](ctx context.Context, s *Service, w rpc.Write, plan func(*store.Tx) error, answer func(*store.Outcome) (R, error)) (result R, err error) {
+// write appends what draft adds, and answers from the state after it.
+func write[R any](ctx context.Context, s *Service, w rpc.Write, draft func(*store.Tx) error, answer func(*store.Outcome) (R, error)) (result R, err error) {
 	if size := len(w.RequestID); size > 0 && (size < 16 || size > 64) {
 		return result, crumb.Errorf(crumb.Invalid, "request_id must have 16 to 64 characters, so that no other request has it")
 	}
@@ -92,13 +91,13 @@ func write[R any](ctx context.Context, s *Service, w rpc.Write, plan func(*store
 	if err != nil {
 		return result, err
 	}
-	planned := false
+	drafted := false
 	err = s.store.Write(ctx, Actor(w.Actor), w.RequestID, func(tx *store.Tx) error {
-		planned, tx.Call = true, digest
+		drafted, tx.Call = true, digest
 		rpc.Warn(ctx, tx.Warnings...)
-		return plan(tx)
+		return draft(tx)
 	}, func(outcome *store.Outcome) (err error) {
-		if !planned {
+		if !drafted {
 			if err := checkRetry(w, digest, outcome); err != nil {
 				return err
 			}
@@ -107,33 +106,4 @@ func write[R any](ctx context.Context, s *Service, w rpc.Write, plan func(*store
 		return err
 	})
 	return result, err
-}
-
-func find(state *store.State, id string) (*index.Node, error) {
-	if id == "" {
-		return nil, crumb.Errorf(crumb.Invalid, "an issue's id is required")
-	}
-	return state.Find(id)
-}
-
-func findLive(state *store.State, id string) (*index.Node, error) {
-	n, err := find(state, id)
-	if err == nil && !n.Live() {
-		return nil, crumb.Errorf(crumb.NotFound, "%s was deleted", id).WithHint("see when and by whom with: cr history %s", id)
-	}
-	return n, err
-}
-
-func findAll(state *store.State, targets rpc.Targets, lookup func(*store.State, string) (*index.Node, error)) (nodes []*index.Node, err error) {
-	ids := targets.All()
-	if len(ids) == 0 || slices.Contains(targets.IDs, "") {
-		ids = []string{""}
-	}
-	nodes = make([]*index.Node, len(ids))
-	for i, id := range ids {
-		if nodes[i], err = lookup(state, id); err != nil {
-			return nil, err
-		}
-	}
-	return nodes, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/service/present"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
@@ -17,7 +18,7 @@ func (s *Service) Show(ctx context.Context, p *rpc.ShowParams) (rpc.Encoded[rpc.
 	}
 	return read(ctx, s, func(state *store.State) (rpc.Encoded[rpc.OneOrMany[crumb.Detail]], error) {
 		return oneOrMany(state, p.Targets, trim, func(n *index.Node) crumb.Detail {
-			d := state.Detail(n)
+			d := present.Detail(state.Index, n)
 			if run := d.LastGate; run != nil && run.OutputElsewhere {
 				output, found := s.store.Outputs().Get(n.LastGate().ID)
 				run.Output, run.OutputElsewhere = output, !found
@@ -59,7 +60,8 @@ func roots(state *store.State, all bool) (tops []*index.Node) {
 	seen := map[*index.Node]bool{}
 	for n := range state.Select(q, false) {
 		for ; n != nil && !seen[n]; n = n.LiveParent() {
-			if seen[n] = true; n.Depth() == 0 {
+			seen[n] = true
+			if n.Depth() == 0 {
 				tops = append(tops, n)
 			}
 		}
@@ -75,5 +77,5 @@ func (s *Service) Stats(ctx context.Context, _ *rpc.NoParams) (crumb.Stats, erro
 
 // History implements rpc.API.
 func (s *Service) History(ctx context.Context, p *rpc.IssueParams) ([]crumb.HistoryEntry, error) {
-	return readIssue(ctx, s, p.ID, true, func(n *index.Node) ([]crumb.HistoryEntry, error) { return n.History(), nil })
+	return readIssue(ctx, s, p.ID, true, func(n *index.Node) ([]crumb.HistoryEntry, error) { return present.History(n), nil })
 }

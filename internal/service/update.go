@@ -21,7 +21,7 @@ func (s *Service) Update(ctx context.Context, p *rpc.UpdateParams) (rpc.Encoded[
 	if err != nil {
 		return nil, err
 	}
-	plan := planEdit(p.Targets, findLive, func(e *edit) error {
+	draft := draftEdit(p.Targets, findLive, func(e *edit) error {
 		for _, n := range e.nodes {
 			if err := e.update(n, p); err != nil {
 				return err
@@ -29,7 +29,7 @@ func (s *Service) Update(ctx context.Context, p *rpc.UpdateParams) (rpc.Encoded[
 		}
 		return nil
 	})
-	return write(ctx, s, p.Write, plan, func(o *store.Outcome) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
+	return write(ctx, s, p.Write, draft, func(o *store.Outcome) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
 		s.trustWritten(ctx, o, p.Verify)
 		return v.targets(p.Targets)(o)
 	})
@@ -85,23 +85,23 @@ func newEdit(tx *store.Tx, nodes []*index.Node) *edit {
 
 func (s *Service) edit(
 	ctx context.Context, targets rpc.Targets, trim rpc.Projection, w rpc.Write,
-	lookup func(*store.State, string) (*index.Node, error), plan func(*edit) error,
+	lookup func(*store.State, string) (*index.Node, error), draft func(*edit) error,
 ) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
 	v, err := newViewer(trim)
 	if err != nil {
 		return nil, err
 	}
-	return write(ctx, s, w, planEdit(targets, lookup, plan), v.targets(targets))
+	return write(ctx, s, w, draftEdit(targets, lookup, draft), v.targets(targets))
 }
 
-func planEdit(targets rpc.Targets, lookup func(*store.State, string) (*index.Node, error), plan func(*edit) error) func(*store.Tx) error {
+func draftEdit(targets rpc.Targets, lookup func(*store.State, string) (*index.Node, error), draft func(*edit) error) func(*store.Tx) error {
 	return func(tx *store.Tx) error {
 		nodes, err := findAll(tx.State, targets, lookup)
 		if err != nil {
 			return err
 		}
 		e := newEdit(tx, nodes)
-		if err := plan(e); err != nil {
+		if err := draft(e); err != nil {
 			return err
 		}
 		return checkDeadlock(&e.proposal)

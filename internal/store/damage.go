@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -53,9 +52,13 @@ func (d Damage) String() string {
 func (s *Store) assess() error {
 	s.damage = s.source.Damage()
 	for _, stray := range s.state.Strays() {
+		cause := fmt.Errorf("is about %s, which no line creates with a title", stray.IssueID)
+		if stray.Contested {
+			cause = fmt.Errorf("has no uid, and several issues have the id %s", stray.IssueID)
+		}
 		s.damage = append(s.damage, Damage{
 			File: logName(stray.Kind.Log()), Aside: stray.Kind.Log() != event.Issues,
-			Damage: jsonl.Damage{Number: int(stray.Number), Line: stray.Raw, Cause: errors.New(stray.Cause)},
+			Damage: jsonl.Damage{Number: int(stray.Number), Line: stray.Raw, Cause: cause},
 		})
 	}
 	s.state.Warnings, s.recheckAt = s.state.Config.Warnings(), time.Time{}

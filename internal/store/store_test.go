@@ -190,10 +190,10 @@ func TestARequestLandsOnceEvenAfterACrashInMidWrite(t *testing.T) {
 		planned := 0
 		plan := func(tx *Tx) error {
 			planned++
-			n, err := tx.Find("a")
+			n := tx.Lookup("a")[0]
 			tx.Add(n.UID, event.NewEdgeEvent(n.Ref(), event.Ref{ID: "external:x"}, "blocks"))
 			tx.Mutate(n).Title = "second"
-			return err
+			return nil
 		}
 		const request = "0123456789abcdef"
 		var half event.Batch
@@ -223,9 +223,9 @@ func TestAWriteGetsAheadOfAStampFromTheFuture(t *testing.T) {
 	withWatcherOnAndOff(t, issuesLog, `{"id":"a","title":"from a fast clock","updated_at":"9999-01-01T00:00:00Z"}`, func(f fixture) {
 		for _, title := range []string{"seen and changed", "and again"} {
 			f.check(f.Write(f.t.Context(), "me", "", func(tx *Tx) error {
-				n, err := tx.Find("a")
+				n := tx.Lookup("a")[0]
 				tx.Mutate(n).Title = title
-				return err
+				return nil
 			}, func(*Outcome) error { return nil }))
 			f.expect(title)
 		}

@@ -40,7 +40,8 @@ func NormalStatus(s string) Status {
 		return Status(s)
 	default:
 	}
-	switch s = strings.ToLower(strings.TrimSpace(s)); s {
+	s = strings.ToLower(strings.TrimSpace(s))
+	switch s {
 	case "done", "completed":
 		return Closed
 	case "in-progress", "in progress":

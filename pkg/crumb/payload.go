@@ -58,7 +58,8 @@ type TidyPayload struct {
 // NormalPayload checks a payload against its phase and returns it as it is
 // stored, with enums in lower case. No payload, or null, gives nil.
 func NormalPayload(phase Phase, data []byte) (codec.Raw, error) {
-	if data = bytes.TrimSpace(data); len(data) == 0 || string(data) == "null" {
+	data = bytes.TrimSpace(data)
+	if len(data) == 0 || string(data) == "null" {
 		return nil, nil
 	}
 	var payload interface{ normalize() error }

@@ -23,7 +23,8 @@ func (l *List) UnmarshalJSON(data []byte) error {
 	}
 	var one string
 	err := codec.Unmarshal(data, &one)
-	if *l = (List{}); one != "" {
+	*l = (List{})
+	if one != "" {
 		*l = List{one}
 	}
 	return err

@@ -144,7 +144,8 @@ func (j JSON) WriteTo(w io.Writer) (written int64, err error) {
 	}
 	for _, piece := range j {
 		n, err := w.Write(piece)
-		if written += int64(n); err != nil {
+		written += int64(n)
+		if err != nil {
 			return written, err
 		}
 	}

@@ -124,7 +124,7 @@ func (e *entry) convertComments(self event.Ref, ns names, w *writer) error {
 		errs     []error
 		last     event.Time
 		seed     = ns.seed(e)
-		attempts = map[crumb.Phase]*index.Attempts{crumb.Serve: {}}
+		attempts = map[crumb.Phase]*index.PhaseCounter{crumb.Serve: {}}
 		repeats  = map[string]int{}
 	)
 	// Comments often share a second, and then only their place in the list orders them.
@@ -147,7 +147,7 @@ func (e *entry) convertComments(self event.Ref, ns names, w *writer) error {
 		errs = append(errs, w.batch.Add(line))
 		if record := PhaseOf(self, c.Text); record != nil {
 			if attempts[record.Phase] == nil {
-				attempts[record.Phase] = new(index.Attempts)
+				attempts[record.Phase] = new(index.PhaseCounter)
 			}
 			record.Attempt = attempts[record.Phase].Record(record.Status, 0)
 			record.Sign(id, c.at, line.Envelope)

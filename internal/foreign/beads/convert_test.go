@@ -15,6 +15,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
+	"github.com/crumbs-tracker/crumbs/internal/service/present"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -71,11 +72,11 @@ func indexOf(t *testing.T, conversion *Conversion) *index.Index {
 
 func issue(t *testing.T, ix *index.Index, id string) *index.Node {
 	t.Helper()
-	n, err := ix.Find(id)
-	if err != nil {
-		t.Fatal(err)
+	found := ix.Lookup(id)
+	if len(found) != 1 {
+		t.Fatalf("%d issues have the id %s", len(found), id)
 	}
-	return n
+	return found[0]
 }
 
 func TestParentsAndEdges(t *testing.T) {
@@ -136,7 +137,7 @@ func TestFieldsAreReadAsPeopleWriteThem(t *testing.T) {
 	ix, conversion := load(t, `{"id":7,"title":"A","status":"Done","priority":"high","closed_at":"2026-01-02 03:00:00","acceptance_criteria":"x\ny","labels":"solo"}
 {"_type":"memory","title":5}
 {"id":"b","title":"B","priority":9,"due_at":"soon"}`)
-	v := issue(t, ix, "7").View()
+	v := present.View(issue(t, ix, "7"))
 	if got := fmt.Sprintf("%s %d %v %q %q", v.Status, v.Priority, v.ClosedAt, v.AcceptanceCriteria, v.Labels); got != `closed 1 2026-01-02 03:00:00 +0000 UTC ["x\ny"] ["solo"]` {
 		t.Error(got)
 	}
@@ -162,7 +163,7 @@ func TestOddShapesGiveTheCleanResult(t *testing.T) {
 	} {
 		show := func(keys string) string {
 			ix, conversion := load(t, `{"id":"b","title":"B"}`+"\n"+`{"id":"a",`+keys+`}`)
-			detail, _ := json.Marshal(ix.Detail(issue(t, ix, "a")))
+			detail, _ := json.Marshal(present.Detail(ix, issue(t, ix, "a")))
 			return fmt.Sprint(string(detail), conversion.Damage)
 		}
 		if got, want := show(odd), show(clean); got != want {
@@ -208,7 +209,7 @@ func TestListsOutliveTheLineThatTheyWereReadFrom(t *testing.T) {
 	}
 	ix, _ := load(t, file.String())
 	for n := range ix.All() {
-		if v := n.View(); v.Labels[0] != "label-"+v.ID[2:] || v.AcceptanceCriteria[0] != "criterion "+v.ID[2:] {
+		if v := present.View(n); v.Labels[0] != "label-"+v.ID[2:] || v.AcceptanceCriteria[0] != "criterion "+v.ID[2:] {
 			t.Fatalf("%s has %q and %q", v.ID, v.Labels, v.AcceptanceCriteria)
 		}
 	}
@@ -285,8 +286,8 @@ func TestCommentsOfOneSecondKeepTheirOrder(t *testing.T) {
 	}
 	ix, _ := load(t, `{"id":"a","title":"A","comments":[`+comment("BLOCKED")+","+comment("BLOCKED")+","+comment("APPROVED")+`]}`)
 	n := issue(t, ix, "a")
-	if last := n.LastVerdict(); len(n.Comments()) != 3 || last.Verdict != crumb.Approved || last.Attempt != 3 {
-		t.Errorf("%d comments, and the last verdict %+v", len(n.Comments()), last)
+	if last := present.LastVerdict(n); len(present.Comments(n)) != 3 || last.Verdict != crumb.Approved || last.Attempt != 3 {
+		t.Errorf("%d comments, and the last verdict %+v", len(present.Comments(n)), last)
 	}
 }
 
@@ -299,7 +300,7 @@ func TestRetryContext(t *testing.T) {
 	want := []crumb.ReviewIssue{{Severity: "critical", Description: "Leaks", File: "a.go:1"}, {Severity: "nit", Description: "Typo"}}
 	for owner, context := range map[string]string{"a": `{"task_id":"a",` + review, "b": "\uFEFF{" + review} {
 		ix, _ := load(t, issues, path, context)
-		if got := issue(t, ix, owner).LastVerdict(); got == nil || got.Attempt != 2 || got.Verdict != crumb.NeedsChanges || !slices.Equal(got.Issues, want) {
+		if got := present.LastVerdict(issue(t, ix, owner)); got == nil || got.Attempt != 2 || got.Verdict != crumb.NeedsChanges || !slices.Equal(got.Issues, want) {
 			t.Errorf("%s has the verdict %+v", owner, got)
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/service/present"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
 // Whatever the file, a store reads all that it converts to, and its export reads back as the same issues.
@@ -32,7 +34,7 @@ func FuzzConvert(f *testing.F) {
 		var exported strings.Builder
 		issues := 0
 		for n := range indexOf(t, convert(t, file)).All() {
-			line := Export(n, new(n.View()), n.PhaseHistory)
+			line := Export(n, new(present.View(n)), func() []crumb.PhaseRecord { return present.PhaseHistory(n) })
 			if !json.Valid(line) {
 				t.Fatalf("the export is not JSON: %s", line)
 			}

@@ -14,6 +14,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
 	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/service/present"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -62,11 +63,9 @@ func (c clone) bring(file string) *Report {
 func (c clone) edit(change func(*store.Tx, *index.Node)) {
 	c.t.Helper()
 	c.check(c.Write(c.t.Context(), "cook", "", func(tx *store.Tx) error {
-		n, err := tx.Find("a")
-		if err == nil {
-			change(tx, n)
-		}
-		return err
+		n := tx.Lookup("a")[0]
+		change(tx, n)
+		return nil
 	}, func(*store.Outcome) error { return nil }))
 }
 
@@ -74,10 +73,7 @@ func (c clone) edit(change func(*store.Tx, *index.Node)) {
 func (c clone) state() (state string) {
 	c.t.Helper()
 	c.check(c.Read(func(s *store.State) error {
-		n, err := s.Find("a")
-		if err != nil {
-			return err
-		}
+		n := s.Lookup("a")[0]
 		words := slices.Clone(n.Labels)
 		for _, e := range n.Edges() {
 			words = append(words, ">"+e.To.ID)
@@ -178,11 +174,9 @@ func TestEditsMadeInCrumbsStand(t *testing.T) {
 func (c clone) export() (line string) {
 	c.t.Helper()
 	c.check(c.Read(func(s *store.State) error {
-		n, err := s.Find("a")
-		if err == nil {
-			line = string(beads.Export(n, new(n.View()), n.PhaseHistory))
-		}
-		return err
+		n := s.Lookup("a")[0]
+		line = string(beads.Export(n, new(present.View(n)), func() []crumb.PhaseRecord { return present.PhaseHistory(n) }))
+		return nil
 	}))
 	return line
 }

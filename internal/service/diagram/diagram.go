@@ -69,7 +69,8 @@ func (b Box) label(escape func(string) string, newline string) string {
 	used := width
 	for word := range strings.FieldsSeq(b.Title) {
 		size := utf8.RuneCountInString(word)
-		if used += 1 + size; used > width {
+		used += 1 + size
+		if used > width {
 			text.WriteString(newline)
 			used = size
 		} else {

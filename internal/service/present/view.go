@@ -1,8 +1,11 @@
-package index
+// Package present turns what the index answers into what users see: views,
+// records and reasons in words. It decides nothing.
+package present
 
 import (
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -18,8 +21,8 @@ func NeedsText(field string) bool {
 
 // View returns the issue as users see it. It shares memory with the index, so
 // it must be encoded or copied before the index next changes.
-func (n *Node) View() (v crumb.View) {
-	if review := n.outline(&v); review != nil {
+func View(n *index.Node) (v crumb.View) {
+	if review := outline(n, &v); review != nil {
 		v.VerdictSummary = optional(new(review.Review().Summary))
 	}
 	t := n.Text()
@@ -35,12 +38,12 @@ func (n *Node) View() (v crumb.View) {
 }
 
 // Outline is View without the fields that would need a line decoded.
-func (n *Node) Outline() (v crumb.View) {
-	n.outline(&v)
+func Outline(n *index.Node) (v crumb.View) {
+	outline(n, &v)
 	return v
 }
 
-func (n *Node) outline(v *crumb.View) (review *event.Line) {
+func outline(n *index.Node, v *crumb.View) (review *event.Line) {
 	closed, total := n.Progress()
 	*v = crumb.View{
 		ID: n.ID, UID: n.UID, Title: n.Title, Type: n.Type, Status: n.Status, Priority: n.Priority,
@@ -48,13 +51,13 @@ func (n *Node) outline(v *crumb.View) (review *event.Line) {
 		Labels: list(n.Labels), Assignee: optional(&n.Assignee), DeferUntil: n.DeferUntil, DueAt: n.DueAt,
 		EstimatedMinutes: n.Estimate, Attempts: int(n.Attempts), Depth: n.Depth(),
 		ChildrenTotal: total, ChildrenClosed: closed, ProgressPct: crumb.Percent(closed, total),
-		CloseEligible: closed == total, Ready: n.ready, BlockedBy: IDs(n.Blockers()),
+		CloseEligible: closed == total, Ready: n.Ready(), BlockedBy: index.IDs(n.Blockers()),
 	}
-	if n.parent != nil {
-		v.Parent = &n.parent.ID
+	if parent := n.ParentNode(); parent != nil {
+		v.Parent = &parent.ID
 	}
-	if n.epic != nil {
-		v.EpicAncestor = &n.epic.ID
+	if epic := n.Epic(); epic != nil {
+		v.EpicAncestor = &epic.ID
 	}
 	if n.MaxAttempts > 0 {
 		v.MaxAttempts = new(int(n.MaxAttempts))
@@ -62,9 +65,9 @@ func (n *Node) outline(v *crumb.View) (review *event.Line) {
 	if n.Status == crumb.Closed {
 		v.ClosedAt = new(n.ClosedAt.Std())
 	}
-	latest, verdict := n.phaseState()
+	latest, verdict := n.PhaseState()
 	if latest.Line != nil {
-		v.CurrentPhase, v.Attempt = new(latest.Phase()), latest.attempt
+		v.CurrentPhase, v.Attempt = new(latest.Phase()), latest.Attempt
 	}
 	if verdict.Line != nil {
 		v.LastVerdict, v.HasRework = new(verdict.Verdict()), verdict.Verdict() == crumb.NeedsChanges
@@ -87,11 +90,11 @@ func list(items []string) []string {
 }
 
 // Detail returns the view with all that show adds.
-func (ix *Index) Detail(n *Node) crumb.Detail {
-	d := crumb.Detail{View: n.View(), Comments: n.Comments()}
-	d.Dependencies, d.Dependents = n.Dependencies()
-	if n.Status == crumb.Open && !n.ready {
-		d.NotReady = new(ix.WhyNotReady(n))
+func Detail(ix *index.Index, n *index.Node) crumb.Detail {
+	d := crumb.Detail{View: View(n), Comments: Comments(n)}
+	d.Dependencies, d.Dependents = Dependencies(n)
+	if n.Status == crumb.Open && !n.Ready() {
+		d.NotReady = new(WhyNotReady(ix, n))
 	}
 	if try := n.LastGate(); try != nil {
 		d.LastGate = new(try.GateRun())
@@ -99,63 +102,79 @@ func (ix *Index) Detail(n *Node) crumb.Detail {
 	return d
 }
 
-// LastGate returns the line of the latest try of the issue's gate, or nil.
-func (n *Node) LastGate() *event.Line {
-	if tries := n.sortedLines(nil, gates); len(tries) > 0 {
-		return &tries[len(tries)-1].Line
-	}
-	return nil
-}
-
 // Dependencies returns the edges from the issue and those to it.
-func (n *Node) Dependencies() (from, to []crumb.Dependency) {
+func Dependencies(n *index.Node) (from, to []crumb.Dependency) {
 	from, to = []crumb.Dependency{}, []crumb.Dependency{}
 	for _, e := range n.Edges() {
-		from = append(from, e.record(n, e.To))
+		from = append(from, Dependency(e, n))
 	}
 	for _, dependent := range n.Dependents() {
 		for _, e := range dependent.EdgesTo(n) {
-			to = append(to, e.record(dependent, dependent))
+			to = append(to, dependency(e, dependent, dependent))
 		}
 	}
 	return from, to
 }
 
-// Record returns the edge from the given issue as users see it.
-func (e Edge) Record(from *Node) crumb.Dependency { return e.record(from, e.To) }
+// Dependency returns the edge from the given issue as users see it.
+func Dependency(e index.Edge, from *index.Node) crumb.Dependency { return dependency(e, from, e.To) }
 
-func (e Edge) record(from, far *Node) crumb.Dependency {
+func dependency(e index.Edge, from, far *index.Node) crumb.Dependency {
 	body := e.Line.Body()
 	d := crumb.Dependency{FromID: from.ID, ToID: e.To.ID, Type: e.Type, CreatedAt: body.At, Metadata: body.Metadata}
-	if far.exists {
+	if far.Exists() {
 		d.Title, d.Status = new(far.Title), new(far.Status)
 	}
 	return d
 }
 
 // Comments returns the issue's comments in order.
-func (n *Node) Comments() []crumb.Comment {
+func Comments(n *index.Node) []crumb.Comment {
 	all := []crumb.Comment{}
-	for _, l := range n.sortedLines(nil, comments) {
-		all = append(all, CommentOf(&l.Line))
+	for _, l := range n.LinesOf(event.Comment) {
+		all = append(all, Comment(l))
 	}
 	return all
 }
 
-// CommentOf decodes a comment line.
-func CommentOf(l *event.Line) crumb.Comment {
+// Comment decodes a comment line.
+func Comment(l *event.Line) crumb.Comment {
 	body := l.Body()
 	return crumb.Comment{Author: body.Actor, Text: body.Text, CreatedAt: body.At}
 }
 
 // History returns each of the issue's events in order.
-func (n *Node) History() []crumb.HistoryEntry {
+func History(n *index.Node) []crumb.HistoryEntry {
 	entries := []crumb.HistoryEntry{}
-	for _, l := range n.sortedLines(nil, anyKind) {
+	for _, l := range n.Lines() {
 		body := l.Body()
 		entries = append(entries, crumb.HistoryEntry{
-			EventID: l.ID, Type: l.Kind.String(), Actor: body.Actor, At: body.At, Applied: !l.passedOver, Event: codec.Raw(l.Raw),
+			EventID: l.ID, Type: l.Kind.String(), Actor: body.Actor, At: body.At, Applied: !l.PassedOver, Event: codec.Raw(l.Raw),
 		})
 	}
 	return entries
+}
+
+// PhaseHistory returns the issue's phase records in order.
+func PhaseHistory(n *index.Node) []crumb.PhaseRecord {
+	records := []crumb.PhaseRecord{}
+	n.EachPhase(func(l index.PhaseLine) { records = append(records, PhaseRecord(n, l)) })
+	return records
+}
+
+// PhaseRecord decodes one of the issue's phase lines.
+func PhaseRecord(n *index.Node, l index.PhaseLine) crumb.PhaseRecord {
+	body := l.Body()
+	return crumb.PhaseRecord{
+		ID: l.ID, IssueID: n.ID, Phase: l.Phase(), Status: l.PhaseStatus(), Attempt: l.Attempt, Timestamp: body.At, Payload: body.Payload,
+	}
+}
+
+// LastVerdict returns the review that stands, or nil.
+func LastVerdict(n *index.Node) *crumb.LastVerdict {
+	_, review := n.PhaseState()
+	if review.Line == nil {
+		return nil
+	}
+	return &crumb.LastVerdict{IssueID: n.ID, Attempt: review.Attempt, Timestamp: review.Body().At, ServePayload: review.Review()}
 }

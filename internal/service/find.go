@@ -1,0 +1,84 @@
+package service
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/store"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+// find returns the one issue with exactly this id. It may be a tombstone.
+func find(state *store.State, id string) (*index.Node, error) {
+	if id == "" {
+		return nil, crumb.Errorf(crumb.Invalid, "an issue's id is required")
+	}
+	switch found := state.Lookup(id); len(found) {
+	case 1:
+		return found[0], nil
+	case 0:
+		err := crumb.Errorf(crumb.NotFound, "no issue has the id %q", id)
+		if near := nearMisses(state, id); len(near) > 0 {
+			return nil, err.WithHint("did you mean %s?", strings.Join(near, " or "))
+		}
+		return nil, err.WithHint("look for it with: cr search WORDS")
+	default:
+		choices := make([]string, len(found))
+		for i, n := range found {
+			choices[i] = n.ID + " (" + strconv.Quote(n.Title) + ")"
+		}
+		slices.Sort(choices)
+		return nil, crumb.Errorf(crumb.Ambiguous, "%d issues were created as %s: %s", len(found), id, strings.Join(choices, " and ")).
+			WithHint("name the one that you mean by its longer id")
+	}
+}
+
+// nearMisses returns up to three of the ids closest to a mistyped one.
+func nearMisses(state *store.State, id string) []string {
+	id = strings.ToLower(strings.TrimSpace(id))
+	best, near := min(2, len(id)/3), []string(nil)
+	for n := range state.All() {
+		distance := best + 1
+		if have := strings.ToLower(n.ID); strings.HasSuffix(have, "-"+id) {
+			distance = 0
+		} else if gap := len(have) - len(id); gap >= -best && gap <= best {
+			distance = levenshtein.ComputeDistance(id, have)
+		}
+		if distance < best {
+			best, near = distance, nil
+		}
+		if distance == best {
+			near = append(near, n.ID)
+		}
+	}
+	slices.Sort(near)
+	return near[:min(len(near), 3)]
+}
+
+func findLive(state *store.State, id string) (*index.Node, error) {
+	n, err := find(state, id)
+	if err == nil && !n.Live() {
+		return nil, crumb.Errorf(crumb.NotFound, "%s was deleted", id).WithHint("see when and by whom with: cr history %s", id)
+	}
+	return n, err
+}
+
+func findAll(state *store.State, targets rpc.Targets, lookup func(*store.State, string) (*index.Node, error)) (nodes []*index.Node, err error) {
+	ids := targets.All()
+	if len(ids) == 0 || slices.Contains(targets.IDs, "") {
+		ids = []string{""}
+	}
+	nodes = make([]*index.Node, len(ids))
+	for i, id := range ids {
+		nodes[i], err = lookup(state, id)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return nodes, nil
+}

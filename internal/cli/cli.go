@@ -1,4 +1,4 @@
-// Package cli is the command line of cr: it parses, calls the API and prints.
+// Package cli is the command line of cr: it parses, calls the client and prints.
 // It holds no rule about issues, and no command knows whether a daemon answered.
 package cli
 
@@ -7,12 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
+	"sync"
+	"syscall"
 
 	"github.com/crumbs-tracker/crumbs/internal/cli/render"
 	"github.com/crumbs-tracker/crumbs/internal/client"
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/memory"
-	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
@@ -28,9 +30,12 @@ type globals struct {
 // app is one run of cr.
 type app struct {
 	globals
-	out  *render.Printer
-	ws   *workspace.Workspace
-	conn *client.Connection
+	out *render.Printer
+	// client is made at first use, when the globals are known.
+	client func() *client.Client
+	// catchSignals makes the next signal end the command's context, and not the process.
+	// That costs a thread, so it waits for a gate, which the terminal's signals do not reach.
+	catchSignals func()
 }
 
 // runner is a command with its arguments parsed into it.
@@ -45,7 +50,14 @@ var errReported = errors.New("reported")
 func Main(args []string) int {
 	memory.PostponeGC()
 	a := &app{out: render.New(os.Stdout)}
-	ctx := rpc.OnWarning(context.Background(), a.warn)
+	a.client = sync.OnceValue(func() *client.Client {
+		return client.New(client.Options{Dir: a.Dir, Actor: a.Actor, NoDaemon: a.NoDaemon})
+	})
+	ctx, interrupt := context.WithCancelCause(rpc.OnWarning(context.Background(), a.warn))
+	a.catchSignals = sync.OnceFunc(func() {
+		signalled, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		context.AfterFunc(signalled, func() { stop(); interrupt(context.Cause(signalled)) })
+	})
 	command, err := a.parse(args)
 	if err == nil && command != nil {
 		err = command.run(ctx, a)
@@ -72,21 +84,16 @@ func Main(args []string) int {
 
 func (*app) warn(w crumb.Warning) { render.Complain(os.Stderr, "cr", w.Message, w.Hint) }
 
-// workspace finds the project, once.
-func (a *app) workspace() (_ *workspace.Workspace, err error) {
-	if a.ws == nil {
-		a.ws, err = workspace.Find(a.Dir)
+// showProgress returns a context under which a terminal shows how the work is getting on.
+func (a *app) showProgress(ctx context.Context) context.Context {
+	activity := render.NewActivity(os.Stderr)
+	if activity == nil {
+		return ctx
 	}
-	return a.ws, err
-}
-
-// connect reaches the project's API, once.
-func (a *app) connect() (*client.Connection, error) {
-	ws, err := a.workspace()
-	if err == nil && a.conn == nil {
-		a.conn, err = client.Open(ws, client.Options{Actor: a.Actor, NoDaemon: a.NoDaemon})
-	}
-	return a.conn, err
+	return rpc.OnWarning(client.OnProgress(ctx, activity.Show), func(w crumb.Warning) {
+		activity.Show("")
+		a.warn(w)
+	})
 }
 
 // print prints a value as JSON if that was asked for, and else calls draw.
@@ -102,18 +109,30 @@ func (a *app) print(value any, draw func()) error {
 	return err
 }
 
+// answer is print for the result of a call that may have failed.
+func (a *app) answer(value any, err error, draw func()) error {
+	if err != nil {
+		return err
+	}
+	return a.print(value, draw)
+}
+
 // wantFields has a result trimmed to the fields that its text needs. Fields
 // that the user chose stand, and then the output is JSON.
 func (a *app) wantFields(params any, fields crumb.List) {
 	if p, ok := params.(interface{ Trim() *rpc.Projection }); ok {
-		if a.JSON = a.JSON || len(p.Trim().Fields) > 0; !a.JSON {
+		a.JSON = a.JSON || len(p.Trim().Fields) > 0
+		if !a.JSON {
 			p.Trim().Fields = fields
 		}
 	}
 }
 
-// present prints a result: as it came for --json, and else through draw.
-func present[R any](a *app, raw rpc.JSON, draw func(R)) error {
+// present is answer for a result that is still encoded.
+func present[R any](a *app, raw rpc.JSON, err error, draw func(R)) error {
+	if err != nil {
+		return err
+	}
 	if a.JSON {
 		a.out.JSON(raw)
 		return nil
@@ -129,22 +148,11 @@ func present[R any](a *app, raw rpc.JSON, draw func(R)) error {
 // call runs a method and prints its result. draw needs the given fields of any views, or all for nil.
 func call[P, R any](ctx context.Context, a *app, method rpc.Method[P, R], params *P, fields crumb.List, draw func(R)) error {
 	a.wantFields(params, fields)
-	conn, err := a.connect()
-	if err != nil {
-		return err
-	}
-	raw, err := method.CallRaw(ctx, conn, params)
-	if err != nil {
-		return err
-	}
-	return present(a, raw, draw)
+	raw, err := method.CallRaw(ctx, a.client(), params)
+	return present(a, raw, err, draw)
 }
 
 // fetch runs a method and returns its result, for commands that do more than print it.
-func fetch[P, R any](ctx context.Context, a *app, method rpc.Method[P, R], params *P) (result R, err error) {
-	conn, err := a.connect()
-	if err != nil {
-		return result, err
-	}
-	return method.Call(ctx, conn, params)
+func fetch[P, R any](ctx context.Context, a *app, method rpc.Method[P, R], params *P) (R, error) {
+	return method.Call(ctx, a.client(), params)
 }

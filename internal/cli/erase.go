@@ -11,7 +11,6 @@ import (
 	"golang.org/x/term"
 
 	"github.com/crumbs-tracker/crumbs/internal/cli/render"
-	"github.com/crumbs-tracker/crumbs/internal/service"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
@@ -32,7 +31,7 @@ func (c *eraseCmd) run(ctx context.Context, a *app) (err error) {
 			return crumb.Errorf(crumb.Invalid, "the text to erase is empty")
 		}
 	}
-	c.Actor = service.Actor(a.Actor)
+	c.Actor = a.client().Actor()
 	if !c.DryRun && !c.Yes && canAsk() {
 		preview := c.EraseParams
 		preview.DryRun = true

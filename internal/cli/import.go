@@ -1,20 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
+	"slices"
+	"strings"
 
-	"github.com/crumbs-tracker/crumbs/internal/cli/render"
 	"github.com/crumbs-tracker/crumbs/internal/client"
-	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/merge"
-	"github.com/crumbs-tracker/crumbs/internal/memory"
-	"github.com/crumbs-tracker/crumbs/internal/service"
-	"github.com/crumbs-tracker/crumbs/internal/workspace"
-	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
 // importFlags are the flags of every importer.
@@ -22,77 +16,15 @@ type importFlags struct {
 	DryRun bool `help:"Say what would be imported, and write nothing."`
 }
 
-// reader reads another tracker's files. The project need not have a store yet.
-type reader func(*workspace.Workspace) (merge.Converter, error)
-
-// runImport is the whole of an importer but for its reader.
-func (a *app) runImport(ctx context.Context, flags importFlags, read reader) (err error) {
-	if a.ws, err = workspace.FindOrNew(a.Dir); err != nil {
-		return err
-	}
-	options := merge.Options{DryRun: flags.DryRun, Config: a.ws.DefaultConfig()}
-	options.Config.Prefix = ""
-	report, err := a.importFrom(ctx, options, func(ws *workspace.Workspace) (merge.Converter, error) {
-		convert, err := read(ws)
-		if err == nil && !flags.DryRun {
-			err = a.keepBeadsInSight(ctx, options, convert)
+func (f importFlags) bringIn(ctx context.Context, a *app, options client.ImportOptions) error {
+	options.DryRun = f.DryRun
+	result, err := a.client().Import(a.showProgress(ctx), options)
+	return a.answer(result.Report, err, func() {
+		a.drawImport(result.Report)
+		for _, root := range result.Roots {
+			a.out.Line("%s  %s", root.ID, root.Title)
 		}
-		return convert, err
 	})
-	if err != nil {
-		return err
-	}
-	return a.print(report, func() { a.drawImport(report) })
-}
-
-// keepBeadsInSight imports the project's own beads before a store made for another source would hide them.
-func (a *app) keepBeadsInSight(ctx context.Context, options merge.Options, convert merge.Converter) error {
-	// A beads folder that has only a database shows no issues, so there are none to hide.
-	files, _ := beads.Locate(a.ws.Root)
-	if a.ws.HasStore() || files.Issues == "" {
-		return nil
-	}
-	st := service.OpenStore(a.ws)
-	defer st.Close()
-	if file, ok := convert.(*merge.Beads); ok {
-		if file.Empty() || file.Path == merge.Shorten(a.ws.Root, files.Issues) {
-			return nil
-		}
-	} else if src, err := merge.Preview(st, convert); err != nil || len(src.Batches) == 0 {
-		return err
-	}
-	own, err := readBeads(a.ws, files)
-	if err != nil || own.Empty() {
-		return err
-	}
-	report, err := merge.Run(ctx, st, own, options)
-	if err == nil {
-		a.warn(crumb.Warning{Message: fmt.Sprintf("imported %s from %s first, as a new store would hide them", amount(report.Added.Issues, "issue", "issues"), report.Source)})
-		for _, problem := range report.Problems {
-			a.warn(crumb.Warning{Message: problem})
-		}
-	}
-	return err
-}
-
-func (a *app) importFrom(ctx context.Context, options merge.Options, read reader) (*merge.Report, error) {
-	conn, err := client.Open(a.ws, client.Options{NoDaemon: true})
-	if err != nil {
-		return nil, err
-	}
-	convert, err := read(a.ws)
-	if err != nil {
-		return nil, err
-	}
-	defer busy("Importing")()
-	return merge.Run(ctx, conn.Store(), convert, options)
-}
-
-// busy names a step on the terminal until it is done.
-func busy(step string) (done func()) {
-	activity := render.NewActivity(os.Stderr)
-	activity.Show(step)
-	return func() { activity.Show("") }
 }
 
 type importBeadsCmd struct {
@@ -102,39 +34,93 @@ type importBeadsCmd struct {
 }
 
 func (c *importBeadsCmd) run(ctx context.Context, a *app) error {
-	return a.runImport(ctx, c.importFlags, c.read)
+	return c.bringIn(ctx, a, client.ImportOptions{Format: client.Beads, Path: c.File, Latest: c.Latest})
 }
 
-func (c *importBeadsCmd) read(ws *workspace.Workspace) (merge.Converter, error) {
-	files, err := beads.Locate(ws.Root)
-	if c.File != "" {
-		files, err = beads.At(c.File)
-	}
-	switch {
-	case c.File != "" && errors.Is(err, fs.ErrNotExist):
-		return nil, crumb.Errorf(crumb.Invalid, "there is no file %s", c.File).WithHint("write one with: bd export -o FILE")
-	case c.File == "" && crumb.IsKind(err, crumb.NoProject):
-		return nil, crumb.AsError(err).WithHint("name the file to import: cr import-beads FILE")
-	case err != nil:
-		return nil, err
-	}
-	src, err := readBeads(ws, files)
-	if err != nil {
-		return nil, err
-	}
-	src.Latest = c.Latest
-	return src, nil
+type importBeansCmd struct {
+	Folder string `arg:"" optional:"" name:"dir" help:"A beans folder, or one that holds .beans; the default is the project's own."`
+	importFlags
 }
 
-func readBeads(ws *workspace.Workspace, files beads.Source) (*merge.Beads, error) {
-	defer busy("Reading")()
-	if info, err := os.Stat(files.Issues); err == nil {
-		memory.Expect(info.Size())
-	}
-	return merge.ReadBeads(files, ws.Root)
+func (c *importBeansCmd) run(ctx context.Context, a *app) error {
+	return c.bringIn(ctx, a, client.ImportOptions{Format: client.Beans, Path: c.Folder})
 }
 
-// ownBeads reads the project's own beads file.
-func ownBeads(ws *workspace.Workspace) (merge.Converter, error) {
-	return new(importBeadsCmd).read(ws)
+type importPlanCmd struct {
+	File string `arg:"" help:"A Line Cook menu plan, or - for standard input."`
+	importFlags
+}
+
+func (c *importPlanCmd) run(ctx context.Context, a *app) error {
+	return c.bringIn(ctx, a, client.ImportOptions{Format: client.Plan, Path: c.File})
+}
+
+func amount(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}
+
+func listCounts(c merge.Counts) string {
+	amounts := slices.DeleteFunc([]string{
+		amount(c.Issues, "issue", "issues"), amount(c.Dependencies, "dependency", "dependencies"),
+		amount(c.Comments, "comment", "comments"), amount(c.PhaseRecords, "phase record", "phase records"),
+	}, func(amount string) bool { return amount[0] == '0' })
+	return cmp.Or(strings.Join(amounts, ", "), "no issues")
+}
+
+// someIDs lists the first few.
+func someIDs(ids []string) string {
+	count := amount(len(ids), "issue", "issues")
+	if len(ids) > 5 {
+		ids = append(ids[:5:5], "…")
+	}
+	return count + " (" + strings.Join(ids, ", ") + ")"
+}
+
+func (a *app) drawImport(r *merge.Report) {
+	did := func(past, verb, object string) {
+		if r.DryRun {
+			past = "Would " + verb
+		}
+		if a.out.Terminal {
+			a.out.Done(past, object)
+		} else {
+			a.out.Line("%s %s", past, object)
+		}
+	}
+	if r.Created {
+		did("Started", "start", "a tracker in "+r.Store)
+	}
+	a.out.Line("Read %s: %s", r.Source, listCounts(r.Found))
+	if r.Added != (merge.Counts{}) {
+		did("Added", "add", listCounts(r.Added))
+	} else if r.UpdatedIssues+r.RemovedDependencies == 0 {
+		a.out.Line("Nothing new to import")
+	}
+	if r.UpdatedIssues > 0 {
+		did("Updated", "update", amount(r.UpdatedIssues, "issue", "issues"))
+	}
+	if r.RemovedDependencies > 0 {
+		did("Removed", "remove", amount(r.RemovedDependencies, "dependency", "dependencies"))
+	}
+	if len(r.Outdated) > 0 {
+		a.out.Line("Kept %s that the source has an earlier version of", someIDs(r.Outdated))
+	}
+	if len(r.Undecided) > 0 {
+		a.out.Line("Kept %s that the source seems to have an old copy of; if it is not one, add --latest", someIDs(r.Undecided))
+	}
+	if r.NotIssues > 0 {
+		a.out.Line("Left out %s", amount(r.NotIssues, "record that is not an issue", "records that are not issues"))
+	}
+	if r.FreedHierarchy != nil {
+		did("Set", "set", "hierarchy: free in config.yaml, because "+*r.FreedHierarchy)
+	}
+	if len(r.Problems) > 0 {
+		a.out.Line("Could not convert everything: %s, named on standard error", amount(len(r.Problems), "problem", "problems"))
+	}
+	if r.Created && !r.DryRun {
+		a.out.Note("Next: cr ready")
+	}
 }

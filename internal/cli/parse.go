@@ -37,9 +37,6 @@ func (a *app) parse(args []string) (runner, error) {
 		return nil, a.withoutCommand(words, flags, err)
 	}
 	run := cmd.new()
-	if parseLean(rest, run, &a.globals) {
-		return run, nil
-	}
 	helped := false
 	parser, err := newParser(cmd, run, &a.globals, kong.Exit(func(int) { helped = true }))
 	if err != nil {
@@ -56,11 +53,8 @@ func (a *app) parse(args []string) (runner, error) {
 }
 
 func newParser(cmd *command, run runner, g *globals, options ...kong.Option) (*kong.Kong, error) {
-	return kong.New(run, append(slices.Concat(options, parserOptions()), kong.Name("cr "+cmd.name), kong.Description(cmd.description()), kong.Embed(g))...)
-}
-
-func parserOptions() []kong.Option {
-	return []kong.Option{kong.WithHyphenPrefixedParameters(true), kong.TypeMapper(reflect.TypeFor[crumb.List](), kong.MapperFunc(decodeList))}
+	return kong.New(run, append(options, kong.Name("cr "+cmd.name), kong.Description(cmd.description()), kong.Embed(g),
+		kong.WithHyphenPrefixedParameters(true), kong.TypeMapper(reflect.TypeFor[crumb.List](), kong.MapperFunc(decodeList)))...)
 }
 
 func usageError(cmd *command, err error) error {

@@ -11,7 +11,7 @@ type primeCmd struct{}
 
 func (*primeCmd) run(ctx context.Context, a *app) error {
 	// A session hook runs in every folder that an agent opens.
-	if _, err := a.workspace(); crumb.IsKind(err, crumb.NoProject) {
+	if _, err := a.client().Workspace(); crumb.IsKind(err, crumb.NoProject) {
 		return nil
 	}
 	return call(ctx, a, rpc.Prime, nil, nil, a.out.Briefing)

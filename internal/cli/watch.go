@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"strings"
-	"time"
 
-	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
@@ -14,40 +12,19 @@ import (
 type waitCmd struct{ rpc.WaitParams }
 
 func (c *waitCmd) run(ctx context.Context, a *app) error {
-	conn, err := a.connect()
-	if err != nil {
-		return err
-	}
-	if c.Actor = conn.Actor(); c.Timeout > 0 {
-		// If the daemon goes, the wait starts again in this process, which must not get the whole time again.
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, time.Duration(c.Timeout)+time.Second, c.TimedOut())
-		defer cancel()
-	}
-	return call(ctx, a, rpc.Wait, &c.WaitParams, a.out.ListFields(), a.out.Issues)
+	a.wantFields(&c.WaitParams, a.out.ListFields())
+	raw, err := a.client().Wait(ctx, &c.WaitParams)
+	return present(a, raw, err, a.out.Issues)
 }
 
 type watchCmd struct{ rpc.SubscribeParams }
 
 func (c *watchCmd) run(ctx context.Context, a *app) error {
-	for {
-		// Following on from a cursor that has been forgotten begins with a reset.
-		if err := c.follow(ctx, a); !errors.Is(err, store.ErrFellBehind) {
-			return err
-		}
-	}
-}
-
-func (c *watchCmd) follow(ctx context.Context, a *app) error {
-	conn, err := a.connect()
+	sub, err := a.client().Subscribe(ctx, &c.SubscribeParams)
 	if err != nil {
 		return err
 	}
-	sub, err := conn.Subscribe(ctx, &c.SubscribeParams)
-	if err != nil {
-		return err
-	}
-	if c.Since = sub.Cursor; sub.Reset {
+	if sub.Reset {
 		err = printChange(a, crumb.Change{Cursor: sub.Cursor, IDs: []string{}, BecameReady: []string{}, Reset: true})
 	} else if !a.JSON {
 		a.out.Note("Watching from %s. Press Ctrl-C to stop.", sub.Cursor)

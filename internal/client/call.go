@@ -1,4 +1,3 @@
-// Package client picks between the daemon and this process. Nothing else knows which it got.
 package client
 
 import (
@@ -6,122 +5,116 @@ import (
 	"context"
 	"errors"
 	"os"
-	"sync"
-	"sync/atomic"
+	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/build"
-	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
-	"github.com/crumbs-tracker/crumbs/internal/memory"
 	"github.com/crumbs-tracker/crumbs/internal/request"
-	"github.com/crumbs-tracker/crumbs/internal/service"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
-// Options say who is calling, and how.
-type Options struct {
-	// Actor signs the writes that name nobody. "" means the environment's choice.
-	Actor    string
-	NoDaemon bool
-}
+const (
+	maxIdle = 8
+	// A client that found no daemon to serve it works alone for a while, and for longer
+	// after a silent one, which takes seconds to tell from a slow one.
+	redialPause = time.Second
+	silentPause = time.Minute
+)
 
-// Connection is an rpc.Caller that uses the daemon while there is one that will
-// serve it, and does the work itself otherwise.
-type Connection struct {
-	ws    *workspace.Workspace
-	actor string
-	// required makes a missing daemon an error.
-	required bool
-	// unseeded is set while this is a fresh clone that lacks its issues.
-	unseeded atomic.Bool
-
-	mu     sync.Mutex
-	client *rpc.Client
-	store  *store.Store
-	direct rpc.Caller
-}
-
-// Open connects to the workspace's API.
-func Open(ws *workspace.Workspace, options Options) (*Connection, error) {
-	c := &Connection{ws: ws, actor: options.Actor}
-	if gitsync.NeedsSeed(ws) {
-		// A failure is for the first call to report. Commands that use only the Store need the lines too.
-		c.unseeded.Store(gitsync.Seed(context.Background(), c.Store()) != nil)
-	}
-	if off := os.Getenv("CRUMBS_NO_DAEMON"); options.NoDaemon || off != "" && off != "0" && off != "false" {
-		return c, nil
-	}
-	var err error
-	c.required = os.Getenv("CRUMBS_DAEMON") == "require"
-	if c.client, err = dial(ws); err != nil && c.required {
-		return nil, crumb.Errorf(crumb.Failure, "CRUMBS_DAEMON=require, and no daemon answers: %v", err).WithHint("start it with: cr daemon start")
-	}
-	return c, nil
-}
+func daemonRequired() bool { return os.Getenv("CRUMBS_DAEMON") == "require" }
 
 func dial(ws *workspace.Workspace) (*rpc.Client, error) {
 	socket := ws.Socket()
 	if err := socket.Check(); err != nil {
 		return nil, err
 	}
-	client, err := rpc.Dial(socket.Path)
+	conn, err := rpc.Dial(socket.Path)
 	if err == nil {
-		client.Expect = &rpc.Meta{Build: build.Version(), Store: ws.Dir()}
+		conn.Expect = &rpc.Meta{Build: build.Version(), Store: ws.Dir()}
 	}
-	return client, err
+	return conn, err
 }
 
-// Actor is the name that signs this connection's writes.
-func (c *Connection) Actor() string { return service.Actor(c.actor) }
-
-// Store opens the store in this process, for commands that belong to the client.
-// A daemon sees what they append as it sees any other program's lines.
-func (c *Connection) Store() *store.Store {
+// borrow returns a connection for one call, or nil if the work is this process's to do.
+func (c *Client) borrow() (*rpc.Client, error) {
+	select {
+	case conn := <-c.idle:
+		return conn, nil
+	default:
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.store == nil {
-		memory.PostponeGC()
-		c.store = service.OpenStore(c.ws)
-		c.direct = rpc.Local{API: service.New(c.store)}
+	if c.options.NoDaemon || time.Now().Before(c.nextDial) {
+		return nil, nil
 	}
-	return c.store
+	conn, err := dial(c.ws)
+	switch {
+	case err == nil:
+		c.reached = true
+	case daemonRequired() && !c.reached:
+		return nil, crumb.Errorf(crumb.Failure, "CRUMBS_DAEMON=require, and no daemon answers: %v", err).WithHint("start it with: cr daemon start")
+	default:
+		c.nextDial = time.Now().Add(redialPause)
+	}
+	return conn, nil
 }
 
-func (c *Connection) local() rpc.Caller {
-	c.Store()
-	return c.direct
-}
-
-func (c *Connection) daemon() *rpc.Client {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.client
-}
-
-// giveUp reports whether err means that the work is now this process's to do.
-func (c *Connection) giveUp(ctx context.Context, err error) bool {
+// giveBack ends a call on a borrowed connection, and reports whether its error leaves the work to this process.
+func (c *Client) giveBack(ctx context.Context, conn *rpc.Client, err error) bool {
 	declined := crumb.IsKind(err, crumb.WrongDaemon) || crumb.IsKind(err, crumb.Busy)
-	if !errors.Is(err, rpc.ErrConnection) && (!declined || c.required) {
-		return false
+	lost := errors.Is(err, rpc.ErrConnection) || declined && !daemonRequired()
+	if !lost && ctx.Err() == nil { // a context that ends takes its connection with it
+		select {
+		case c.idle <- conn:
+			return false
+		default:
+		}
 	}
-	if errors.Is(err, rpc.ErrSilent) {
-		rpc.Warn(ctx, crumb.Warning{Message: err.Error(), Hint: silentHint})
+	_ = conn.Close() // it is of no more use either way
+	if lost && ctx.Err() == nil {
+		c.leaveDaemon(ctx, err)
 	}
+	return lost
+}
+
+func (c *Client) leaveDaemon(ctx context.Context, cause error) {
+	pause := redialPause
+	if errors.Is(cause, rpc.ErrSilent) {
+		pause = silentPause
+		rpc.Warn(ctx, crumb.Warning{Message: cause.Error(), Hint: silentHint})
+	}
+	c.hangUp()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.client != nil {
-		_ = c.client.Close() // it is of no more use either way
-		c.client = nil
+	c.nextDial = time.Now().Add(pause)
+}
+
+func (c *Client) hangUp() {
+	for {
+		select {
+		case conn := <-c.idle:
+			_ = conn.Close() // no call is on it
+		default:
+			return
+		}
 	}
-	return true
+}
+
+// connect does what comes before any call, and borrows a connection for it.
+func (c *Client) connect(ctx context.Context, evenIfEmpty bool) (*rpc.Client, error) {
+	if err := c.seed(ctx, evenIfEmpty); err != nil {
+		return nil, err
+	}
+	return c.borrow()
 }
 
 // Call implements rpc.Caller. A write that the daemon may or may not have made
 // is made again under the same request id, so it happens exactly once.
-func (c *Connection) Call(ctx context.Context, op *rpc.Op, params any) (rpc.JSON, error) {
-	if err := c.seed(ctx, op.Effect == rpc.Writes || op == rpc.Doctor.Op); err != nil {
+func (c *Client) Call(ctx context.Context, op *rpc.Op, params any) (rpc.JSON, error) {
+	conn, err := c.connect(ctx, op.Effect == rpc.Writes)
+	if err != nil {
 		return nil, err
 	}
 	var w *rpc.Write
@@ -130,13 +123,12 @@ func (c *Connection) Call(ctx context.Context, op *rpc.Op, params any) (rpc.JSON
 		defer func(given rpc.Write) { *w = given }(*w)
 		w.Actor, w.RequestID = cmp.Or(w.Actor, c.Actor()), cmp.Or(w.RequestID, request.NewID())
 	}
-	client := c.daemon()
-	if client == nil {
+	if conn == nil {
 		return c.local().Call(ctx, op, params)
 	}
-	result, err := client.Call(ctx, op, params)
+	result, err := conn.Call(ctx, op, params)
 	switch {
-	case err == nil || !c.giveUp(ctx, err):
+	case !c.giveBack(ctx, conn, err):
 		return result, err
 	case w != nil && errors.Is(err, rpc.ErrConnection) && op.Changes(params):
 		return c.finishWrite(ctx, op, params, w.RequestID, err)
@@ -147,45 +139,50 @@ func (c *Connection) Call(ctx context.Context, op *rpc.Op, params any) (rpc.JSON
 	return c.local().Call(ctx, op, params)
 }
 
-// Subscribe implements rpc.Caller. If the daemon goes, the stream goes on from
-// this process, after a change that says so with Reset.
-func (c *Connection) Subscribe(ctx context.Context, params *rpc.SubscribeParams) (rpc.Subscription, error) {
-	if err := c.seed(ctx, false); err != nil {
-		return rpc.Subscription{}, err
+// Wait is the method of that name, for this client's actor.
+func (c *Client) Wait(ctx context.Context, params *rpc.WaitParams) (rpc.JSON, error) {
+	params.Actor = cmp.Or(params.Actor, c.Actor())
+	if params.Timeout > 0 {
+		// If the daemon goes, the wait starts again in this process, which must not get the whole time again.
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, time.Duration(params.Timeout)+time.Second, params.TimedOut())
+		defer cancel()
 	}
-	client := c.daemon()
-	if client == nil {
-		return c.local().Subscribe(ctx, params)
-	}
-	sub, err := client.Subscribe(ctx, params)
-	if err != nil {
-		if ctx.Err() == nil && c.giveUp(ctx, err) {
-			return c.local().Subscribe(ctx, params)
-		}
-		return sub, err
-	}
-	next := sub.Next
-	sub.Next = func(ctx context.Context) (crumb.Change, error) {
-		change, err := next(ctx)
-		if err == nil || ctx.Err() != nil || !c.giveUp(ctx, err) {
-			return change, err
-		}
-		own, err := c.local().Subscribe(ctx, &rpc.SubscribeParams{})
-		next = own.Next
-		return crumb.Change{Cursor: own.Cursor, IDs: []string{}, BecameReady: []string{}, Reset: true}, err
-	}
-	return sub, nil
+	return rpc.Wait.CallRaw(ctx, c, params)
 }
 
-// Close implements rpc.Caller.
-func (c *Connection) Close() error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.store != nil {
-		c.store.Close()
+// Subscribe implements rpc.Caller. If the daemon goes or the subscriber falls
+// behind, the stream goes on, after a change that says so with Reset.
+func (c *Client) Subscribe(ctx context.Context, params *rpc.SubscribeParams) (rpc.Subscription, error) {
+	sub, err := c.subscribe(ctx, params)
+	next := sub.Next
+	sub.Next = func(waiting context.Context) (crumb.Change, error) {
+		change, err := next(waiting)
+		broken := errors.Is(err, rpc.ErrConnection) || errors.Is(err, store.ErrFellBehind)
+		if !broken || cmp.Or(ctx.Err(), waiting.Err()) != nil {
+			return change, err
+		}
+		if errors.Is(err, rpc.ErrSilent) {
+			c.leaveDaemon(ctx, err)
+		}
+		again, err := c.subscribe(ctx, &rpc.SubscribeParams{})
+		if err == nil {
+			next = again.Next
+		}
+		return crumb.Change{Cursor: again.Cursor, IDs: []string{}, BecameReady: []string{}, Reset: true}, err
 	}
-	if c.client != nil {
-		return c.client.Close()
+	return sub, err
+}
+
+func (c *Client) subscribe(ctx context.Context, params *rpc.SubscribeParams) (rpc.Subscription, error) {
+	conn, err := c.connect(ctx, false)
+	if err != nil {
+		return rpc.Subscription{}, err
 	}
-	return nil
+	if conn != nil {
+		if sub, err := conn.Subscribe(ctx, params); !c.giveBack(ctx, conn, err) || ctx.Err() != nil {
+			return sub, err
+		}
+	}
+	return c.local().Subscribe(ctx, params)
 }

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/build"
-	"github.com/crumbs-tracker/crumbs/internal/workspace"
+	"github.com/crumbs-tracker/crumbs/internal/request"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
@@ -24,26 +24,30 @@ const handoverPatience = 5 * time.Second
 const silentHint = "if it is suspended, resume it with kill -CONT, or end it with kill -KILL, which loses nothing"
 
 // DaemonStatus asks the workspace's daemon about itself. No daemon is no error.
-func DaemonStatus(ctx context.Context, ws *workspace.Workspace) (rpc.DaemonStatus, error) {
-	return control(ctx, ws, (*rpc.Client).Status)
+func (c *Client) DaemonStatus(ctx context.Context) (rpc.DaemonStatus, error) {
+	return c.control(ctx, (*rpc.Client).Status)
 }
 
 // StopDaemon stops the daemon, if one runs. It asks over the socket and sends
 // no signal, so it can never hit a process that has inherited an old pid.
-func StopDaemon(ctx context.Context, ws *workspace.Workspace) (rpc.DaemonStatus, error) {
-	return control(ctx, ws, (*rpc.Client).Stop)
+func (c *Client) StopDaemon(ctx context.Context) (rpc.DaemonStatus, error) {
+	return c.control(ctx, (*rpc.Client).Stop)
 }
 
-func control(ctx context.Context, ws *workspace.Workspace, ask func(*rpc.Client, context.Context) (rpc.DaemonStatus, error)) (rpc.DaemonStatus, error) {
+func (c *Client) control(ctx context.Context, ask func(*rpc.Client, context.Context) (rpc.DaemonStatus, error)) (rpc.DaemonStatus, error) {
+	ws, err := c.Workspace()
+	if err != nil {
+		return rpc.DaemonStatus{}, err
+	}
 	absent := rpc.DaemonStatus{Socket: ws.Socket().Path, Store: ws.Dir()}
-	client, err := dial(ws)
+	conn, err := dial(ws)
 	if errors.Is(err, syscall.EAGAIN) {
 		return absent, crumb.Errorf(crumb.Failure, "crumbsd does not answer on %s: its queue of connections is full", absent.Socket).WithHint(silentHint)
-	} else if client == nil { // that nothing listens is the answer
+	} else if conn == nil { // that nothing listens is the answer
 		return absent, nil
 	}
-	defer client.Close()
-	status, err := ask(client, ctx)
+	defer conn.Close()
+	status, err := ask(conn, ctx)
 	if errors.Is(err, rpc.ErrSilent) {
 		return absent, crumb.AsError(err).WithHint(silentHint)
 	} else if errors.Is(err, rpc.ErrConnection) && ctx.Err() == nil {
@@ -54,29 +58,33 @@ func control(ctx context.Context, ws *workspace.Workspace, ask func(*rpc.Client,
 
 // StartDaemon returns once a daemon of this build answers, and says whether it
 // had to start one. A daemon of another build is replaced.
-func StartDaemon(ctx context.Context, ws *workspace.Workspace) (status rpc.DaemonStatus, started bool, err error) {
-	if err := Seed(ctx, ws); err != nil {
+func (c *Client) StartDaemon(ctx context.Context) (status rpc.DaemonStatus, started bool, err error) {
+	if err := c.Seed(ctx); err != nil {
 		return status, false, err
 	}
-	if status, err = DaemonStatus(ctx, ws); err != nil || status.Running && *status.Version == build.Version() {
+	if status, err = c.DaemonStatus(ctx); err != nil || status.Running && *status.Version == build.Version() {
 		return status, false, err
 	}
 	if status.Running {
-		if _, err := StopDaemon(ctx, ws); err != nil {
+		if _, err := c.StopDaemon(ctx); err != nil {
 			return status, false, err
 		}
 	}
 	// Another daemon may hold the lock while it starts or stops: then either it answers soon, or we get our turn.
-	for deadline := time.Now().Add(handoverPatience); ; time.Sleep(20 * time.Millisecond) {
-		if status, err = spawn(ctx, ws); !crumb.IsKind(err, crumb.Conflict) || time.Now().After(deadline) {
+	for deadline := time.Now().Add(handoverPatience); ; {
+		status, err = c.spawn(ctx)
+		if !crumb.IsKind(err, crumb.Conflict) || time.Now().After(deadline) {
 			return status, err == nil, err
+		}
+		if err := request.Pause(ctx, 20*time.Millisecond); err != nil {
+			return status, false, err
 		}
 	}
 }
 
 // spawn runs crumbsd in the background, and waits until a daemon answers or it exits.
-func spawn(ctx context.Context, ws *workspace.Workspace) (status rpc.DaemonStatus, err error) {
-	socket := ws.Socket()
+func (c *Client) spawn(ctx context.Context) (status rpc.DaemonStatus, err error) {
+	socket := c.ws.Socket()
 	if err := socket.Prepare(); err != nil {
 		return status, fmt.Errorf("cannot start the daemon: %w", err)
 	}
@@ -85,7 +93,7 @@ func spawn(ctx context.Context, ws *workspace.Workspace) (status rpc.DaemonStatu
 		return status, fmt.Errorf("cannot start the daemon: %w", err)
 	}
 	defer log.Close()
-	cmd := exec.CommandContext(context.WithoutCancel(ctx), daemonProgram(), "-C", ws.Tree)
+	cmd := exec.CommandContext(context.WithoutCancel(ctx), daemonProgram(), "-C", c.ws.Tree)
 	cmd.Stderr, cmd.SysProcAttr = log, &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Start(); err != nil {
 		return status, crumb.Errorf(crumb.Failure, "cannot start the daemon: %v", err).WithHint("install crumbsd beside cr, or on the PATH")
@@ -96,12 +104,12 @@ func spawn(ctx context.Context, ws *workspace.Workspace) (status rpc.DaemonStatu
 		var failure error
 		select {
 		case <-ctx.Done():
-			return status, ctx.Err()
+			return status, context.Cause(ctx)
 		case err := <-exited:
 			failure = startFailure(err, socket.LogPath())
 		case <-time.After(time.Since(began)/50 + 200*time.Microsecond):
 		}
-		if status, err = DaemonStatus(ctx, ws); status.Running {
+		if status, err = c.DaemonStatus(ctx); status.Running {
 			return status, nil
 		} else if err != nil || failure != nil {
 			return status, errors.Join(failure, err)

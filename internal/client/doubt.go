@@ -17,14 +17,14 @@ const doubtPatience = 10 * time.Second
 // The connection is closed by now, and the daemon looks at it under the write
 // lock before it appends. So once this process has had that lock, the daemon has
 // either made the write or never will. Until then no refusal may be reported.
-func (c *Connection) finishWrite(ctx context.Context, op *rpc.Op, params any, requestID string, lost error) (rpc.JSON, error) {
+func (c *Client) finishWrite(ctx context.Context, op *rpc.Op, params any, requestID string, lost error) (rpc.JSON, error) {
 	asking := context.WithoutCancel(ctx)
 	if ctx.Err() != nil || errors.Is(lost, rpc.ErrSilent) {
 		var cancel context.CancelFunc
 		asking, cancel = context.WithTimeoutCause(asking, doubtPatience, errors.New("it is still held, perhaps by the daemon"))
 		defer cancel()
 	}
-	landed, err := c.Store().Landed(asking, requestID)
+	landed, err := c.ownStore().Landed(asking, requestID)
 	if err != nil {
 		return nil, crumb.Errorf(crumb.Failure, "the outcome of %s is unknown: it may have taken effect, or may yet (%v; %v)", op.Name, lost, err).
 			WithHint("resume or kill the daemon if it is suspended, and look at the issue before you try again")

@@ -6,114 +6,56 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
-	"os/signal"
-	"slices"
-	"strings"
-	"syscall"
 	"time"
 
+	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
 	"github.com/crumbs-tracker/crumbs/internal/client/shell"
 	"github.com/crumbs-tracker/crumbs/internal/store"
-	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
 const (
-	// DefaultTimeout is how long a gate may run unless the caller says otherwise.
-	DefaultTimeout = 10 * time.Minute
+	defaultTimeout = 10 * time.Minute
 	// timedOut is the exit status of a gate that ran out of time, as with timeout(1).
 	timedOut = 124
 )
 
-// Runner runs gates for one caller.
-type Runner struct {
-	Workspace *workspace.Workspace
-	Timeout   time.Duration
+// Gates says how to run gates. The zero value runs them in the project's folder, and shows nothing.
+type Gates struct {
+	// Dir is the project's folder in another worktree, to run them there.
+	Dir     string
+	Timeout time.Duration
 	// Output, if not nil, gets all that the command prints.
 	Output io.Writer
-	// Starting, if not nil, is called before a command runs.
+	// Starting, if not nil, is called before a command runs. The command is in a
+	// group of its own, which gets no signal from the terminal.
 	Starting func(crumb.Gate)
 }
 
-// CheckTrust refuses a gate that nobody on this clone has reviewed.
-func (r Runner) CheckTrust(g crumb.Gate) error {
-	if os.Getenv("CRUMBS_TRUST") == "all" || store.TrustListOf(r.Workspace).Has(g.Command) {
-		return nil
-	}
-	return crumb.Errorf(crumb.Untrusted, "the verify command of %s has not been reviewed on this clone: %q", g.ID, g.Command).
-		WithHint("if it is safe to run, trust it with: cr verify %s --trust", g.ID)
-}
-
-// Run runs a gate whose trust the caller has checked. It returns an error only
-// if the command could not start or ctx ended, and then there is no outcome.
-func (r Runner) Run(ctx context.Context, g crumb.Gate) (crumb.GateRun, error) {
-	if r.Starting != nil {
-		r.Starting(g)
-	}
-	timeout := cmp.Or(r.Timeout, DefaultTimeout)
-	// In a group of its own, the command does not get the terminal's signals.
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	commit := r.head(ctx)
-	limited, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	output := &tailWriter{copy: r.Output}
-	status, err := shell.Command{Script: g.Command, Dir: r.Workspace.Tree, Stdout: output, Stderr: output}.Run(limited)
-	if ctx.Err() != nil || err != nil && limited.Err() == nil {
-		return crumb.GateRun{}, fmt.Errorf("the gate of %s did not finish: %w", g.ID, cmp.Or(context.Cause(ctx), err))
-	}
-	run := crumb.GateRun{Command: g.Command, ExitStatus: status, Commit: commit}
-	if err != nil {
-		run.ExitStatus = timedOut
-		_, _ = fmt.Fprintf(output, "\ncr: the gate timed out after %v; allow more with --timeout\n", timeout)
-	}
-	run.Output = store.Tail(string(output.tail))
-	return run, nil
-}
-
-// head returns the commit that the caller's work tree is on, or "" if it has none.
-func (r Runner) head(ctx context.Context) string {
-	if r.Workspace.GitDir == "" {
-		return ""
-	}
-	git := exec.CommandContext(ctx, "git", "-C", r.Workspace.Tree, "rev-parse", "--quiet", "--verify", "HEAD")
-	// In a hook these may name another repository, or hold only in another folder.
-	git.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return name == "GIT_DIR" || name == "GIT_COMMON_DIR" || name == "GIT_WORK_TREE"
-	})
-	out, _ := git.Output() // a gate needs neither git nor a first commit
-	if commit := strings.TrimSpace(string(out)); crumb.IsCommit(commit) {
-		return commit
-	}
-	return ""
-}
-
-// Close closes issues, and runs the gates that stand in the way. It stops at the first that fails.
-func (r Runner) Close(ctx context.Context, c rpc.Caller, params *rpc.CloseParams) (rpc.JSON, error) {
+// Close closes issues, and runs the gates that stand in the way, as far as the
+// first that fails. It adds their outcomes to params.
+func (c *Client) Close(ctx context.Context, params *rpc.CloseParams, gates Gates) (rpc.JSON, error) {
+	result, err := rpc.Close.CallRaw(ctx, c, params)
 	// The gates can change while they run, but not for ever.
-	for round := 0; ; round++ {
-		result, err := rpc.Close.CallRaw(ctx, c, params)
-		if !crumb.IsKind(err, crumb.VerifyRequired) || round == 3 {
-			return result, err
-		}
-		gates := crumb.AsError(err).Gates
-		for _, g := range gates {
-			if err := r.CheckTrust(g); err != nil {
-				return nil, err
-			}
-		}
-		if err := r.runAll(ctx, gates, params); err != nil {
+	for round := 0; round < 3 && crumb.IsKind(err, crumb.VerifyRequired); round++ {
+		if err := c.runAll(ctx, crumb.AsError(err).Gates, gates, params); err != nil {
 			return nil, err
 		}
+		// The caller's role has allowed all but these outcomes, and they are this client's word.
+		result, err = rpc.Close.CallRaw(rpc.As(ctx, rpc.UserRole), c, params)
 	}
+	return result, err
 }
 
-func (r Runner) runAll(ctx context.Context, gates []crumb.Gate, params *rpc.CloseParams) error {
-	for _, g := range gates {
-		run, err := r.Run(ctx, g)
+func (c *Client) runAll(ctx context.Context, due []crumb.Gate, gates Gates, params *rpc.CloseParams) error {
+	for _, g := range due {
+		if err := c.checkTrust(g); err != nil {
+			return err
+		}
+	}
+	for _, g := range due {
+		run, err := c.run(ctx, g, gates)
 		if err != nil {
 			return err
 		}
@@ -125,6 +67,72 @@ func (r Runner) runAll(ctx context.Context, gates []crumb.Gate, params *rpc.Clos
 	return nil
 }
 
+// VerifyResult is a run of an issue's gate.
+type VerifyResult struct {
+	ID     string `json:"id"`
+	Passed bool   `json:"passed"`
+	crumb.GateRun
+	Issue crumb.View `json:"-"`
+}
+
+// Verify runs an issue's gate, and records nothing. A gate that fails is no error.
+// With trust, which must be a person's word, its command goes on this clone's trust list first.
+func (c *Client) Verify(ctx context.Context, id string, trust bool, gates Gates) (result VerifyResult, err error) {
+	issue, err := rpc.Progress.Call(ctx, c, &rpc.ViewParams{IssueParams: rpc.IssueParams{ID: id}})
+	if err != nil {
+		return result, err
+	}
+	if issue.Verify == nil {
+		return result, crumb.Errorf(crumb.Refused, "%s has no verify command", issue.ID).WithHint("give it one with: cr update %s --verify COMMAND", issue.ID)
+	}
+	g := crumb.Gate{ID: issue.ID, Command: *issue.Verify}
+	if trust {
+		err = store.TrustListOf(c.ws).Add(g.Command)
+	} else {
+		err = c.checkTrust(g)
+	}
+	if err != nil {
+		return result, err
+	}
+	run, err := c.run(ctx, g, gates)
+	return VerifyResult{g.ID, err == nil && run.ExitStatus == 0, run, issue}, err
+}
+
+// checkTrust refuses a gate that nobody on this clone has reviewed.
+func (c *Client) checkTrust(g crumb.Gate) error {
+	if os.Getenv("CRUMBS_TRUST") == "all" || store.TrustListOf(c.ws).Has(g.Command) {
+		return nil
+	}
+	return crumb.Errorf(crumb.Untrusted, "the verify command of %s has not been reviewed on this clone: %q", g.ID, g.Command).
+		WithHint("if it is safe to run, trust it with: cr verify %s --trust", g.ID)
+}
+
+// run runs a gate whose trust the caller has checked. It returns an error only
+// if the command could not start or ctx ended, and then there is no outcome.
+func (c *Client) run(ctx context.Context, g crumb.Gate, gates Gates) (crumb.GateRun, error) {
+	if gates.Starting != nil {
+		gates.Starting(g)
+	}
+	dir, timeout := cmp.Or(gates.Dir, c.ws.Tree), cmp.Or(gates.Timeout, defaultTimeout)
+	run := crumb.GateRun{Command: g.Command}
+	if c.ws.GitDir != "" {
+		run.Commit = gitsync.Head(ctx, dir)
+	}
+	limited, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	output := &tailWriter{copy: gates.Output}
+	status, err := shell.Command{Script: g.Command, Dir: dir, Stdout: output, Stderr: output}.Run(limited)
+	if ctx.Err() != nil || err != nil && limited.Err() == nil {
+		return crumb.GateRun{}, fmt.Errorf("the gate of %s did not finish: %w", g.ID, cmp.Or(context.Cause(ctx), err))
+	}
+	if err != nil {
+		status = timedOut
+		_, _ = fmt.Fprintf(output, "\ncr: the gate timed out after %v; allow more with --timeout\n", timeout)
+	}
+	run.ExitStatus, run.Output = status, store.Tail(string(output.tail))
+	return run, nil
+}
+
 // tailWriter keeps the end of what is written to it.
 type tailWriter struct {
 	tail []byte
@@ -132,7 +140,8 @@ type tailWriter struct {
 }
 
 func (w *tailWriter) Write(p []byte) (int, error) {
-	if w.tail = append(w.tail, p...); len(w.tail) > 2*store.TailSize {
+	w.tail = append(w.tail, p...)
+	if len(w.tail) > 2*store.TailSize {
 		w.tail = append(w.tail[:0], w.tail[len(w.tail)-store.TailSize:]...)
 	}
 	if w.copy != nil {

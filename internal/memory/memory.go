@@ -26,17 +26,6 @@ func Buffer(size int) []byte {
 	return buf[:0]
 }
 
-// Aligned is Buffer for a heap that Expect has not prepared. It spends up to two
-// huge pages of address space so that all of the buffer can be on such pages.
-func Aligned(size int) []byte {
-	if size < hugePage/4 || !hasHugePages {
-		return make([]byte, 0, size)
-	}
-	buf := Buffer(size + 2*hugePage)
-	skip := int(-spanOf(buf).start % hugePage)
-	return buf[skip : skip : skip+size]
-}
-
 // Expect prepares a small heap for the index of logs of the given size, and for
 // a large answer. The runtime asks for no huge pages itself, so a range is
 // claimed, advised and handed back to it. What is never used costs nothing.

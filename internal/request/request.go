@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"time"
 )
 
 // NewID returns a request id that is too long to be found from its hash.
@@ -62,4 +63,14 @@ func Abandoned(ctx context.Context) error {
 		return errors.New("the caller has hung up")
 	}
 	return context.Cause(ctx)
+}
+
+// Pause waits for a while, and returns an error if ctx ends first.
+func Pause(ctx context.Context, while time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-time.After(while):
+		return nil
+	}
 }

@@ -4,19 +4,20 @@ package server
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/crumbs-tracker/crumbs/internal/build"
-	"github.com/crumbs-tracker/crumbs/internal/cli/render"
 	"github.com/crumbs-tracker/crumbs/internal/client"
+	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/server/mcp"
 	"github.com/crumbs-tracker/crumbs/internal/server/socket"
-	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
@@ -33,13 +34,14 @@ type serveCmd struct {
 	NoWatch bool `env:"CRUMBS_NO_WATCH" help:"Read new lines only when a query or a subscriber needs them."`
 }
 
-func (c *serveCmd) Run(g *grammar) error {
-	ws, err := workspace.Find(g.Dir)
-	if err != nil {
-		return err
+func (c *serveCmd) Run(ctx context.Context, g *grammar) error {
+	seeder := client.New(client.Options{Dir: g.Dir})
+	ws, err := seeder.Workspace()
+	if err == nil {
+		err = seeder.Seed(rpc.OnWarning(ctx, func(w crumb.Warning) { complain(w.Message, w.Hint) }))
 	}
-	ctx := context.Background()
-	if err := client.Seed(rpc.OnWarning(ctx, func(w crumb.Warning) { render.Complain(os.Stderr, "crumbsd", w.Message, w.Hint) }), ws); err != nil {
+	seeder.Disconnect()
+	if err != nil {
 		return err
 	}
 	return socket.Serve(ctx, ws, c.NoWatch)
@@ -51,17 +53,16 @@ type mcpCmd struct {
 	Timeout  crumb.Duration `env:"CRUMBS_VERIFY_TIMEOUT" placeholder:"D" help:"End a gate, and all that it started, after this long; the default is 10m."`
 }
 
-func (c *mcpCmd) Run(g *grammar) error {
-	// A running gate takes these signals to end itself, and the server must end with it.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	return mcp.Serve(ctx, mcp.Options{Dir: g.Dir, GateTimeout: time.Duration(c.Timeout), Options: client.Options{Actor: c.Actor, NoDaemon: c.NoDaemon}})
+func (c *mcpCmd) Run(ctx context.Context, g *grammar) error {
+	return mcp.Serve(ctx, client.New(client.Options{Dir: g.Dir, Actor: c.Actor, NoDaemon: c.NoDaemon}), client.Gates{Timeout: time.Duration(c.Timeout)})
 }
 
 // Main runs crumbsd and returns its exit status.
 func Main(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
 	var g grammar
-	command, err := kong.Must(&g, kong.Name("crumbsd"), kong.Vars{"version": "crumbsd " + build.Version()},
+	command, err := kong.Must(&g, kong.Name("crumbsd"), kong.Vars{"version": "crumbsd " + build.Version()}, kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.Description("The Crumbs daemon. cr daemon start runs it in the background.")).Parse(args)
 	if err != nil {
 		err = crumb.Errorf(crumb.Invalid, "%v", err).WithHint("see: crumbsd --help")
@@ -69,6 +70,11 @@ func Main(args []string) int {
 		return 0
 	}
 	failure := crumb.AsError(err)
-	render.Complain(os.Stderr, "crumbsd", failure.Message, failure.Hint)
+	complain(failure.Message, failure.Hint)
 	return failure.Kind.ExitStatus()
+}
+
+func complain(message, hint string) {
+	text := strings.TrimSpace(codec.Printable(message + "\n" + hint))
+	fmt.Fprintln(os.Stderr, "crumbsd:", strings.ReplaceAll(text, "\n", "\n    "))
 }

@@ -72,7 +72,6 @@ type Caller interface {
 	Call(ctx context.Context, op *Op, params any) (JSON, error)
 	// Subscribe starts a stream of changes, which ends with ctx.
 	Subscribe(ctx context.Context, params *SubscribeParams) (Subscription, error)
-	Close() error
 }
 
 // Local is the Caller for an API in this process.
@@ -94,9 +93,6 @@ func (l Local) Call(ctx context.Context, op *Op, params any) (JSON, error) {
 func (l Local) Subscribe(ctx context.Context, params *SubscribeParams) (Subscription, error) {
 	return l.API.Subscribe(ctx, params)
 }
-
-// Close implements Caller.
-func (Local) Close() error { return nil }
 
 type warningsKey struct{}
 

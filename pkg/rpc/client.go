@@ -57,7 +57,7 @@ func Dial(path string) (*Client, error) {
 	return &Client{probed: probed, reader: NewReader(probed, math.MaxInt)}, nil
 }
 
-// Close implements Caller.
+// Close ends the connection.
 func (c *Client) Close() error { return c.probed.conn.Close() }
 
 // Call implements Caller.

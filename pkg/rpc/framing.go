@@ -10,7 +10,6 @@ import (
 	"strconv"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
-	"github.com/crumbs-tracker/crumbs/internal/memory"
 )
 
 // Framing is how messages are delimited on a connection.
@@ -60,7 +59,8 @@ func (r *Reader) Read() ([]byte, error) {
 			return nil, err
 		}
 		// No JSON value starts with this letter, and every header name that editors send does.
-		if r.started = true; first[0] == 'C' || first[0] == 'c' {
+		r.started = true
+		if first[0] == 'C' || first[0] == 'c' {
 			r.Framing = Headers
 		}
 	}
@@ -69,7 +69,8 @@ func (r *Reader) Read() ([]byte, error) {
 	}
 	for {
 		line, err := r.readLine(r.limit)
-		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); len(line) > 0 {
+		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
+		if len(line) > 0 {
 			return line, nil
 		} else if err != nil {
 			return nil, err
@@ -82,12 +83,14 @@ func (r *Reader) readLine(limit int) (line []byte, err error) {
 		piece, err := r.in.ReadSlice('\n')
 		more := errors.Is(err, bufio.ErrBufferFull)
 		if r.skipping {
-			if r.skipping = more; err != nil && !more {
+			r.skipping = more
+			if err != nil && !more {
 				return nil, err
 			}
 			continue
 		}
-		if line = append(line, piece...); len(line)-len("\r\n") > limit {
+		line = append(line, piece...)
+		if len(line)-len("\r\n") > limit {
 			r.skipping = more
 			return nil, codec.ErrTooLong
 		}
@@ -107,7 +110,8 @@ func (r *Reader) readBody() ([]byte, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		if line = bytes.TrimSpace(line); len(line) == 0 {
+		line = bytes.TrimSpace(line)
+		if len(line) == 0 {
 			if headers > 0 {
 				break
 			}
@@ -127,7 +131,7 @@ func (r *Reader) readBody() ([]byte, error) {
 	} else if length > r.limit {
 		return nil, codec.ErrTooLong
 	}
-	body := memory.Aligned(length)[:length]
+	body := make([]byte, length)
 	_, err := io.ReadFull(r.in, body)
 	return body, err
 }

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/client"
-	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
@@ -84,11 +83,8 @@ func TestAWrongAnswerIsCaught(t *testing.T) {
 
 func inProcess(t *testing.T, p *project) via {
 	t.Helper()
-	conn, err := client.Open(&workspace.Workspace{Root: p.dir, Tree: p.dir}, client.Options{Actor: "test", NoDaemon: true})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = conn.Close() })
+	conn := client.New(client.Options{Dir: p.dir, Actor: "test", NoDaemon: true})
+	t.Cleanup(conn.Disconnect)
 	return via{send: func(c command) (time.Duration, error) {
 		op := rpc.Lookup(c.method)
 		params, err := op.DecodeParams([]byte(cmp.Or(c.params, "{}")))

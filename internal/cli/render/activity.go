@@ -8,7 +8,7 @@ import (
 	"golang.org/x/term"
 )
 
-// Activity is one line on a terminal that says what a command is doing. A nil Activity shows nothing.
+// Activity is one line on a terminal that says what a command is doing.
 type Activity struct {
 	file  *os.File
 	width int
@@ -26,9 +26,6 @@ func NewActivity(f *os.File) *Activity {
 
 // Show replaces the line. "" erases it.
 func (a *Activity) Show(text string) {
-	if a == nil {
-		return
-	}
 	if text != "" {
 		text = truncate(CleanLine(text)+"… ", a.width-1)
 	}

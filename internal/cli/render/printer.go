@@ -1,7 +1,7 @@
 // Package render draws results as text: aligned and coloured on a terminal,
 // and as plain tab-separated lines, id first, anywhere else.
 //
-// All text reaches the output through Clean or CleanLine, so nothing that a user
+// All text reaches the output through codec.Printable or CleanLine, so nothing that a user
 // wrote can act as a control sequence. It knows nothing about where results come from.
 package render
 
@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"golang.org/x/term"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
 )
 
 // Printer writes to standard output. Call Flush at the end.
@@ -105,7 +107,7 @@ func (p *Printer) Fields(values ...string) {
 func (p *Printer) Line(format string, args ...any) { p.line(plain.f(format, args...)) }
 
 // Text prints lines as they are, but for control characters.
-func (p *Printer) Text(text string) { p.write(Clean(text)) }
+func (p *Printer) Text(text string) { p.write(codec.Printable(text)) }
 
 // Note prints a remark that only a person needs.
 func (p *Printer) Note(format string, args ...any) {
@@ -123,7 +125,7 @@ func (p *Printer) JSON(pieces [][]byte) {
 			continue
 		}
 		for _, r := range string(piece) {
-			if r >= ' ' && isControl(r) {
+			if r >= ' ' && codec.IsControl(r) {
 				p.write(fmt.Sprintf(`\u%04x`, r))
 			} else {
 				_, _ = p.out.WriteRune(r)

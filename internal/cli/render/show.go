@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -128,7 +129,7 @@ func (p *Printer) section(heading, text string) {
 func (p *Printer) verbatim(heading, text string) {
 	if text != "" {
 		p.heading(heading)
-		for line := range strings.SplitSeq(Clean(text), "\n") {
+		for line := range strings.SplitSeq(codec.Printable(text), "\n") {
 			p.line(span{text: "  " + line})
 		}
 	}

@@ -180,7 +180,7 @@ func TestEverythingFitsTheWidth(t *testing.T) {
 func TestColourIsTheOnlyControlSequence(t *testing.T) {
 	draw := everything("a\x1b[31mb\x1b]0;title\x07\r\b\u009b\u202e\x00")
 	bare := onTerminal(t, 80, false, draw)
-	if strings.ContainsFunc(bare, func(r rune) bool { return r != '\n' && isControl(r) }) {
+	if strings.ContainsFunc(bare, func(r rune) bool { return r != '\n' && codec.IsControl(r) }) {
 		t.Errorf("a control character reached the terminal:\n%q", bare)
 	}
 	colored := onTerminal(t, 80, true, draw)

@@ -4,33 +4,19 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/clipperhouse/displaywidth"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
 )
 
-// isControl includes the marks that reorder text, which can make a command read as another.
-func isControl(r rune) bool {
-	return unicode.IsControl(r) || r >= 0x202a && r <= 0x202e || r >= 0x2066 && r <= 0x2069 || r == 0x2028 || r == 0x2029
-}
-
-// Clean makes text safe for a terminal. It keeps line breaks and tabs.
-func Clean(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '\n' || r == '\t' || !isControl(r) {
-			return r
-		}
-		return utf8.RuneError
-	}, strings.ReplaceAll(text, "\r\n", "\n"))
-}
-
-// CleanLine is Clean for text that must stay on one line.
+// CleanLine is codec.Printable for text that must stay on one line.
 func CleanLine(text string) string {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
 		return text
 	}
-	return strings.NewReplacer("\n", " ", "\t", " ").Replace(Clean(text))
+	return strings.NewReplacer("\n", " ", "\t", " ").Replace(codec.Printable(text))
 }
 
 func width(text string) int { return displaywidth.String(text) }
@@ -69,7 +55,7 @@ func (p *Printer) textWidth() int { return min(p.width, 100) }
 
 // lines cleans text and splits it, on a terminal so that it fits after an indent.
 func (p *Printer) lines(text string, indent int) (lines []string) {
-	for line := range strings.SplitSeq(strings.TrimRight(Clean(text), " \n"), "\n") {
+	for line := range strings.SplitSeq(strings.TrimRight(codec.Printable(text), " \n"), "\n") {
 		if p.Terminal {
 			lines = append(lines, wrap(line, p.textWidth()-indent)...)
 		} else {
@@ -89,7 +75,7 @@ func (p *Printer) paragraph(indent string, s style, text string) {
 // prose is paragraph for Markdown: headings stand out, and code is not wrapped, so that it can be copied.
 func (p *Printer) prose(indent, text string) {
 	inCode := false
-	for line := range strings.SplitSeq(strings.TrimRight(Clean(text), " \n"), "\n") {
+	for line := range strings.SplitSeq(strings.TrimRight(codec.Printable(text), " \n"), "\n") {
 		switch {
 		case strings.HasPrefix(strings.TrimSpace(line), "```"):
 			inCode = !inCode

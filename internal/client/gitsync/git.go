@@ -21,6 +21,8 @@ import (
 	"time"
 
 	"golang.org/x/term"
+
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
 // git runs the git program in one folder.
@@ -75,6 +77,15 @@ func (g *git) run(ctx context.Context, stdin io.Reader, args ...string) (string,
 		return stdout.String(), stderr.explain(err)
 	}
 	return stdout.String(), nil
+}
+
+// Head returns the commit that the work tree of dir is on, or "" if there is no git or no commit yet.
+func Head(ctx context.Context, dir string) string {
+	out, _ := newGit(dir, nil).run(ctx, nil, "rev-parse", "--quiet", "--verify", "HEAD")
+	if commit := strings.TrimSpace(out); crumb.IsCommit(commit) {
+		return commit
+	}
+	return ""
 }
 
 // verbosity is the flag for a fetch or a push.

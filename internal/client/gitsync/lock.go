@@ -9,6 +9,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/crumbs-tracker/crumbs/internal/request"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 )
 
@@ -29,23 +30,26 @@ func inTurn(ctx context.Context, st *store.Store, options Options, use func(*clo
 			return fmt.Errorf("cannot sync: %w", err)
 		}
 		for _, ref := range []string{c.localRef(), c.sharedRef()} {
-			clearStaleLock(filepath.Join(c.ws.GitDir, ref+".lock"))
+			if err := clearStaleLock(ctx, filepath.Join(c.ws.GitDir, ref+".lock")); err != nil {
+				return fmt.Errorf("cannot sync: %w", err)
+			}
 		}
 		return use(c)
 	})
 }
 
 // clearStaleLock removes the lock that a killed git left on a ref of ours. A live git holds one for an instant.
-func clearStaleLock(path string) {
+func clearStaleLock(ctx context.Context, path string) (err error) {
 	const patience = 2 * time.Second
-	for began := time.Now(); ; time.Sleep(20 * time.Millisecond) {
-		info, err := os.Stat(path)
-		if err != nil {
-			return
+	for began := time.Now(); err == nil; err = request.Pause(ctx, 20*time.Millisecond) {
+		info, missing := os.Stat(path)
+		if missing != nil {
+			break
 		}
 		if max(time.Since(info.ModTime()), time.Since(began)) > patience {
 			_ = os.Remove(path) // if it stays, git says so
-			return
+			break
 		}
 	}
+	return err
 }

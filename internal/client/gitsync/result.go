@@ -1,6 +1,10 @@
 package gitsync
 
 import (
+	"cmp"
+	"fmt"
+	"strings"
+
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -51,6 +55,21 @@ type LostClaim struct {
 	// Status and Assignee are the issue's now.
 	Status   crumb.Status `json:"status"`
 	Assignee string       `json:"assignee"`
+}
+
+// Upsets words what the arriving events have changed under the user's feet.
+func (r Result) Upsets() (lines []string) {
+	for _, c := range r.Collisions {
+		lines = append(lines, fmt.Sprintf("id collision: the issues created as %s are now %s", c.ID, strings.Join(c.IDs, " and ")))
+	}
+	for _, lost := range r.LostClaims {
+		now := "it is " + string(lost.Status)
+		if lost.Status == crumb.InProgress {
+			now = cmp.Or(lost.Assignee, "someone") + " holds it from another clone"
+		}
+		lines = append(lines, fmt.Sprintf("lost claim: %s no longer has %s, as %s", cmp.Or(lost.Actor, "this clone"), lost.ID, now))
+	}
+	return lines
 }
 
 func newResult(config workspace.Config) Result {

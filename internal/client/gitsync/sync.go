@@ -12,6 +12,7 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
+	"github.com/crumbs-tracker/crumbs/internal/request"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -199,11 +200,11 @@ func (c *clone) exchange(ctx context.Context, tip *snapshot, propose func(contex
 		if propose != nil {
 			// Here shows a push that landed although git reported failure.
 			if proposal, err = propose(ctx); err != nil || proposal.Empty() {
-				c.settle(d)
+				c.recordAgreement(d)
 				return err
 			}
 		} else if d.outgoing.Empty() && !rewrite {
-			c.settle(d)
+			c.recordAgreement(d)
 			return nil
 		}
 		if pushes == maxPushes || locked == maxLockedPushes {
@@ -226,7 +227,7 @@ func (c *clone) exchange(ctx context.Context, tip *snapshot, propose func(contex
 		}
 		pushes++
 		// Clones that lost together must not try again together.
-		time.Sleep(rand.N(1 + min(time.Since(began), 2*time.Second)*time.Duration(min(2*pushes, maxSpread))))
+		_ = request.Pause(ctx, rand.N(1+min(time.Since(began), 2*time.Second)*time.Duration(min(2*pushes, maxSpread)))) // if ctx has ended, the fetch fails and says what that leaves open
 		began = time.Now()
 		next, err := c.fetch(ctx)
 		switch {
@@ -293,13 +294,14 @@ func (c *clone) won(ctx context.Context, commit string, read [event.LogCount]pre
 			return err
 		}
 	}
-	c.settle(d)
+	c.recordAgreement(d)
 	return c.remember(s)
 }
 
-// settle records how far the logs and the branch agree, once all of the branch is absorbed.
-func (c *clone) settle(d *difference) {
-	if setSeeded(c.ws); d.commit != "" {
+// recordAgreement records how far the logs and the branch agree, once all of the branch is absorbed.
+func (c *clone) recordAgreement(d *difference) {
+	setSeeded(c.ws)
+	if d.commit != "" {
 		c.saveMark(d)
 	}
 }

@@ -3,9 +3,7 @@ package socket
 import (
 	"context"
 	"os"
-	"os/signal"
 	"runtime/debug"
-	"syscall"
 
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
@@ -14,10 +12,8 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 )
 
-// Serve runs the daemon as a whole process: it logs to stderr and stops on a signal.
+// Serve runs the daemon as a whole process, which logs to stderr.
 func Serve(ctx context.Context, ws *workspace.Workspace, noWatch bool) error {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
 	// A daemon that stayed in a worktree would keep it from being unmounted.
 	if err := os.Chdir("/"); err != nil {
 		return err

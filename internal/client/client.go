@@ -1,0 +1,116 @@
+// Package client is all that a program in the user's shell can do: call the API,
+// run gates, sync, import and look after the daemon.
+//
+// It picks between the daemon and this process, and nothing else knows which it
+// got. It prints nothing and handles no signal: warnings go to rpc.OnWarning,
+// steps to OnProgress, and all waiting ends with its context.
+package client
+
+import (
+	"context"
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/crumbs-tracker/crumbs/internal/memory"
+	"github.com/crumbs-tracker/crumbs/internal/service"
+	"github.com/crumbs-tracker/crumbs/internal/store"
+	"github.com/crumbs-tracker/crumbs/internal/workspace"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+// Options say where a client works, for whom, and how.
+type Options struct {
+	// Dir is a folder in the project, which need not exist yet.
+	Dir string
+	// Actor signs the writes that name nobody. "" means the environment's choice.
+	Actor    string
+	NoDaemon bool
+}
+
+// Client is an rpc.Caller, and does the work that has no method too. Any number
+// of goroutines may use it, each with params of its own, and no call queues behind another.
+type Client struct {
+	options Options
+	// seeded is set once this is known not to be a fresh clone that lacks its issues.
+	seeded atomic.Bool
+	// idle are the connections to the daemon that no call is using.
+	idle chan *rpc.Client
+
+	mu sync.Mutex
+	// ws never changes once find has succeeded.
+	ws    *workspace.Workspace
+	store *store.Store
+	api   *service.Service
+	// reached is set once a daemon has been there.
+	reached bool
+	// nextDial is when to look for a daemon again.
+	nextDial time.Time
+}
+
+// New returns a client. It looks for the project at each use until there is one.
+func New(options Options) *Client {
+	off := os.Getenv("CRUMBS_NO_DAEMON")
+	options.NoDaemon = options.NoDaemon || off != "" && off != "0" && off != "false"
+	return &Client{options: options, idle: make(chan *rpc.Client, maxIdle)}
+}
+
+// Disconnect releases all that the client has open, once its last call has returned.
+func (c *Client) Disconnect() {
+	c.hangUp()
+	if c.store != nil {
+		c.store.Close()
+	}
+}
+
+// Actor is the name that signs this client's writes.
+func (c *Client) Actor() string { return service.Actor(c.options.Actor) }
+
+// Workspace returns the project.
+func (c *Client) Workspace() (*workspace.Workspace, error) { return c.find(workspace.Find) }
+
+func (c *Client) find(look func(dir string) (*workspace.Workspace, error)) (_ *workspace.Workspace, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.ws == nil {
+		c.ws, err = look(c.options.Dir)
+	}
+	return c.ws, err
+}
+
+// ownStore opens the store in this process. A daemon sees what is appended to it as it sees any other program's lines.
+func (c *Client) ownStore() *store.Store {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.store == nil {
+		memory.PostponeGC()
+		c.store = service.OpenStore(c.ws)
+		c.api = service.New(c.store)
+	}
+	return c.store
+}
+
+func (c *Client) local() rpc.Local {
+	c.ownStore()
+	return rpc.Local{API: c.api}
+}
+
+type progressKey struct{}
+
+// OnProgress returns a context under which syncs and imports name each step to show, and "" when it is over.
+func OnProgress(ctx context.Context, show func(step string)) context.Context {
+	return context.WithValue(ctx, progressKey{}, show)
+}
+
+// progress returns nil if nobody is looking.
+func progress(ctx context.Context) func(string) {
+	show, _ := ctx.Value(progressKey{}).(func(string))
+	return show
+}
+
+func say(ctx context.Context, step string) {
+	if show := progress(ctx); show != nil {
+		show(step)
+	}
+}

@@ -1,0 +1,183 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
+	"github.com/crumbs-tracker/crumbs/internal/foreign/beans"
+	"github.com/crumbs-tracker/crumbs/internal/foreign/merge"
+	"github.com/crumbs-tracker/crumbs/internal/foreign/plan"
+	"github.com/crumbs-tracker/crumbs/internal/memory"
+	"github.com/crumbs-tracker/crumbs/internal/workspace"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+// Format is another tool's format.
+type Format string
+
+// The formats.
+const (
+	Beads Format = "beads"
+	Beans Format = "beans"
+	Plan  Format = "plan"
+)
+
+// ImportOptions say what to import.
+type ImportOptions struct {
+	Format Format
+	// Path is a file, a beans folder, or - for standard input. "" is the project's own beads or beans.
+	Path   string
+	DryRun bool
+	// Latest is the user's word that a beads file is no old copy.
+	Latest bool
+}
+
+// ImportResult is what an import did, or in a dry run would do.
+type ImportResult struct {
+	*merge.Report
+	// Roots are the issues at the top of a plan.
+	Roots []plan.Root `json:"-"`
+}
+
+// Import brings in another tool's issues, or what has changed in them, and starts a tracker if there is none.
+func (c *Client) Import(ctx context.Context, options ImportOptions) (result ImportResult, err error) {
+	ws, err := c.find(workspace.FindOrNew)
+	if err != nil {
+		return result, err
+	}
+	_ = c.Seed(quietly(ctx)) // clones that import the same files write the same lines, so it can do without the branch
+	var (
+		convert merge.Converter
+		menu    plan.Conversion
+	)
+	switch options.Format {
+	case Beads:
+		convert, err = c.readBeads(ctx, options)
+	case Beans:
+		convert, err = c.readBeans(ctx, options.Path)
+	case Plan:
+		convert, err = readPlan(options.Path, &menu)
+	default:
+		err = crumb.OneOf("format", options.Format, []Format{Beads, Beans, Plan})
+	}
+	merging := merge.Options{DryRun: options.DryRun, Config: ws.DefaultConfig()}
+	merging.Config.Prefix = ""
+	if err == nil && !options.DryRun {
+		err = c.keepBeadsInSight(ctx, convert, merging)
+	}
+	if err != nil {
+		return result, err
+	}
+	report, err := c.merge(ctx, convert, merging)
+	if err == nil {
+		rpc.Warn(ctx, menu.Warnings...)
+	}
+	return ImportResult{report, menu.Roots}, err
+}
+
+func (c *Client) merge(ctx context.Context, convert merge.Converter, options merge.Options) (*merge.Report, error) {
+	say(ctx, "Importing")
+	report, err := merge.Run(ctx, c.ownStore(), convert, options)
+	say(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	for _, problem := range report.Problems {
+		rpc.Warn(ctx, crumb.Warning{Message: problem})
+	}
+	return report, nil
+}
+
+// keepBeadsInSight imports the project's own beads before a store made for another source would hide them.
+func (c *Client) keepBeadsInSight(ctx context.Context, convert merge.Converter, options merge.Options) error {
+	// A beads folder that has only a database shows no issues, so there are none to hide.
+	files, _ := beads.Locate(c.ws.Root)
+	if c.ws.HasStore() || files.Issues == "" {
+		return nil
+	}
+	if file, ok := convert.(*merge.Beads); ok {
+		if file.Empty() || file.Path == merge.Shorten(c.ws.Root, files.Issues) {
+			return nil
+		}
+	} else if src, err := merge.Preview(c.ownStore(), convert); err != nil || len(src.Batches) == 0 {
+		return err
+	}
+	own, err := c.readBeads(ctx, ImportOptions{})
+	if err != nil || own.Empty() {
+		return err
+	}
+	report, err := c.merge(ctx, own, options)
+	if err != nil {
+		return err
+	}
+	count := fmt.Sprint(report.Added.Issues, " issues")
+	if report.Added.Issues == 1 {
+		count = "1 issue"
+	}
+	rpc.Warn(ctx, crumb.Warning{Message: "imported " + count + " from " + report.Source + " first, as a new store would hide them"})
+	return nil
+}
+
+func (c *Client) readBeads(ctx context.Context, options ImportOptions) (*merge.Beads, error) {
+	files, err := beads.Locate(c.ws.Root)
+	if options.Path != "" {
+		files, err = beads.At(options.Path)
+	}
+	switch {
+	case options.Path != "" && errors.Is(err, fs.ErrNotExist):
+		return nil, crumb.Errorf(crumb.Invalid, "there is no file %s", options.Path).WithHint("write one with: bd export -o FILE")
+	case options.Path == "" && crumb.IsKind(err, crumb.NoProject):
+		return nil, crumb.AsError(err).WithHint("name the file to import: cr import-beads FILE")
+	case err != nil:
+		return nil, err
+	}
+	say(ctx, "Reading")
+	defer say(ctx, "")
+	if info, err := os.Stat(files.Issues); err == nil {
+		memory.Expect(info.Size())
+	}
+	file, err := merge.ReadBeads(files, c.ws.Root)
+	if err == nil {
+		file.Latest = options.Latest
+	}
+	return file, err
+}
+
+func (c *Client) readBeans(ctx context.Context, dir string) (merge.Converter, error) {
+	if dir == "" {
+		here, _ := os.Getwd() // without it, the path stays as it is
+		dir = merge.Shorten(here, filepath.Join(c.ws.Tree, beans.FolderName))
+	}
+	folder, err := beans.Read(dir)
+	if err != nil {
+		return nil, err
+	}
+	if others := folder.Others; len(others) > 0 {
+		if len(others) > 10 {
+			others = append(others[:10:10], "…")
+		}
+		rpc.Warn(ctx, crumb.Warning{Message: folder.Dir + ": no bean is in " + strings.Join(others, ", ")})
+	}
+	return merge.ConverterFunc(func(project merge.Project) (*merge.Source, error) { return folder.Convert(project), nil }), nil
+}
+
+// readPlan returns a converter that leaves its latest conversion in last.
+func readPlan(path string, last *plan.Conversion) (merge.Converter, error) {
+	menu, err := plan.Read(path)
+	return merge.ConverterFunc(func(project merge.Project) (*merge.Source, error) {
+		conversion, err := menu.Convert(project, time.Now())
+		if err != nil {
+			return nil, err
+		}
+		*last = *conversion
+		return conversion.Source, nil
+	}), err
+}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/beans"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/merge"
@@ -55,7 +56,7 @@ func (c *Client) Import(ctx context.Context, options ImportOptions) (result Impo
 	}
 	_ = c.Seed(quietly(ctx)) // clones that import the same files write the same lines, so it can do without the branch
 	var (
-		convert merge.Converter
+		convert foreign.Converter
 		menu    plan.Conversion
 	)
 	switch options.Format {
@@ -83,7 +84,7 @@ func (c *Client) Import(ctx context.Context, options ImportOptions) (result Impo
 	return ImportResult{report, menu.Roots}, err
 }
 
-func (c *Client) merge(ctx context.Context, convert merge.Converter, options merge.Options) (*merge.Report, error) {
+func (c *Client) merge(ctx context.Context, convert foreign.Converter, options merge.Options) (*merge.Report, error) {
 	say(ctx, "Importing")
 	report, err := merge.Run(ctx, c.ownStore(), convert, options)
 	say(ctx, "")
@@ -97,14 +98,14 @@ func (c *Client) merge(ctx context.Context, convert merge.Converter, options mer
 }
 
 // keepBeadsInSight imports the project's own beads before a store made for another source would hide them.
-func (c *Client) keepBeadsInSight(ctx context.Context, convert merge.Converter, options merge.Options) error {
+func (c *Client) keepBeadsInSight(ctx context.Context, convert foreign.Converter, options merge.Options) error {
 	// A beads folder that has only a database shows no issues, so there are none to hide.
 	files, _ := beads.Locate(c.ws.Root)
 	if c.ws.HasStore() || files.Issues == "" {
 		return nil
 	}
-	if file, ok := convert.(*merge.Beads); ok {
-		if file.Empty() || file.Path == merge.Shorten(c.ws.Root, files.Issues) {
+	if file, ok := convert.(*beads.File); ok {
+		if file.Empty() || file.Path == foreign.Shorten(c.ws.Root, files.Issues) {
 			return nil
 		}
 	} else if src, err := merge.Preview(c.ownStore(), convert); err != nil || len(src.Batches) == 0 {
@@ -126,7 +127,7 @@ func (c *Client) keepBeadsInSight(ctx context.Context, convert merge.Converter, 
 	return nil
 }
 
-func (c *Client) readBeads(ctx context.Context, options ImportOptions) (*merge.Beads, error) {
+func (c *Client) readBeads(ctx context.Context, options ImportOptions) (*beads.File, error) {
 	files, err := beads.Locate(c.ws.Root)
 	if options.Path != "" {
 		files, err = beads.At(options.Path)
@@ -144,17 +145,17 @@ func (c *Client) readBeads(ctx context.Context, options ImportOptions) (*merge.B
 	if info, err := os.Stat(files.Issues); err == nil {
 		memory.Expect(info.Size())
 	}
-	file, err := merge.ReadBeads(files, c.ws.Root)
+	file, err := beads.Read(files, c.ws.Root)
 	if err == nil {
 		file.Latest = options.Latest
 	}
 	return file, err
 }
 
-func (c *Client) readBeans(ctx context.Context, dir string) (merge.Converter, error) {
+func (c *Client) readBeans(ctx context.Context, dir string) (foreign.Converter, error) {
 	if dir == "" {
 		here, _ := os.Getwd() // without it, the path stays as it is
-		dir = merge.Shorten(here, filepath.Join(c.ws.Tree, beans.FolderName))
+		dir = foreign.Shorten(here, filepath.Join(c.ws.Tree, beans.FolderName))
 	}
 	folder, err := beans.Read(dir)
 	if err != nil {
@@ -166,13 +167,13 @@ func (c *Client) readBeans(ctx context.Context, dir string) (merge.Converter, er
 		}
 		rpc.Warn(ctx, crumb.Warning{Message: folder.Dir + ": no bean is in " + strings.Join(others, ", ")})
 	}
-	return merge.ConverterFunc(func(project merge.Project) (*merge.Source, error) { return folder.Convert(project), nil }), nil
+	return folder, nil
 }
 
 // readPlan returns a converter that leaves its latest conversion in last.
-func readPlan(path string, last *plan.Conversion) (merge.Converter, error) {
+func readPlan(path string, last *plan.Conversion) (foreign.Converter, error) {
 	menu, err := plan.Read(path)
-	return merge.ConverterFunc(func(project merge.Project) (*merge.Source, error) {
+	return foreign.ConverterFunc(func(project foreign.Project) (*foreign.Source, error) {
 		conversion, err := menu.Convert(project, time.Now())
 		if err != nil {
 			return nil, err

@@ -1,10 +1,4 @@
-// Package identity decides which issue a record of another tracker is.
-//
-// An id alone does not say: two clones of that tracker can give one id to
-// different issues. So a new issue's uid is a hash of its id and its time of
-// creation, which every clone derives alike, and an issue that the store has
-// keeps whatever uid it has there. The package knows no file format.
-package identity
+package foreign
 
 import (
 	"slices"
@@ -14,6 +8,10 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 )
+
+// An id alone does not say which issue a record is: two clones of a tracker can give one id
+// to different issues. So a new issue's uid is a hash of its id and its time of creation,
+// which every clone derives alike, and an issue that the store has keeps whatever uid it has there.
 
 // Record is what tells one issue of a source from another.
 type Record struct {
@@ -82,7 +80,7 @@ func (m *Matcher) Plain(r *Record) (uid string, plain bool) {
 	return n.UID, true
 }
 
-// Match settles the uids of the distinct records that a source has under one id.
+// Match gives uids to the distinct records that a source has under one id.
 func (m *Matcher) Match(rivals ...*Record) {
 	issues, left := m.ix.Lookup(rivals[0].ID), slices.Clone(rivals)
 	lone := len(rivals) == 1 && len(issues) <= 1
@@ -93,7 +91,8 @@ func (m *Matcher) Match(rivals ...*Record) {
 			if i < 0 {
 				return false
 			}
-			if r.UID = issues[i].UID; !lone || issues[i].Contested() {
+			r.UID = issues[i].UID
+			if !lone || issues[i].Contested() {
 				m.taken[r.UID] = true
 			}
 			return true
@@ -122,41 +121,27 @@ func bornTogether(r *Record, n *index.Node) bool {
 
 // wasImportedAs reports whether a version that was imported has the record's time of creation, or its words.
 func (m *Matcher) wasImportedAs(r *Record, n *index.Node) bool {
-	return slices.ContainsFunc(m.imports(n), func(h event.Head) bool {
+	return slices.ContainsFunc(Imports(n, m.actor), func(l *event.Line) bool {
+		h := HeadOf(l)
 		if sameMoment(r.Created, h.Change.CreatedAt) {
 			return true
 		}
 		var text event.Text
-		text.Apply(&h.Line)
-		sameDescription := text.Description == nil && r.Description == "" || text.Description != nil && *text.Description == r.Description
-		return h.Change.Title == r.Title && (r.Undated || sameDescription)
+		text.Apply(l)
+		return h.Change.Title == r.Title && (r.Undated || ValueOf(text.Description) == r.Description)
 	})
 }
 
 // isUndatedVersion takes a lone record for a lone issue with a new title, if there is no time to go by.
 func (m *Matcher) isUndatedVersion(issues []*index.Node, rivals []*Record) func(*Record, *index.Node) bool {
 	return func(r *Record, n *index.Node) bool {
-		imports := m.imports(n)
-		if len(rivals) > 1 || len(imports) == 0 || slices.ContainsFunc(issues, func(other *index.Node) bool { return other != n && len(m.imports(other)) > 0 }) {
+		imports := Imports(n, m.actor)
+		if len(rivals) > 1 || len(imports) == 0 || slices.ContainsFunc(issues, func(other *index.Node) bool { return other != n && len(Imports(other, m.actor)) > 0 }) {
 			return false
 		}
-		first := &imports[0].Change
+		first := HeadOf(imports[0]).Change
 		return r.Undated || first.CreatedAt == 0 || n.UID == NewUID(m.format, &Record{ID: r.ID, Title: first.Title, Undated: true})
 	}
-}
-
-func (m *Matcher) imports(n *index.Node) (heads []event.Head) {
-	for _, l := range n.Lines() {
-		if l.Kind == event.Import && l.Body().Actor == m.actor {
-			heads = append(heads, headOf(l))
-		}
-	}
-	return heads
-}
-
-func headOf(l *event.Line) (h event.Head) {
-	_ = new(event.Decoder).Decode(l.Kind.Log(), l.Raw, &h) // it decoded when it was loaded
-	return h
 }
 
 // isAwaited reports whether the store refers to a missing issue by the bare uid of this id.
@@ -188,7 +173,7 @@ func (m *Matcher) Meant(from, id string) (ref event.Ref, known bool) {
 		if l.Kind != event.Import && l.Kind != event.Edge || l.Kind == event.Edge && known {
 			continue
 		}
-		switch h := headOf(l); {
+		switch h := HeadOf(l); {
 		case l.Kind == event.Import && h.Change.Parent.ID == id:
 			return h.Change.Parent, true
 		case l.Kind == event.Edge && h.Link.To.ID == id:

@@ -1,7 +1,14 @@
-package merge
+// Package foreign is what the formats of other tools and merge know of each other.
+//
+// A format yields a Source: all that its files say now, as events. It decides which
+// issue each record is, and nothing else about the store. merge works out what the
+// store lacks of a Source, and knows no format.
+package foreign
 
 import (
 	"fmt"
+	"iter"
+	"path/filepath"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
@@ -9,6 +16,69 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
+
+// Source is all that another tracker holds now, as events.
+type Source struct {
+	// Format names the format in the report.
+	Format string
+	// Path is the file or folder that was read, as the report should name it.
+	Path string
+	// Batches hold one import line for each issue, with its edges, comments and
+	// phase records. Import and edge lines leave their ids to event.Batch.Add:
+	// that is how a later import tells them from edits made in Crumbs.
+	Batches []event.Batch
+	// NotIssues counts the well-formed records that are not issues.
+	NotIssues int
+	// Problems say what could not be converted, each starting with its file.
+	Problems []string
+	// Latest is set if a record that differs from its last import, at the same time, is the later of the two.
+	Latest bool
+	// Peer is nil unless Crumbs exports to the tracker.
+	Peer Peer
+}
+
+// Peer is a tracker that Crumbs exports to, so that a record may be an issue on its way back.
+// Each method takes the issue that the store has, and the record as its import line.
+type Peer interface {
+	// Began reports whether the issue began as one of the tracker's records.
+	Began(n *index.Node) bool
+	// Exported returns the line after which the record left in an export, unless an import has come since.
+	Exported(n *index.Node, record *event.Line) *event.Line
+	// Echoes reports whether the record is an issue that began elsewhere, as it is now.
+	Echoes(n *index.Node, record *event.Line) bool
+	// Baselines returns what goes in before the record, or that it is an export which the tracker has not changed.
+	Baselines(n *index.Node, record *event.Line) (baselines []Baseline, untouched bool)
+}
+
+// Baseline is an import line that says what a Peer was given, and belongs straight after an order.
+type Baseline struct {
+	*event.IssueEvent
+	After event.Time
+}
+
+// Project is what a converter may know of the project that it converts for.
+type Project struct {
+	*index.Index
+	// Prefix starts new ids.
+	Prefix string
+}
+
+// Converter makes a source. Some formats do not say which of the project's issues each record is.
+type Converter interface {
+	Convert(Project) (*Source, error)
+}
+
+// ConverterFunc is a function as a Converter.
+type ConverterFunc func(Project) (*Source, error)
+
+// Convert calls f.
+func (f ConverterFunc) Convert(project Project) (*Source, error) { return f(project) }
+
+// SelfContained is a Converter that needs nothing of the issues which a project reads in place.
+type SelfContained interface {
+	Converter
+	SelfContained()
+}
 
 // Add puts an import line into the source, with an edge to each issue that
 // blocks it, or else nothing. The edges' time must be the same in every run: a
@@ -36,22 +106,42 @@ func (s *Source) Add(issue *event.IssueEvent, blockers []event.Ref, edgesAt even
 	return nil
 }
 
-// Load puts the source's lines in an index, for a converter to see what they would mean.
-func (s *Source) Load(ix *index.Index) error {
-	var (
-		decoder event.Decoder
-		h       event.Head
-	)
-	for _, batch := range s.Batches {
-		for log := range event.LogCount {
-			for _, raw := range (jsonl.Block{Data: batch[log]}).Lines() {
-				if err := decoder.Decode(log, codec.Shared(raw), &h); err != nil {
-					return fmt.Errorf("a line %w", err)
+// Heads yields each line of the batches, with why it cannot be read. It uses one Head again and again.
+func Heads(batches []event.Batch) iter.Seq2[*event.Head, error] {
+	return func(yield func(*event.Head, error) bool) {
+		decoder, h := new(event.Decoder), new(event.Head)
+		for _, batch := range batches {
+			for log := range event.LogCount {
+				for _, raw := range (jsonl.Block{Data: batch[log]}).Lines() {
+					err := decoder.Decode(log, codec.Shared(raw), h)
+					if err != nil {
+						err = fmt.Errorf("%w: %.120s", err, raw)
+					}
+					if !yield(h, err) {
+						return
+					}
 				}
-				ix.Add(&h)
 			}
 		}
 	}
+}
+
+// Load puts the source's lines in an index, for a converter to see what they would mean.
+func (s *Source) Load(ix *index.Index) error {
+	for h, err := range Heads(s.Batches) {
+		if err != nil {
+			return fmt.Errorf("a line %w", err)
+		}
+		ix.Add(h)
+	}
 	ix.Settle(0)
 	return nil
+}
+
+// Shorten names a path from dir, if it is under it.
+func Shorten(dir, path string) string {
+	if rel, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(rel) {
+		return rel
+	}
+	return path
 }

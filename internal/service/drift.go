@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/crumbs-tracker/crumbs/internal/foreign"
+	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/merge"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -20,8 +22,17 @@ func (s *Service) warnOfDrift(ctx context.Context) {
 }
 
 func (s *Service) drift() (crumb.Warning, bool) {
-	if _, err := os.Stat(filepath.Join(s.store.Workspace().Root, workspace.BeadsName)); err != nil || !merge.Drifted(s.store) {
+	if _, err := os.Stat(filepath.Join(s.store.Workspace().Root, workspace.BeadsName)); err != nil || !s.beadsDrifted() {
 		return crumb.Warning{}, false
 	}
 	return crumb.Warning{Message: ".beads holds changes that have not been imported", Hint: "bring them in with: cr import-beads"}, true
+}
+
+func (s *Service) beadsDrifted() bool {
+	ws := s.store.Workspace()
+	files, err := beads.Locate(ws.Root)
+	// Line Cook writes and removes its retry context at each rework, and reads it back itself.
+	files.Retry = ""
+	return err == nil && ws.HasStore() &&
+		merge.Drifted(s.store, beads.Format, files.Issues, func() (foreign.Converter, error) { return beads.Read(files, ws.Root) })
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -41,13 +42,6 @@ type carried struct {
 	Phases []crumb.PhaseRecord `json:"phase_records,omitempty"`
 }
 
-func valueOf[T any](p *T) (value T) {
-	if p != nil {
-		value = *p
-	}
-	return value
-}
-
 func shortTitle(title string) string {
 	if len(title) <= maxTitleBytes {
 		return title
@@ -65,9 +59,9 @@ func criteriaText(criteria []string) string {
 
 func pack(v *crumb.View, lines []*event.Line, phases func() []crumb.PhaseRecord) *carried {
 	c := &carried{
-		UserStory: valueOf(v.UserStory), Deliverables: v.Deliverables, TestSpec: valueOf(v.TestSpec), FeatureSpec: valueOf(v.FeatureSpec),
-		AcceptanceDoc: valueOf(v.AcceptanceDoc), PlanningContext: valueOf(v.PlanningContext), EpicBranch: valueOf(v.EpicBranch),
-		Verify: valueOf(v.Verify), Attempts: v.Attempts, MaxAttempts: valueOf(v.MaxAttempts),
+		UserStory: foreign.ValueOf(v.UserStory), Deliverables: v.Deliverables, TestSpec: foreign.ValueOf(v.TestSpec), FeatureSpec: foreign.ValueOf(v.FeatureSpec),
+		AcceptanceDoc: foreign.ValueOf(v.AcceptanceDoc), PlanningContext: foreign.ValueOf(v.PlanningContext), EpicBranch: foreign.ValueOf(v.EpicBranch),
+		Verify: foreign.ValueOf(v.Verify), Attempts: v.Attempts, MaxAttempts: foreign.ValueOf(v.MaxAttempts),
 	}
 	if len(v.Title) > maxTitleBytes {
 		c.Title = v.Title
@@ -75,9 +69,9 @@ func pack(v *crumb.View, lines []*event.Line, phases func() []crumb.PhaseRecord)
 	if len(v.AcceptanceCriteria) > 1 {
 		c.AcceptanceCriteria = v.AcceptanceCriteria
 	}
-	if slices.ContainsFunc(lines, func(l *event.Line) bool { return Edits(l) && l.Kind != event.Import }) {
-		for _, mark := range marks(lines) {
-			c.AsOf = mark
+	if slices.ContainsFunc(lines, func(l *event.Line) bool { return edits(l) && l.Kind != event.Import }) {
+		for _, digest := range digests(lines) {
+			c.AsOf = digest
 		}
 	}
 	if v.CurrentPhase == nil {
@@ -124,7 +118,7 @@ func (r *record) unpack() {
 	}
 	r.carried, r.Metadata = *metadata.Carried, codec.Raw(metadata.Rest)
 	c, f := &r.carried, &r.fields
-	// If bd's own field was edited since, the edit stands.
+	// If bd's own field was edited since, the edit is kept.
 	if c.Title != "" && shortTitle(c.Title) == f.Title {
 		f.Title = c.Title
 	}
@@ -135,11 +129,7 @@ func (r *record) unpack() {
 	f.AcceptanceDoc, f.PlanningContext, f.EpicBranch = c.AcceptanceDoc, c.PlanningContext, c.EpicBranch
 	f.Verify, f.Attempts, f.MaxAttempts = c.Verify, count(c.Attempts), count(c.MaxAttempts)
 	c.Phases = slices.DeleteFunc(c.Phases, func(p crumb.PhaseRecord) bool {
-		var batch event.Batch
-		err := batch.Add(phaseEvent(event.Ref{ID: string(r.ID)}, p))
-		if err == nil {
-			err = new(event.Decoder).Decode(event.Phases, string(batch[event.Phases]), new(event.Head))
-		}
+		_, err := foreign.Encode(phaseEvent(event.Ref{ID: string(r.ID)}, p))
 		if err != nil {
 			r.flaws = append(r.flaws, "a phase record in its metadata "+err.Error())
 		}

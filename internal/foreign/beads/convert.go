@@ -35,13 +35,14 @@ func (e *entry) convert(ns names, w *writer) error {
 	issue, batch := &w.issue, &w.batch
 	*issue = importLine{w.head(event.Import, "", self, r.updated), r.fields, codec.Raw(r.Rest)}
 	parent, parentEdge := r.parent()
-	if parent = cmp.Or(parent, in.impliedParent); parent != "" {
+	parent = cmp.Or(parent, in.impliedParent)
+	if parent != "" {
 		issue.Parent, issue.ParentUID = parent, ns.ref(self.UID, parent).UID
 	}
 	var (
 		errs  []error
 		edges uint64
-		form  = form{ImpliedParent: in.impliedParent != "", NoParent: r.carried.NoParent, AsOf: r.carried.AsOf, NoPriority: r.Priority == ""}
+		form  = recordForm{ImpliedParent: in.impliedParent != "", NoParent: r.carried.NoParent, AsOf: r.carried.AsOf, NoPriority: r.Priority == ""}
 	)
 	for i := range r.Dependencies {
 		d := &r.Dependencies[i]
@@ -69,15 +70,15 @@ func (e *entry) convert(ns names, w *writer) error {
 	if len(r.Metadata) > 0 {
 		issue.Extra = withKey(issue.Extra, "metadata", r.Metadata)
 	}
-	if !form.isZero() {
+	if form != (recordForm{}) {
 		data, err := codec.Marshal(&form)
 		issue.Extra, errs = withKey(issue.Extra, formKey, data), append(errs, err)
 	}
 	return errors.Join(append(errs, batch.Add(issue), e.convertComments(self, ns, w), r.carried.addPhases(self, batch))...)
 }
 
-// form is how a record was written, where the model alone would not give that back.
-type form struct {
+// recordForm is how a record was written, where the model alone would not give that back.
+type recordForm struct {
 	ParentEdge    *edgeDetails `json:"parent_edge,omitempty"`
 	ImpliedParent bool         `json:"implied_parent,omitempty"`
 	NoParent      bool         `json:"no_parent,omitempty"`
@@ -87,8 +88,6 @@ type form struct {
 	Edges string `json:"edges,omitempty"`
 	AsOf  string `json:"as_of,omitempty"`
 }
-
-func (f form) isZero() bool { return f == form{} }
 
 type edgeDetails struct {
 	CreatedAt event.Time `json:"created_at,omitzero"`
@@ -139,7 +138,8 @@ func (e *entry) convertComments(self event.Ref, ns names, w *writer) error {
 	for _, c := range r.Comments {
 		// bd numbers comments anew in each clone, so their ids cannot identify them.
 		id := event.HashEventID(seed, c.Author, strconv.FormatInt(int64(c.at), 10), c.Text)
-		if repeats[id]++; repeats[id] > 1 {
+		repeats[id]++
+		if repeats[id] > 1 {
 			id = event.HashEventID(id, strconv.Itoa(repeats[id]))
 		}
 		line := &w.comment

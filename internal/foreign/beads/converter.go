@@ -15,7 +15,7 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
-	"github.com/crumbs-tracker/crumbs/internal/foreign/identity"
+	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 	"github.com/crumbs-tracker/crumbs/internal/parallel"
@@ -71,7 +71,7 @@ func (e *entry) parse() {
 
 // Conversion is what changed since the last call, and what is wrong with the file now.
 type Conversion struct {
-	// Dropped are the uids of the issues whose earlier events no longer stand.
+	// Dropped are the uids of the issues whose earlier events no longer apply.
 	Dropped []string
 	Batches []event.Batch
 	// Parsed counts the lines that had to be parsed.
@@ -81,28 +81,6 @@ type Conversion struct {
 	Damage            []jsonl.Damage
 	// RetryError says why the retry context was left out. It reads on from "a file that".
 	RetryError error
-}
-
-// File is a beads file that has been read.
-type File struct {
-	// issues are the lines that count, and byID has them by id, oldest issue first.
-	issues []*entry
-	byID   map[string][]*entry
-	found  Conversion
-}
-
-// Read reads a source, to be converted for a store.
-func Read(src Source) (*File, error) { return new(Converter).open(src) }
-
-// Issues counts the issues in the file.
-func (f *File) Issues() int { return len(f.issues) }
-
-// Convert returns all the file's events. Its records get the uids that they have in ix.
-func (f *File) Convert(ix *index.Index) *Conversion {
-	for _, e := range f.issues {
-		e.parse()
-	}
-	return f.convert(f.issues, identify(f.byID, f.issues, ix))
 }
 
 func (f *File) convert(entries []*entry, ns names) *Conversion {
@@ -207,9 +185,11 @@ func (c *Converter) scan(r io.Reader, size int64, out *Conversion) (entries []*e
 func (c *Converter) scanBlock(block jsonl.Block) (part scanned) {
 	damage := block.Each(func(number int, line []byte) (err error) {
 		e := &entry{hash: xxh3.Hash(line), number: number, line: line}
-		if e.summary = c.known[e.hash]; e.summary == nil {
+		e.summary = c.known[e.hash]
+		if e.summary == nil {
 			part.parsed++
-			if e.record, err = parseRecord(line); err != nil {
+			e.record, err = parseRecord(line)
+			if err != nil {
 				return err
 			} else if e.record == nil {
 				part.notIssues++
@@ -217,7 +197,8 @@ func (c *Converter) scanBlock(block jsonl.Block) (part scanned) {
 			}
 			e.summary = e.record.summary()
 		}
-		if part.entries = append(part.entries, e); e.flaw != nil {
+		part.entries = append(part.entries, e)
+		if e.flaw != nil {
 			part.damage = append(part.damage, jsonl.Damage{Number: number, Line: string(line), Cause: e.flaw, Served: true})
 		}
 		return nil
@@ -235,7 +216,7 @@ func (r *record) summary() *summary {
 		id: string(r.ID), title: xxh3.HashString(r.Title), undated: r.undated,
 		created: r.created, updated: r.updated, inProgress: r.fields.Status == crumb.InProgress, namesParent: parent != "" || r.carried.NoParent,
 	}
-	s.newUID = identity.NewUID(Format, &identity.Record{ID: s.id, Title: r.fields.Title, Created: r.created, Undated: r.undated})
+	s.newUID = foreign.NewUID(Format, &foreign.Record{ID: s.id, Title: r.fields.Title, Created: r.created, Undated: r.undated})
 	if r.Parent != "" {
 		s.refs = append(s.refs, string(r.Parent))
 	}
@@ -267,7 +248,7 @@ func choose(entries []*entry) (issues []*entry, byID map[string][]*entry) {
 			byID[e.id] = lines
 		}
 		for _, latest := range lines {
-			if parent := dottedParent(e.id); !latest.namesParent && byID[parent] != nil {
+			if parent := foreign.DottedParent(e.id); !latest.namesParent && byID[parent] != nil {
 				latest.impliedParent = parent
 			}
 			latest.chosen, latest.rivalled, issues = true, len(lines) > 1, append(issues, latest)
@@ -288,7 +269,8 @@ func distinctIssues(lines []*entry) (latest []*entry) {
 		if !same {
 			i, latest = len(latest), append(latest, e)
 		}
-		if byCreated[e.created], byTitle[e.title] = i, i; cmp.Or(cmp.Compare(e.updated, latest[i].updated), e.number-latest[i].number) > 0 {
+		byCreated[e.created], byTitle[e.title] = i, i
+		if cmp.Or(cmp.Compare(e.updated, latest[i].updated), e.number-latest[i].number) > 0 {
 			latest[i] = e
 		}
 	}

@@ -3,11 +3,11 @@ package beads
 import (
 	"bytes"
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -73,7 +73,7 @@ type origin struct {
 	Parent   string     `json:"parent"`
 	ClosedAt *time.Time `json:"closed_at"`
 	Extra    struct {
-		Form     form       `json:"_beads"`
+		Form     recordForm `json:"_beads"`
 		Metadata codec.Raw  `json:"metadata"`
 		Rest     codec.Rest `json:",embed"`
 	} `json:"extra"`
@@ -89,24 +89,22 @@ func originOf(l *event.Line) (from origin) {
 func Export(n *index.Node, v *crumb.View, phases func() []crumb.PhaseRecord) codec.Raw {
 	var from origin
 	lines, out := n.Lines(), exported{Issue: IssueOf(v)}
-	for _, l := range slices.Backward(lines) {
-		if l.Kind == event.Import {
-			from = originOf(l)
-			break
-		}
+	if last := lastImport(lines); last != nil {
+		from = originOf(last)
 	}
 	form := from.Extra.Form
 	if form.NoPriority && v.Priority == crumb.DefaultPriority {
 		out.Priority = nil
 	}
 	if v.Status == crumb.Tombstone {
-		if out.ClosedAt = from.ClosedAt; !bytes.Contains(from.Extra.Rest, []byte(`"deleted_at":`)) {
+		out.ClosedAt = from.ClosedAt
+		if !bytes.Contains(from.Extra.Rest, []byte(`"deleted_at":`)) {
 			out.DeletedAt = new(n.StatusSince().Std())
 		}
 	}
 	carried := pack(v, lines, phases)
 	carried.AsOf = cmp.Or(carried.AsOf, form.AsOf)
-	carried.NoParent = v.Parent == nil && dottedParent(v.ID) != "" && (form.NoParent || from.Parent != "" || !IsOriginOf(n))
+	carried.NoParent = v.Parent == nil && foreign.DottedParent(v.ID) != "" && (form.NoParent || from.Parent != "" || !(peer{}).Began(n))
 	out.Title, out.Metadata = shortTitle(v.Title), carried.into(from.Extra.Metadata)
 
 	if parent := n.ParentNode(); parent != nil {
@@ -138,13 +136,6 @@ func Export(n *index.Node, v *crumb.View, phases func() []crumb.PhaseRecord) cod
 		}
 	}
 	return encode(&out, from.Extra.Rest)
-}
-
-// IsOriginOf reports whether an issue began as a beads record. The other importers sign their lines.
-func IsOriginOf(n *index.Node) bool {
-	lines := n.Lines()
-	i := slices.IndexFunc(lines, Edits)
-	return i >= 0 && lines[i].Kind == event.Import && lines[i].Body().Actor == ""
 }
 
 func exportEdge(from, to string, depType crumb.DepType, e edgeDetails) codec.Raw {

@@ -1,57 +1,55 @@
-package merge
+package beads
 
 import (
-	"path/filepath"
 	"slices"
 
-	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
-	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 )
 
-// Beads is a beads file that has been read.
-type Beads struct {
+// File is a beads file that has been read.
+type File struct {
 	// Path is the file as the report names it.
 	Path string
-	// Latest is that of the Source.
+	// Latest is the user's word that this is no old copy. bd changes labels and edges without a new time.
 	Latest    bool
-	file      *beads.File
 	retryPath string
+	// issues are the lines that count, and byID has them by id, oldest issue first.
+	issues []*entry
+	byID   map[string][]*entry
+	found  Conversion
 }
 
-// ReadBeads reads a beads file. The report names files relative to root, if they are under it.
-func ReadBeads(files beads.Source, root string) (*Beads, error) {
-	file, err := beads.Read(files)
+// Read reads a source, to be imported. The report names files relative to root, if they are under it.
+func Read(src Source, root string) (*File, error) {
+	f, err := new(Converter).open(src)
 	if err != nil {
 		return nil, err
 	}
-	return &Beads{Path: Shorten(root, files.Issues), file: file, retryPath: Shorten(root, files.Retry)}, nil
+	f.Path, f.retryPath = foreign.Shorten(root, src.Issues), foreign.Shorten(root, src.Retry)
+	return f, nil
 }
 
 // Empty reports whether the file holds no issue.
-func (b *Beads) Empty() bool { return b.file.Issues() == 0 }
+func (f *File) Empty() bool { return len(f.issues) == 0 }
 
-// Convert implements Converter.
-func (b *Beads) Convert(project Project) (*Source, error) { return b.source(project.Index), nil }
+// SelfContained implements foreign.SelfContained: beads bring their own ids.
+func (*File) SelfContained() {}
 
-func (b *Beads) source(ix *index.Index) *Source {
-	conversion := b.file.Convert(ix)
-	src := &Source{Format: beads.Format, Path: b.Path, Batches: conversion.Batches, NotIssues: conversion.NotIssues, Latest: b.Latest}
-	slices.SortStableFunc(conversion.Damage, func(a, b jsonl.Damage) int { return a.Number - b.Number })
-	for _, d := range conversion.Damage {
-		src.Problems = append(src.Problems, store.Damage{File: src.Path, Damage: d}.String())
+// Convert returns all the file's events. Its records get the uids that they have in the project.
+func (f *File) Convert(project foreign.Project) (*foreign.Source, error) {
+	for _, e := range f.issues {
+		e.parse()
 	}
-	if err := conversion.RetryError; err != nil && conversion.Issues > 0 {
-		src.Problems = append(src.Problems, store.Damage{File: b.retryPath, Damage: jsonl.Damage{Cause: err}}.String())
+	out := f.convert(f.issues, identify(f.byID, f.issues, project.Index))
+	src := &foreign.Source{Format: Format, Path: f.Path, Batches: out.Batches, NotIssues: out.NotIssues, Latest: f.Latest, Peer: peer{}}
+	slices.SortStableFunc(out.Damage, func(a, b jsonl.Damage) int { return a.Number - b.Number })
+	for _, d := range out.Damage {
+		src.Problems = append(src.Problems, store.Damage{File: f.Path, Damage: d}.String())
 	}
-	return src
-}
-
-// Shorten names a path from dir, if it is under it.
-func Shorten(dir, path string) string {
-	if rel, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(rel) {
-		return rel
+	if out.RetryError != nil && !f.Empty() {
+		src.Problems = append(src.Problems, store.Damage{File: f.retryPath, Damage: jsonl.Damage{Cause: out.RetryError}}.String())
 	}
-	return path
+	return src, nil
 }

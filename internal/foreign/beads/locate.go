@@ -40,7 +40,8 @@ func Locate(root string) (Source, error) {
 		src.Probed = append(src.Probed, path)
 		// An empty issues.jsonl, as bd init leaves, must not hide an older file that has the issues.
 		if info, err := os.Stat(path); err == nil && (src.Issues == "" || info.Size() > 0) {
-			if src.Issues = path; info.Size() > 0 {
+			src.Issues = path
+			if info.Size() > 0 {
 				break
 			}
 		}
@@ -89,7 +90,8 @@ func redirect(dir string) (string, error) {
 		return dir, nil
 	}
 	for line := range strings.Lines(string(data)) {
-		if line = strings.TrimSpace(line); filepath.IsAbs(line) {
+		line = strings.TrimSpace(line)
+		if filepath.IsAbs(line) {
 			return line, nil
 		} else if line != "" && line[0] != '#' {
 			return filepath.Join(filepath.Dir(dir), line), nil

@@ -51,7 +51,8 @@ func (m *mirror) Update(ix *index.Index) error {
 	}
 	m.current = false
 	src, err := Locate(m.ws.Root)
-	if m.sentries = jsonl.NoteAll(src.Probed...); err != nil {
+	m.sentries = jsonl.NoteAll(src.Probed...)
+	if err != nil {
 		return err
 	}
 	conversion, err := m.converter.Convert(src)

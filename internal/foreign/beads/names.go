@@ -6,7 +6,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
-	"github.com/crumbs-tracker/crumbs/internal/foreign/identity"
+	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -18,12 +18,12 @@ const Format = "beads"
 type names struct {
 	// byID holds the distinct issues under each id, oldest first.
 	byID  map[string][]*entry
-	store *identity.Matcher
+	store *foreign.Matcher
 }
 
 // identify gives each of a file's issues its uid. For a store that holds issues, the entries must have their records.
 func identify(byID map[string][]*entry, issues []*entry, ix *index.Index) names {
-	ns := names{byID, identity.NewMatcher(ix, Format, "")}
+	ns := names{byID, foreign.NewMatcher(ix, Format, "")}
 	for _, e := range issues {
 		if uid, plain := ns.store.Plain(new(e.identity())); plain && !e.rivalled {
 			e.uid = uid
@@ -33,7 +33,7 @@ func identify(byID map[string][]*entry, issues []*entry, ix *index.Index) names 
 		if rivals[0] != e {
 			continue
 		}
-		records := make([]*identity.Record, len(rivals))
+		records := make([]*foreign.Record, len(rivals))
 		for i, rival := range rivals {
 			records[i] = new(rival.identity())
 		}
@@ -45,8 +45,8 @@ func identify(byID map[string][]*entry, issues []*entry, ix *index.Index) names 
 	return ns
 }
 
-func (e *entry) identity() identity.Record {
-	r := identity.Record{ID: e.id, Created: e.created, Undated: e.undated, UID: e.newUID}
+func (e *entry) identity() foreign.Record {
+	r := foreign.Record{ID: e.id, Created: e.created, Undated: e.undated, UID: e.newUID}
 	if e.record != nil {
 		r.Title, r.Description = e.record.fields.Title, e.record.Description
 	}
@@ -73,7 +73,7 @@ func (ns names) ref(from, id string) event.Ref {
 // so that a comment has one id under whichever uid a store holds the issue.
 func (ns names) seed(e *entry) string {
 	if !e.rivalled || ns.byID[e.id][0] == e {
-		return identity.BareUID(Format, e.id)
+		return foreign.BareUID(Format, e.id)
 	}
 	return event.HashUID(Format, e.id, strconv.FormatInt(int64(e.created), 10))
 }

@@ -2,43 +2,74 @@ package beads
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/foreign"
+	"github.com/crumbs-tracker/crumbs/internal/index"
 )
 
-// Edits reports whether the line is of a kind that changes an issue's own fields.
-func Edits(l *event.Line) bool {
+// edits reports whether the line is of a kind that changes an issue's own fields.
+func edits(l *event.Line) bool {
 	return l.Kind == event.Mutation || l.Kind == event.Gate || l.Kind == event.Import
 }
 
-// marks yields each edit of an issue with a hash of all up to it. A time would not
+func lastImport(lines []*event.Line) *event.Line {
+	for _, l := range slices.Backward(lines) {
+		if l.Kind == event.Import {
+			return l
+		}
+	}
+	return nil
+}
+
+// digests yields each edit of an issue with a hash of all up to it. A time would not
 // do: an edit from another clone may be earlier than an export that lacks it.
-func marks(lines []*event.Line) iter.Seq2[*event.Line, string] {
+func digests(lines []*event.Line) iter.Seq2[*event.Line, string] {
 	return func(yield func(*event.Line, string) bool) {
-		mark := ""
+		digest := ""
 		for _, l := range lines {
-			if !Edits(l) {
+			if !edits(l) {
 				continue
 			}
-			if mark = event.HashEventID(mark, l.ID); !yield(l, mark) {
+			digest = event.HashEventID(digest, l.ID)
+			if !yield(l, digest) {
 				return
 			}
 		}
 	}
 }
 
-// ExportedAfter returns the last of an issue's lines that an export held, given
-// an import line that stems from that export. It returns nil if it cannot tell.
-func ExportedAfter(record *event.Line, lines []*event.Line) *event.Line {
+// peer is bd as a foreign.Peer.
+type peer struct{}
+
+// Began goes by the actor: the other importers sign their lines.
+func (peer) Began(n *index.Node) bool {
+	lines := n.Lines()
+	i := slices.IndexFunc(lines, edits)
+	return i >= 0 && lines[i].Kind == event.Import && lines[i].Body().Actor == ""
+}
+
+func (peer) Exported(n *index.Node, record *event.Line) *event.Line {
 	if !strings.Contains(record.Raw, `"as_of":`) {
 		return nil
 	}
-	asOf := originOf(record).Extra.Form.AsOf
-	for l, mark := range marks(lines) {
-		if mark == asOf {
+	lines, asOf := n.Lines(), originOf(record).Extra.Form.AsOf
+	last := lastImport(lines)
+	for l, digest := range digests(lines) {
+		if digest == asOf && (last == nil || l.Order >= last.Order) {
 			return l
 		}
 	}
 	return nil
 }
+
+// Echoes compares the time, and all that bd changes without a new one.
+func (p peer) Echoes(n *index.Node, record *event.Line) bool {
+	h, parent := foreign.HeadOf(record), n.ParentNode()
+	sameParent := parent == nil && h.Change.Parent.UID == "" || parent != nil && (parent.UID == h.Change.Parent.UID || !parent.Exists())
+	return h.Time == n.UpdatedAt && sameParent && slices.Equal(sorted(h.Change.Labels), sorted(n.Labels)) && !p.Began(n)
+}
+
+func sorted(labels []string) []string { return slices.Sorted(slices.Values(labels)) }

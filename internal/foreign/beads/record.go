@@ -11,6 +11,7 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -218,12 +219,9 @@ func (r *record) priority() crumb.Priority {
 	return crumb.DefaultPriority
 }
 
-// dottedParent is the id less its last dotted part, or "".
-func dottedParent(id string) string { return id[:max(strings.LastIndexByte(id, '.'), 0)] }
-
 // parent returns the parent that the record names, and the index of the edge that names it, or -1.
 func (r *record) parent() (id string, edge int) {
-	wanted := cmp.Or(string(r.Parent), dottedParent(string(r.ID)))
+	wanted := cmp.Or(string(r.Parent), foreign.DottedParent(string(r.ID)))
 	edge = -1
 	for i, d := range r.Dependencies {
 		if crumb.NormalDepType(d.Type) != crumb.ParentChild {

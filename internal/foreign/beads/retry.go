@@ -44,7 +44,8 @@ func readRetry(path string) (*retryContext, error) {
 	if err := codec.Unmarshal(data, c); err != nil {
 		return nil, err
 	}
-	if c.written, err = event.ParseTime(c.WrittenAt); err != nil {
+	c.written, err = event.ParseTime(c.WrittenAt)
+	if err != nil {
 		return nil, fmt.Errorf("has a bad written_at: %w", err)
 	}
 	// The file is written only to ask for another attempt.
@@ -64,7 +65,8 @@ func readRetry(path string) (*retryContext, error) {
 }
 
 func severityOf(s string) string {
-	switch s = strings.ToLower(strings.TrimSpace(s)); s {
+	s = strings.ToLower(strings.TrimSpace(s))
+	switch s {
 	case "p0", "p1":
 		return "critical"
 	case "p2":

@@ -75,7 +75,8 @@ func parseBean(file string, data []byte) (*bean, error) {
 			b.fields.Status = crumb.Pinned
 		}
 	}
-	if b.id = cmp.Or(b.id, nameID); b.id == "" {
+	b.id = cmp.Or(b.id, nameID)
+	if b.id == "" {
 		return nil, &yamldoc.Error{Cause: "has no id"}
 	} else if err := workspace.CheckID("its id", b.id); err != nil {
 		return nil, &yamldoc.Error{Cause: err.Error()}
@@ -136,7 +137,8 @@ func (b *bean) set(key string, v *yamldoc.Value) (used bool, err error) {
 		b.claimedBy = text
 		return false, nil
 	default:
-		if used, err = b.setWord(key, text, v.Kind); used && v.Kind != yamldoc.Scalar {
+		used, err = b.setWord(key, text, v.Kind)
+		if used && v.Kind != yamldoc.Scalar {
 			err = errors.New("it is not a single value")
 		}
 		return used, err
@@ -199,7 +201,8 @@ func parseCount(text string) (event.Opt[int], error) {
 func (b *bean) finish(fallbackTitle, body string) {
 	f := &b.fields
 	f.Title = cmp.Or(f.Title, fallbackTitle)
-	if body = strings.TrimRightFunc(body, unicode.IsSpace); body != "" && body != strings.TrimSpace(f.Description.Value) {
+	body = strings.TrimRightFunc(body, unicode.IsSpace)
+	if body != "" && body != strings.TrimSpace(f.Description.Value) {
 		f.Description = event.To(strings.TrimLeft(f.Description.Value+"\n\n"+body, "\n"))
 	}
 	f.AcceptanceCriteria.Set = len(f.AcceptanceCriteria.Value) > 0

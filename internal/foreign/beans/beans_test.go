@@ -5,13 +5,13 @@ import (
 	"testing"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
-	"github.com/crumbs-tracker/crumbs/internal/foreign/merge"
+	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/yamldoc"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 )
 
 // load converts files, given as name and text in turn, into an index.
-func load(t *testing.T, files ...string) (*index.Index, *merge.Source) {
+func load(t *testing.T, files ...string) (*index.Index, *foreign.Source) {
 	t.Helper()
 	folder, ix := new(Folder), index.New(0)
 	for i := 0; i < len(files); i += 2 {
@@ -21,7 +21,7 @@ func load(t *testing.T, files ...string) (*index.Index, *merge.Source) {
 		}
 		folder.add(files[i], data)
 	}
-	src := folder.Convert(merge.Project{Index: ix})
+	src, _ := folder.Convert(foreign.Project{Index: ix})
 	if err := src.Load(ix); err != nil {
 		t.Fatal(err)
 	}

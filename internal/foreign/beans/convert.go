@@ -7,8 +7,7 @@ import (
 	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
-	"github.com/crumbs-tracker/crumbs/internal/foreign/identity"
-	"github.com/crumbs-tracker/crumbs/internal/foreign/merge"
+	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/yamldoc"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 )
@@ -22,17 +21,18 @@ const (
 type converter struct {
 	folder *Folder
 	ix     *index.Index
-	store  *identity.Matcher
-	out    *merge.Source
+	store  *foreign.Matcher
+	out    *foreign.Source
 	// byID holds the distinct beans under each id, oldest first.
 	byID map[string][]*bean
 }
 
 // Convert returns the folder as events. The project says only which issue each bean is.
 // A bean that has gone from the folder is left as it is.
-func (f *Folder) Convert(project merge.Project) *merge.Source {
-	out := &merge.Source{Format: format, Path: f.Dir, NotIssues: len(f.Others), Problems: slices.Clone(f.problems)}
-	c := &converter{f, project.Index, identity.NewMatcher(project.Index, format, actor), out, map[string][]*bean{}}
+func (f *Folder) Convert(project foreign.Project) (*foreign.Source, error) {
+	// Only an edit by hand leaves a bean's time as it was, so there are no old copies with the same time.
+	out := &foreign.Source{Format: format, Path: f.Dir, NotIssues: len(f.Others), Problems: slices.Clone(f.problems), Latest: true}
+	c := &converter{f, project.Index, foreign.NewMatcher(project.Index, format, actor), out, map[string][]*bean{}}
 	var ids []string
 	for _, b := range f.beans {
 		if c.byID[b.id] == nil {
@@ -53,7 +53,7 @@ func (f *Folder) Convert(project merge.Project) *merge.Source {
 			c.convert(b)
 		}
 	}
-	return out
+	return out, nil
 }
 
 func (c *converter) report(b *bean, message string, args ...any) {
@@ -85,11 +85,11 @@ func (c *converter) distinct(files []*bean) (kept []*bean) {
 // identify gives uids to the beans under one id. Those that were imported before
 // keep theirs, so that none turns into another when a rival comes or goes.
 func (c *converter) identify(rivals []*bean) {
-	records := make([]*identity.Record, len(rivals))
+	records := make([]*foreign.Record, len(rivals))
 	for i, b := range rivals {
 		f := &b.fields
-		records[i] = &identity.Record{ID: b.id, Title: f.Title, Description: f.Description.Value, Created: f.CreatedAt, Undated: f.CreatedAt == 0}
-		records[i].UID = identity.NewUID(format, records[i])
+		records[i] = &foreign.Record{ID: b.id, Title: f.Title, Description: f.Description.Value, Created: f.CreatedAt, Undated: f.CreatedAt == 0}
+		records[i].UID = foreign.NewUID(format, records[i])
 	}
 	c.store.Match(records...)
 	for i, b := range rivals {
@@ -100,7 +100,7 @@ func (c *converter) identify(rivals []*bean) {
 // resolve returns the bean that from means by an id. bn gives an id out again
 // once its bean is archived, so of several that is the last to be made before from.
 func (c *converter) resolve(from *bean, role, id string) event.Ref {
-	if ref, settled := c.settled(from, id); settled {
+	if ref, known := c.meantBefore(from, id); known {
 		return ref
 	}
 	rivals := c.byID[id]
@@ -119,15 +119,15 @@ func (c *converter) resolve(from *bean, role, id string) event.Ref {
 	return event.Ref{ID: id, UID: meant.uid}
 }
 
-// settled returns the issue that from meant by an id when it was imported before,
+// meantBefore returns the issue that from meant by an id when it was imported before,
 // which it goes on meaning though that bean's file has gone.
-func (c *converter) settled(from *bean, id string) (event.Ref, bool) {
+func (c *converter) meantBefore(from *bean, id string) (event.Ref, bool) {
 	n := c.ix.ByUID(from.uid)
 	if n == nil {
 		return event.Ref{}, false
 	}
 	for _, other := range c.ix.Lookup(id) {
-		if other.Contested() && (n.ParentNode() == other || len(n.EdgesTo(other)) > 0) && merge.EarlierOf(other, actor) != nil {
+		if other.Contested() && (n.ParentNode() == other || len(n.EdgesTo(other)) > 0) && len(foreign.Imports(other, actor)) > 0 {
 			return other.Ref(), true
 		}
 	}
@@ -137,7 +137,7 @@ func (c *converter) settled(from *bean, id string) (event.Ref, bool) {
 func (c *converter) convert(b *bean) {
 	issue := event.NewIssueEvent(event.Import, event.Ref{ID: b.id, UID: b.uid})
 	issue.UpdatedAt, issue.Actor, issue.Fields, issue.Extra = b.updated, actor, b.fields, yamldoc.JSON(b.extra)
-	if dotted := b.id[:max(strings.LastIndexByte(b.id, '.'), 0)]; b.parent != "" || c.byID[dotted] != nil {
+	if dotted := foreign.DottedParent(b.id); b.parent != "" || c.byID[dotted] != nil {
 		issue.SetParent(c.resolve(b, "parent", cmp.Or(b.parent, dotted)))
 	}
 	var blockers []event.Ref

@@ -15,7 +15,7 @@ import (
 
 // create starts a store that holds the lines, unless another process just has.
 //
-// A store hides the beads folder beside it from the moment that it exists. So
+// A store hides what the project read in place from the moment that it exists. So
 // it is filled under another name, and appears whole or not at all.
 func create(ws *workspace.Workspace, config workspace.Config, lines event.Batch) (created bool, err error) {
 	defer func() {
@@ -38,29 +38,29 @@ func create(ws *workspace.Workspace, config workspace.Config, lines event.Batch)
 		return false, nil
 	}
 	config.Tracker = event.RandomID()
-	// On NFS the lock does not reach other hosts. Each has a draft of its own, and the rename picks one.
+	// On NFS the lock does not reach other hosts. Each has a folder of its own, and the rename picks one.
 	host, _ := os.Hostname()
 	dir := filepath.Join(ws.Root, workspace.StoreName+".new-"+event.HashEventID(host))
-	draft := &workspace.Workspace{Root: dir, Tree: dir}
+	staged := &workspace.Workspace{Root: dir, Tree: dir}
 	defer os.RemoveAll(dir)
-	// A crash may have left an earlier draft.
-	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(draft.Dir(), 0o777)); err != nil {
+	// A crash may have left an earlier one.
+	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(staged.Dir(), 0o777)); err != nil {
 		return false, err
 	}
 	if ws.Tree == ws.Root { // if not, the config belongs in the caller's worktree, to be committed there
-		if err := draft.SaveConfig(config); err != nil {
+		if err := staged.SaveConfig(config); err != nil {
 			return false, err
 		}
-		if _, err := draft.AddRules(config.Storage); err != nil {
+		if _, err := staged.AddRules(config.Storage); err != nil {
 			return false, err
 		}
 	}
 	for log := range event.LogCount {
-		if err := jsonl.Append(draft.Log(log), lines[log]); err != nil {
+		if err := jsonl.Append(staged.Log(log), lines[log]); err != nil {
 			return false, err
 		}
 	}
-	if err := os.Rename(draft.Dir(), ws.Dir()); errors.Is(err, os.ErrExist) && ws.HasStore() {
+	if err := os.Rename(staged.Dir(), ws.Dir()); errors.Is(err, os.ErrExist) && ws.HasStore() {
 		return false, nil
 	} else if err != nil {
 		return false, err

@@ -5,18 +5,20 @@ import (
 	"slices"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
-	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
+	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/memory"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
-// plan is what one import adds to the store.
-type plan struct {
+// draft is what one import adds to the store.
+type draft struct {
 	Report
 	ix      *index.Index
 	records *records
+	peer    foreign.Peer
 	taken   []*line
+	err     error
 	// changed holds the uids of the issues that get an import line.
 	changed map[string]bool
 	// ahead and behind are set if anything shows the source to be later, or earlier, than one imported before.
@@ -32,8 +34,6 @@ type known struct {
 	edges   []*event.Line
 	// age compares the record's time with that of the last import.
 	age event.Time
-	// exported is the line after which the record left in an export, unless an import has come since.
-	exported *event.Line
 	// erased is set if text was erased from the issue. The record is then masked, and unmasked is its line as it came.
 	erased   bool
 	unmasked string
@@ -46,60 +46,59 @@ func (k known) lastImport() *event.Line {
 	return k.imports[len(k.imports)-1]
 }
 
-func newPlan(ix *index.Index, src *Source, rs *records) *plan {
-	p := &plan{ix: ix, records: rs, changed: make(map[string]bool, len(rs.all))}
-	p.Report = Report{
+func newDraft(ix *index.Index, src *foreign.Source, rs *records) *draft {
+	d := &draft{ix: ix, records: rs, peer: src.Peer, changed: make(map[string]bool, len(rs.all))}
+	d.Report = Report{
 		Format: src.Format, Source: src.Path, Found: rs.found, NotIssues: src.NotIssues,
 		Outdated: []string{}, Undecided: []string{}, Problems: append(append([]string{}, src.Problems...), rs.problems...),
 	}
 	var again []known
 	for _, r := range rs.all {
 		if n := ix.ByUID(r.Issue.UID); n != nil {
-			again = append(again, p.compare(r, n))
+			again = append(again, d.compare(r, n))
 			continue
 		}
-		p.ahead, p.changed[r.Issue.UID] = true, true
-		p.add(&r.line)
-		p.addMissing(r.edges)
+		d.ahead, d.changed[r.Issue.UID] = true, true
+		d.add(&r.line)
+		d.addMissing(r.edges)
 		// Another issue under this id may have a comment with the same event id.
 		for _, l := range r.notes {
-			p.add(l)
+			d.add(l)
 		}
 	}
 	for n := range ix.All() {
-		p.behind = p.behind || n.CreatedAt > rs.newest && rs.byUID[n.UID] == nil && beads.IsOriginOf(n)
+		d.behind = d.behind || n.CreatedAt > rs.newest && rs.byUID[n.UID] == nil && d.peer != nil && d.peer.Began(n)
 	}
 	if src.Latest {
-		p.ahead, p.behind = true, false
+		d.ahead, d.behind = true, false
 	}
 	for _, k := range again {
-		p.update(k)
+		d.update(k)
 	}
-	p.addMissing(rs.strays)
-	return p
+	d.addMissing(rs.strays)
+	return d
 }
 
-func (p *plan) add(l *line) {
-	p.taken = append(p.taken, l)
-	p.Added.count(l)
+func (d *draft) add(l *line) {
+	d.taken = append(d.taken, l)
+	d.Added.count(l)
 }
 
-func (p *plan) addMissing(lines []*line) {
+func (d *draft) addMissing(lines []*line) {
 	for _, l := range lines {
-		if !p.ix.HasEvent(l.ID) {
-			p.add(l)
+		if !d.ix.HasEvent(l.ID) {
+			d.add(l)
 		}
 	}
 }
 
-func (p *plan) compare(r *record, n *index.Node) known {
+func (d *draft) compare(r *record, n *index.Node) known {
 	k := known{record: r, node: n, unmasked: r.Raw}
 	if holes := n.Holes(); len(holes) > 0 {
 		k.erased = true
 		r.mask(n, holes)
 	}
-	lines := n.Lines()
-	for _, l := range lines {
+	for _, l := range n.Lines() {
 		switch l.Kind {
 		case event.Import:
 			k.imports = append(k.imports, l)
@@ -108,67 +107,68 @@ func (p *plan) compare(r *record, n *index.Node) known {
 		default:
 		}
 	}
-	last := k.lastImport()
-	if l := beads.ExportedAfter(&r.Line, lines); l != nil && (last == nil || l.Order >= last.Order) {
-		k.exported = l
-	}
-	switch {
-	case last == nil && k.exported != nil:
-		k.age = max(r.Time-k.exported.Order, 0)
+	switch last := k.lastImport(); {
 	case last == nil:
 		k.age = r.Time - n.UpdatedAt
+		if d.peer == nil {
+			break
+		}
+		if exported := d.peer.Exported(n, &r.Line); exported != nil {
+			k.age = max(r.Time-exported.Order, 0)
+		}
 	case last.Raw != r.Raw:
-		k.age = r.Time - decode(event.Issues, last.Raw).Time
-		p.ahead, p.behind = p.ahead || k.age > 0, p.behind || k.age < 0
+		k.age = r.Time - foreign.HeadOf(last).Time
+		d.ahead, d.behind = d.ahead || k.age > 0, d.behind || k.age < 0
 	}
 	return k
 }
 
-func (p *plan) update(k known) {
+func (d *draft) update(k known) {
 	for _, l := range unechoed(k.notes, k.node) {
-		p.add(l)
+		d.add(l)
 	}
 	switch last := k.lastImport(); {
-	case last != nil && repeats(&k.Line, last, k.erased):
-	case p.Format == beads.Format && asExported(k.record, k.node) && !beads.IsOriginOf(k.node):
-	case !p.supersedes(k):
+	case last != nil && k.age == 0 && foreign.Repeats(&k.Line, last, k.erased):
+	case d.peer != nil && d.peer.Echoes(k.node, &k.Line):
+	case !d.supersedes(k):
 		if k.age < 0 || k.node.Status == crumb.Tombstone {
-			p.Outdated = append(p.Outdated, k.node.ID)
+			d.Outdated = append(d.Outdated, k.node.ID)
 		} else {
-			p.Undecided = append(p.Undecided, k.node.ID)
+			d.Undecided = append(d.Undecided, k.node.ID)
 		}
 		return
 	default:
-		p.replace(k)
+		d.replace(k)
 	}
-	p.updateEdges(k)
+	d.updateEdges(k)
 }
 
 // replace adds the record's import line behind the last, and behind any baselines.
-func (p *plan) replace(k known) {
+func (d *draft) replace(k known) {
 	previous := k.node.UpdatedAt
 	if last := k.lastImport(); last != nil {
 		previous = last.Order
 	}
-	if p.Format == beads.Format {
-		lines, untouched := baselines(k)
+	if d.peer != nil {
+		baselines, untouched := d.peer.Baselines(k.node, &k.Line)
 		if untouched {
 			return
 		}
-		for _, l := range lines {
-			p.taken, previous = append(p.taken, l), l.Order
+		for _, b := range baselines {
+			l := d.after(d.encode(b.IssueEvent, &k.line), b.After)
+			d.taken, previous = append(d.taken, l), l.Order
 		}
 	}
-	p.taken, p.changed[k.Issue.UID] = append(p.taken, after(k.line, previous)), true
-	p.UpdatedIssues++
+	d.taken, d.changed[k.Issue.UID] = append(d.taken, d.after(&k.line, previous)), true
+	d.UpdatedIssues++
 }
 
 // supersedes reports whether a record that differs from its last import is the later of the two.
 //
-// bd changes labels and edges without touching updated_at, so with equal times
+// A tracker may change labels and edges and leave the time as it was, so with equal times
 // the rest of the source has to say. A version that was imported before is taken
 // for an old copy, unless something shows that the source has moved on since.
-func (p *plan) supersedes(k known) bool {
+func (d *draft) supersedes(k known) bool {
 	switch {
 	case k.age != 0:
 		return k.age > 0
@@ -176,18 +176,16 @@ func (p *plan) supersedes(k known) bool {
 		return true
 	case k.node.Status == crumb.Tombstone && !k.deleted:
 		return false
-	case p.Format != beads.Format: // only an edit by hand leaves the time as it was
-		return true
 	}
-	if slices.ContainsFunc(k.imports, func(l *event.Line) bool { return repeats(&k.Line, l, k.erased) }) {
-		return p.ahead && !p.behind
+	if slices.ContainsFunc(k.imports, func(l *event.Line) bool { return foreign.Repeats(&k.Line, l, k.erased) }) {
+		return d.ahead && !d.behind
 	}
-	return p.ahead || !p.behind
+	return d.ahead || !d.behind
 }
 
 // updateEdges makes the issue's imported edges those of the record. An edge
 // that was last added or removed in Crumbs stays as it is, unless the source has added it since.
-func (p *plan) updateEdges(k known) {
+func (d *draft) updateEdges(k known) {
 	type key struct {
 		to      string
 		depType crumb.DepType
@@ -196,7 +194,7 @@ func (p *plan) updateEdges(k known) {
 	stored := make([]*line, len(k.edges))
 	deciding := make(map[key]*line, len(k.edges))
 	for i, l := range k.edges {
-		stored[i] = decode(event.Deps, l.Raw)
+		stored[i] = new(lineOf(foreign.HeadOf(l)))
 		deciding[keyOf(stored[i])] = stored[i]
 	}
 	wanted := make(map[key]bool, len(k.record.edges))
@@ -204,17 +202,17 @@ func (p *plan) updateEdges(k known) {
 		wanted[keyOf(l)] = true
 		switch now := deciding[keyOf(l)]; {
 		case now != nil && now.Link.Removed && k.imported(now):
-			p.add(after(*l, now.Order))
+			d.add(d.after(l, now.Order))
 		case now == nil || l.Order > now.Order && now.Link.Removed:
-			p.addMissing([]*line{l})
-		case k.imported(now) && (l.Order > now.Order || now.Link.AnyChild != l.Link.AnyChild && p.changed[k.Issue.UID]):
-			p.add(after(*l, now.Order))
+			d.addMissing([]*line{l})
+		case k.imported(now) && (l.Order > now.Order || now.Link.AnyChild != l.Link.AnyChild && d.changed[k.Issue.UID]):
+			d.add(d.after(l, now.Order))
 		}
 	}
 	for _, l := range stored {
 		if deciding[keyOf(l)] == l && !wanted[keyOf(l)] && !l.Link.Removed && k.imported(l) {
-			p.taken = append(p.taken, removal(l))
-			p.RemovedDependencies++
+			d.taken = append(d.taken, d.removal(l))
+			d.RemovedDependencies++
 		}
 	}
 }
@@ -230,10 +228,10 @@ func (k known) target(to event.Ref) string {
 	return to.ID
 }
 
-// lines returns what the plan adds.
-func (p *plan) lines() (batch event.Batch) {
+// lines returns what the draft adds.
+func (d *draft) lines() (batch event.Batch) {
 	var sizes [event.LogCount]int
-	for _, l := range p.taken {
+	for _, l := range d.taken {
 		sizes[l.Kind.Log()] += len(l.Raw) + 1
 	}
 	for log, size := range sizes {
@@ -241,7 +239,7 @@ func (p *plan) lines() (batch event.Batch) {
 			batch[log] = memory.Buffer(size)
 		}
 	}
-	for _, l := range p.taken {
+	for _, l := range d.taken {
 		log := l.Kind.Log()
 		batch[log] = append(append(batch[log], l.Raw...), '\n')
 	}

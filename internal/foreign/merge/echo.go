@@ -7,16 +7,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/index"
 )
 
-// What was exported from Crumbs can come back in a later import. This file
-// recognises it, so that it does not come in a second time under another identity.
-
-// asExported reports whether the record has the issue's time, and agrees in all that bd changes without a new one.
-func asExported(r *record, n *index.Node) bool {
-	sorted := func(labels []string) []string { return slices.Sorted(slices.Values(labels)) }
-	parent := n.ParentNode()
-	return r.Time == n.UpdatedAt && slices.Equal(sorted(r.labels), sorted(n.Labels)) &&
-		(parent == nil && r.parent == "" || parent != nil && (parent.UID == r.parent || !parent.Exists()))
-}
+// A comment that was exported from Crumbs can come back in a later import, under another id.
 
 // unechoed returns the notes less the comments that the issue has under other ids, and the phase records of those.
 func unechoed(notes []*line, n *index.Node) []*line {

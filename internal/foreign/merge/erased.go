@@ -8,6 +8,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/erase"
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -31,7 +32,8 @@ type masker struct {
 // mask masks the record's lines. They keep their ids, as the stored ones did.
 func (r *record) mask(n *index.Node, holes []erase.Hole) {
 	m := masker{holes: holes, whole: n.Status == crumb.Tombstone, kept: map[string]bool{}}
-	for _, l := range n.Lines() {
+	lines := n.Lines()
+	for _, l := range lines {
 		for _, at := range codec.Strings(l.Raw) {
 			m.kept[l.Raw[at[0]:at[1]]] = true
 		}
@@ -39,7 +41,7 @@ func (r *record) mask(n *index.Node, holes []erase.Hole) {
 			m.whole = m.whole && len(erase.All(l.Raw)) == 0
 		}
 	}
-	for _, l := range n.Lines() {
+	for _, l := range lines {
 		if !m.whole && strings.Contains(l.Raw, "*") {
 			m.search(l, r)
 		}
@@ -47,7 +49,6 @@ func (r *record) mask(n *index.Node, holes []erase.Hole) {
 	for _, l := range slices.Concat([]*line{&r.line}, r.edges, r.notes) {
 		l.Raw = m.mask(l.Raw)
 	}
-	r.labels = headOf(event.Issues, r.Raw).Change.Labels
 }
 
 // search looks in the record for what a stored line may have lost.
@@ -56,7 +57,7 @@ func (m *masker) search(l *event.Line, r *record) {
 	case l.Kind != event.Import:
 		// The record's own notes and edges are known by their ids, and are not added again.
 		m.unfound = m.unfound || !slices.ContainsFunc(slices.Concat(r.notes, r.edges), func(own *line) bool { return own.ID == l.ID })
-	case !converted(l):
+	case !l.Hashed():
 		text := erasedText(l, r.Raw)
 		if text == "" {
 			// Of several erased texts, the holes find those in strings that have not changed.
@@ -72,8 +73,8 @@ func (m *masker) search(l *event.Line, r *record) {
 func withUnchanged(l *event.Line, source string) *event.Line {
 	filled, places := []byte(l.Raw), maps.Collect(codec.Strings(source))
 	for pointer, at := range codec.Strings(l.Raw) {
-		if text := source[places[pointer][0]:places[pointer][1]]; fits(l.Raw[at[0]:at[1]], text) {
-			copy(filled[at[0]:], text)
+		if text := source[places[pointer][0]:places[pointer][1]]; foreign.Fits(l.Raw[at[0]:at[1]], text) {
+			copy(filled[at[0]:at[1]], text)
 		}
 	}
 	return &event.Line{Raw: string(filled), ID: l.ID}
@@ -99,7 +100,7 @@ func (m *masker) mask(raw string) string {
 // source has it anywhere. The line's id is a hash of what it said, and so tells
 // the text from any other, even where the words around it have changed.
 func erasedText(l *event.Line, source string) string {
-	blanked, run := withID(l, blankID), ""
+	blanked, run := l.Preimage(), ""
 	for stars := range strings.FieldsFuncSeq(blanked, func(r rune) bool { return r != '*' }) {
 		run = max(run, stars)
 	}
@@ -121,29 +122,11 @@ func erasedText(l *event.Line, source string) string {
 	return ""
 }
 
-// fits reports whether two texts are the same but for what is masked in either.
-func fits(a, b string) bool {
-	if len(a) != len(b) {
-		return false
-	}
-	for i := range len(a) {
-		if a[i] != b[i] && a[i] != '*' && b[i] != '*' {
-			return false
-		}
-	}
-	return true
-}
-
-// repeats reports whether a new line says what a stored one does.
-func repeats(l, stored *event.Line, erased bool) bool {
-	return l.Raw == stored.Raw || content(l) == content(stored) || erased && fits(content(l), content(stored))
-}
-
 // imported reports whether an importer wrote a stored edge. A masked one has lost
 // the proof, but an edge made in Crumbs has no text to mask other than its actor.
 func (k known) imported(edge *line) bool {
-	if !k.erased || converted(&edge.Line) {
-		return converted(&edge.Line)
+	if hashed := edge.Hashed(); hashed || !k.erased {
+		return hashed
 	}
 	body := edge.Body()
 	return slices.Contains(body.Metadata, '*') || slices.Contains(body.Extra, '*') || erasedText(&edge.Line, k.unmasked) != ""

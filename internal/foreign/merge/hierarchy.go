@@ -8,13 +8,14 @@ import (
 )
 
 // adapt frees the hierarchy if what comes in does not fit three tiers.
-func (p *plan) adapt(config *workspace.Config) {
-	if p.Prefix = config.Prefix; config.Hierarchy == workspace.Free {
+func (d *draft) adapt(config *workspace.Config) {
+	d.Prefix = config.Prefix
+	if config.Hierarchy == workspace.Free {
 		return
 	}
-	for _, r := range p.records.all {
-		if why := p.misfit(r); why != "" {
-			config.Hierarchy, p.FreedHierarchy = workspace.Free, &why
+	for _, r := range d.records.all {
+		if why := d.misfit(r); why != "" {
+			config.Hierarchy, d.FreedHierarchy = workspace.Free, &why
 			return
 		}
 	}
@@ -30,8 +31,8 @@ func freeHierarchy(ws *workspace.Workspace) error {
 }
 
 // misfit says how a record breaks the three tiers, if it does.
-func (p *plan) misfit(r *record) string {
-	if r.deleted || r.parent == "" || !p.changed[r.Issue.UID] && !p.changed[r.parent] {
+func (d *draft) misfit(r *record) string {
+	if r.deleted || r.parent == "" || !d.changed[r.Issue.UID] && !d.changed[r.parent] {
 		return ""
 	}
 	if r.issueType == crumb.Epic {
@@ -44,7 +45,7 @@ func (p *plan) misfit(r *record) string {
 		}
 	}
 	for _, uid := range parents {
-		switch parent := p.live(uid); {
+		switch parent := d.live(uid); {
 		case parent == nil:
 		case parent.issueType.IsLeaf():
 			return fmt.Sprintf("the %s %s has children", parent.issueType, parent.Issue.ID)
@@ -54,15 +55,16 @@ func (p *plan) misfit(r *record) string {
 	}
 	above := r
 	for range 3 {
-		if above = p.live(above.parent); above == nil {
+		above = d.live(above.parent)
+		if above == nil {
 			return ""
 		}
 	}
 	return r.Issue.ID + " is below the third tier"
 }
 
-func (p *plan) live(uid string) *record {
-	if r := p.records.byUID[uid]; r != nil && !r.deleted {
+func (d *draft) live(uid string) *record {
+	if r := d.records.byUID[uid]; r != nil && !r.deleted {
 		return r
 	}
 	return nil

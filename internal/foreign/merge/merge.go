@@ -11,29 +11,12 @@ import (
 	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
-
-// Source is all that another tracker holds now, as events.
-type Source struct {
-	// Format is what the issues' uids were hashed with, such as "beads".
-	Format string
-	// Path is the file or folder that was read, as the report should name it.
-	Path string
-	// Batches hold one import line for each issue, with its edges, comments and
-	// phase records. Import and edge lines leave their ids to event.Batch.Add:
-	// that is how a later import tells them from edits made in Crumbs.
-	Batches []event.Batch
-	// NotIssues counts the well-formed records that are not issues.
-	NotIssues int
-	// Problems say what could not be converted, each starting with its file.
-	Problems []string
-	// Latest is the user's word that this is no old copy, for the records whose times cannot tell.
-	Latest bool
-}
 
 // Counts are numbers of records.
 type Counts struct {
@@ -74,104 +57,106 @@ type Options struct {
 	Config workspace.Config
 }
 
-// Converter makes a source. Some formats do not say which of the project's issues each record is.
-type Converter interface {
-	Convert(Project) (*Source, error)
+// Preview converts for a project that may have no store yet, and locks nothing.
+func Preview(st *store.Store, convert foreign.Converter) (src *foreign.Source, err error) {
+	ws, ran := st.Workspace(), false
+	if _, alone := convert.(foreign.SelfContained); !alone || ws.HasStore() {
+		err = st.Read(func(state *store.State) (err error) {
+			ran = true
+			project := foreign.Project{Index: state.Index, Prefix: state.Config.Prefix}
+			if state.InPlace {
+				project.Prefix = commonPrefix(index.Take(state.Select(index.Query{}, false), 100), project.Prefix)
+			}
+			src, err = convert.Convert(project)
+			return err
+		})
+	}
+	if !ran && !ws.HasStore() {
+		return convert.Convert(foreign.Project{Index: index.New(0), Prefix: ws.DefaultConfig().Prefix})
+	}
+	return src, err
 }
 
-// ConverterFunc is a function as a Converter.
-type ConverterFunc func(Project) (*Source, error)
-
-// Convert calls f.
-func (f ConverterFunc) Convert(project Project) (*Source, error) { return f(project) }
-
-func planFor(ix *index.Index, src *Source) (*plan, error) {
+func prepare(ix *index.Index, src *foreign.Source) (*draft, error) {
 	records := readRecords(src)
 	if len(records.all) == 0 && len(src.Problems) > 0 {
 		return nil, crumb.Errorf(crumb.Failure, "no issue in %s can be read:\n%s", src.Path, strings.Join(src.Problems[:min(len(src.Problems), 5)], "\n")).
 			WithHint("check that it is in the %s format; nothing was imported", src.Format)
 	}
-	return newPlan(ix, src, records), nil
+	d := newDraft(ix, src, records)
+	return d, d.err
 }
 
 // Run imports what convert makes, and starts the store if there is none.
 // It converts under the write lock, so that no other writer takes an id that the converter chose.
-func Run(ctx context.Context, st *store.Store, convert Converter, options Options) (*Report, error) {
+func Run(ctx context.Context, st *store.Store, convert foreign.Converter, options Options) (*Report, error) {
 	ws := st.Workspace()
 	if !ws.HasStore() {
 		src, err := Preview(st, convert)
 		if err != nil {
 			return nil, err
 		}
-		p, err := planFor(index.New(0), src)
+		d, err := prepare(index.New(0), src)
 		if err != nil {
 			return nil, err
 		}
 		config := options.Config
 		if config.Prefix == "" {
-			config.Prefix = commonPrefix(p.records.all, ws.DefaultConfig().Prefix)
+			config.Prefix = commonPrefix(d.records.all, ws.DefaultConfig().Prefix)
 		}
-		p.adapt(&config)
-		p.Store, p.DryRun, p.Created = ws.Dir(), options.DryRun, true
+		d.adapt(&config)
+		d.Store, d.DryRun, d.Created = ws.Dir(), options.DryRun, true
 		if options.DryRun {
-			return &p.Report, nil
+			return &d.Report, nil
 		}
-		if created, err := create(ws, config, p.lines()); created || err != nil {
-			return &p.Report, err
+		if created, err := create(ws, config, d.lines()); created || err != nil {
+			return &d.Report, err
 		}
 	}
-	var p *plan
-	prepare := func(state *store.State) (event.Batch, error) {
-		src, err := convert.Convert(Project{state.Index, state.Config.Prefix})
+	var d *draft
+	lines := func(state *store.State) (event.Batch, error) {
+		src, err := convert.Convert(foreign.Project{Index: state.Index, Prefix: state.Config.Prefix})
 		if err == nil {
-			p, err = planFor(state.Index, src)
+			d, err = prepare(state.Index, src)
 		}
 		if err != nil {
 			return event.Batch{}, err
 		}
-		p.Store, p.DryRun = ws.Dir(), options.DryRun
-		config := state.Config
-		p.adapt(&config)
-		return p.lines(), nil
+		d.Store, d.DryRun = ws.Dir(), options.DryRun
+		d.adapt(new(state.Config))
+		return d.lines(), nil
 	}
 	var err error
 	if options.DryRun {
 		err = st.Read(func(state *store.State) error {
-			_, err := prepare(state)
+			_, err := lines(state)
 			return err
 		})
 	} else {
-		err = st.Append(ctx, prepare, nil)
+		err = st.Append(ctx, lines, nil)
 	}
 	if err != nil {
 		return nil, err
 	}
 	// The setting follows the lines, so that an import which is refused has changed nothing.
-	if p.FreedHierarchy != nil && !options.DryRun {
+	if d.FreedHierarchy != nil && !options.DryRun {
 		if err := freeHierarchy(ws); err != nil {
-			p.Problems = append(p.Problems, fmt.Sprintf("%s: set hierarchy: free by hand, because %s and the file cannot be changed (%v)", ws.ConfigPath(), *p.FreedHierarchy, err))
-			p.FreedHierarchy = nil
+			d.Problems = append(d.Problems, fmt.Sprintf("%s: set hierarchy: free by hand, because %s and the file cannot be changed (%v)", ws.ConfigPath(), *d.FreedHierarchy, err))
+			d.FreedHierarchy = nil
 		}
 	}
-	return &p.Report, nil
-}
-
-// Pending returns the uid of an issue that importing the source would change, or "".
-func Pending(ix *index.Index, src *Source) string {
-	if taken := newPlan(ix, src, readRecords(src)).taken; len(taken) > 0 {
-		return taken[0].Issue.UID
-	}
-	return ""
+	return &d.Report, nil
 }
 
 // commonPrefix returns the prefix that most ids have.
-func commonPrefix(records []*record, fallback string) string {
+func commonPrefix[T interface{ Ref() event.Ref }](issues []T, fallback string) string {
 	counts := map[string]int{}
 	best := ""
-	for _, r := range records {
-		root, _, _ := strings.Cut(r.Issue.ID, ".")
+	for _, issue := range issues {
+		root, _, _ := strings.Cut(issue.Ref().ID, ".")
 		if i := strings.LastIndexByte(root, '-'); i > 0 {
-			if counts[root[:i]]++; counts[root[:i]] > counts[best] {
+			counts[root[:i]]++
+			if counts[root[:i]] > counts[best] {
 				best = root[:i]
 			}
 		}

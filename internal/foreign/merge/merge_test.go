@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/service/present"
@@ -45,13 +46,14 @@ func (c clone) bring(file string) *Report {
 	c.t.Helper()
 	path := filepath.Join(c.t.TempDir(), "issues.jsonl")
 	c.check(os.WriteFile(path, []byte(file), 0o666))
-	src, err := ReadBeads(beads.Source{Issues: path}, "")
+	src, err := beads.Read(beads.Source{Issues: path}, "")
 	c.check(err)
 	report, err := Run(c.t.Context(), c.Store, src, Options{Config: c.Workspace().DefaultConfig()})
 	c.check(err)
 	c.check(c.Read(func(state *store.State) error {
-		src := src.source(state.Index)
-		if again := newPlan(state.Index, src, readRecords(src)).lines(); !again.Empty() {
+		src, err := src.Convert(foreign.Project{Index: state.Index})
+		c.check(err)
+		if again := newDraft(state.Index, src, readRecords(src)).lines(); !again.Empty() {
 			c.t.Errorf("a second import would add %s", again)
 		}
 		return nil
@@ -280,13 +282,13 @@ func TestNoWriterComesBetweenTheConverterAndItsLines(t *testing.T) {
 	c.bring(file(1, 1))
 	rival := store.Open(c.Workspace(), time.Now)
 	defer rival.Close()
-	_, err := Run(t.Context(), c.Store, ConverterFunc(func(Project) (*Source, error) {
+	_, err := Run(t.Context(), c.Store, foreign.ConverterFunc(func(foreign.Project) (*foreign.Source, error) {
 		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 		defer cancel()
 		if rival.Append(ctx, func(*store.State) (event.Batch, error) { return event.Batch{}, nil }, nil) == nil {
 			t.Error("another writer got the lock")
 		}
-		return new(Source), nil
+		return new(foreign.Source), nil
 	}), Options{})
 	c.check(err)
 }
@@ -320,11 +322,11 @@ func TestARefusedImportLeavesTheHierarchyStrict(t *testing.T) {
 	c := newClone(t)
 	c.bring(file(1, 1))
 	ws := c.Workspace()
-	_, err := Run(t.Context(), c.Store, ConverterFunc(func(Project) (*Source, error) {
+	_, err := Run(t.Context(), c.Store, foreign.ConverterFunc(func(foreign.Project) (*foreign.Source, error) {
 		// The log becomes one that cannot be written, whoever runs the test.
 		c.check(os.Remove(ws.Log(event.Issues)))
 		c.check(os.Mkdir(ws.Log(event.Issues), 0o777))
-		src, epic := new(Source), event.NewIssueEvent(event.Import, event.Ref{ID: "a.1", UID: "0123456789ab"})
+		src, epic := new(foreign.Source), event.NewIssueEvent(event.Import, event.Ref{ID: "a.1", UID: "0123456789ab"})
 		epic.Title, epic.Type = "An epic with a parent", crumb.Epic
 		epic.SetParent(event.Ref{ID: "a", UID: "ba9876543210"})
 		return src, src.Add(epic, nil, 0)

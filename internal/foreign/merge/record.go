@@ -4,14 +4,13 @@ import (
 	"bytes"
 	"fmt"
 
-	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
-	"github.com/crumbs-tracker/crumbs/internal/jsonl"
+	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/parallel"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
-// line is what planning needs to know of a line.
+// line is what a draft needs to know of a line.
 type line struct {
 	event.Line
 	Issue event.Ref
@@ -19,13 +18,17 @@ type line struct {
 	Link  event.Link
 }
 
+func lineOf(h *event.Head) line { return line{h.Line, h.Issue, h.Time, h.Link} }
+
+// Ref names the line's issue.
+func (l *line) Ref() event.Ref { return l.Issue }
+
 // record is an issue of the source: its import line, and the lines that belong to it.
 type record struct {
 	line
 	issueType crumb.Type
 	parent    string
 	created   event.Time
-	labels    []string
 	deleted   bool
 	edges     []*line
 	// notes are comments and phase records.
@@ -43,35 +46,26 @@ type records struct {
 	problems []string
 }
 
-func readRecords(src *Source) *records {
+func readRecords(src *foreign.Source) *records {
 	type part struct {
 		records  []record
 		rest     []line
 		problems []string
 	}
 	parts := parallel.Chunks(src.Batches, 1, func(batches []event.Batch) (p part) {
-		var (
-			decoder event.Decoder
-			h       event.Head
-		)
 		lines := 0
 		for _, log := range batches[0] {
 			lines += bytes.Count(log, []byte("\n"))
 		}
 		p.records, p.rest = make([]record, 0, min(lines, 64)), make([]line, 0, lines)
-		for log := range event.LogCount {
-			for _, raw := range (jsonl.Block{Data: batches[0][log]}).Lines() {
-				err := decoder.Decode(log, codec.Shared(raw), &h)
-				switch l, c := (line{h.Line, h.Issue, h.Time, h.Link}), &h.Change; {
-				case err != nil:
-					p.problems = append(p.problems, fmt.Sprintf("%s: skipped a record that %v: %.120s", src.Path, err, raw))
-				case h.Kind == event.Import:
-					p.records = append(p.records, record{
-						line: l, issueType: c.Type, parent: c.Parent.UID, labels: c.Labels, created: c.CreatedAt, deleted: c.Status == crumb.Tombstone,
-					})
-				default:
-					p.rest = append(p.rest, l)
-				}
+		for h, err := range foreign.Heads(batches) {
+			switch c := &h.Change; {
+			case err != nil:
+				p.problems = append(p.problems, fmt.Sprintf("%s: skipped a record that %v", src.Path, err))
+			case h.Kind == event.Import:
+				p.records = append(p.records, record{line: lineOf(h), issueType: c.Type, parent: c.Parent.UID, created: c.CreatedAt, deleted: c.Status == crumb.Tombstone})
+			default:
+				p.rest = append(p.rest, lineOf(h))
 			}
 		}
 		return p

@@ -1,69 +1,52 @@
 package merge
 
 import (
-	"strings"
+	"fmt"
 
+	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/foreign"
 )
 
-// blankID is what event.Batch.Add has in place of a line's id while it hashes the line.
-const blankID = "0000000000000000"
-
-const orderKey = `,"order":"`
-
-func withID(l *event.Line, id string) string { return strings.Replace(l.Raw, l.ID, id, 1) }
-
-// converted reports whether an importer wrote the line: no other writer's id is a hash of this kind.
-func converted(l *event.Line) bool { return event.HashEventID(withID(l, blankID)) == l.ID }
-
-// content is a line less its id and any order that after gave it.
-func content(l *event.Line) string {
-	text := withID(l, blankID)
-	if i := strings.LastIndex(text, orderKey); i >= 0 && strings.Count(text[i+len(orderKey):], `"`) == 1 && !strings.HasSuffix(text, "}}") {
-		return text[:i] + "}"
+// after returns an import or an edge line, moved to just behind order if it would not come
+// later by itself. The step is too small for an edit made in Crumbs to fall inside it.
+func (d *draft) after(l *line, order event.Time) *line {
+	if l.Order > order {
+		return l
 	}
-	return text
-}
-
-// after returns the line, moved to just behind order if it would not come later by itself.
-// The step is too small for an edit made in Crumbs to fall inside it.
-func after(l line, order event.Time) *line {
-	if l.Order <= order {
-		l.Order = order + 1
-		stamp, _ := l.Order.MarshalText() // it cannot fail
-		l.rehash(strings.TrimSuffix(content(&l.Line), "}") + orderKey + string(stamp) + `"}`)
+	// The order is the last key, and not in the envelope's place: all clones must write the same bytes.
+	if l.Kind == event.Edge {
+		var e struct {
+			event.EdgeEvent
+			Order event.Time `json:"order"`
+		}
+		_ = codec.UnmarshalString(l.Raw, &e) // it was encoded from such an event
+		e.EventID, e.Order = "", order+1
+		return d.encode(&e, l)
 	}
-	return &l
-}
-
-// rehash replaces the line with text, whose id is blank.
-func (l *line) rehash(text string) {
-	l.ID = event.HashEventID(text)
-	l.Raw = strings.Replace(text, blankID, l.ID, 1)
+	var e struct {
+		event.IssueEvent
+		Order event.Time `json:"order"`
+	}
+	_ = codec.UnmarshalString(l.Raw, &e) // as above
+	e.EventID, e.Order = "", order+1
+	return d.encode(&e, l)
 }
 
 // removal returns the line that removes the edge which added adds. No source says
 // when it dropped an edge, so the removal comes straight after, and any later line overrules it.
-func removal(added *line) *line {
+func (d *draft) removal(added *line) *line {
 	e := event.NewEdgeEvent(added.Issue, added.Link.To, added.Link.Type)
 	e.Removed, e.CreatedAt = true, added.Order+1
-	return lineOf(e)
+	return d.encode(e, added)
 }
 
-// lineOf encodes an event that is made of what other lines held.
-func lineOf(e event.Event) *line {
-	var batch event.Batch
-	_ = batch.Add(e) // it is no longer than they are
-	return decode(e.Log(), strings.TrimSpace(string(batch[e.Log()])))
-}
-
-// headOf reads a line that is known to be whole.
-func headOf(log event.Log, raw string) (h event.Head) {
-	_ = new(event.Decoder).Decode(log, raw, &h)
-	return h
-}
-
-func decode(log event.Log, raw string) *line {
-	h := headOf(log, raw)
-	return &line{h.Line, h.Issue, h.Time, h.Link}
+// encode returns an event that was made for the sake of a line. If it is too long, the draft fails.
+func (d *draft) encode(e event.Event, cause *line) *line {
+	h, err := foreign.Encode(e)
+	if err != nil {
+		d.err = fmt.Errorf("%s: cannot update %s, so nothing was imported: %w", d.Source, cause.Issue.ID, err)
+		return cause
+	}
+	return new(lineOf(h))
 }

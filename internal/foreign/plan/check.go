@@ -8,7 +8,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
-	"github.com/crumbs-tracker/crumbs/internal/foreign/merge"
+	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/yamldoc"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -42,7 +42,8 @@ func (p *Plan) check() {
 				continue
 			}
 			// Real plans use the key in both senses, and only the documented one can be taken.
-			if other.blockers = append(other.blockers, it); other.position < it.position {
+			other.blockers = append(other.blockers, it)
+			if other.position < it.position {
 				p.warn(name.Line, "blocks makes the earlier %s wait for this %s; for the other way round, write depends_on", other, it.fields.Type)
 			}
 		}
@@ -115,7 +116,7 @@ func (p *Plan) checkDeadlocks() {
 		it.ref = event.Ref{ID: it.String(), UID: strconv.Itoa(i)}
 	}
 	var (
-		graph merge.Source
+		graph foreign.Source
 		err   error
 	)
 	for _, it := range p.items {

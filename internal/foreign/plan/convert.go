@@ -10,7 +10,7 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
-	"github.com/crumbs-tracker/crumbs/internal/foreign/merge"
+	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/yamldoc"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -21,7 +21,7 @@ const actor = "import-plan"
 
 // Conversion is a plan as events.
 type Conversion struct {
-	Source *merge.Source
+	Source *foreign.Source
 	Roots  []Root
 	// Warnings are the plan's own, and those that show beside the store.
 	Warnings []crumb.Warning
@@ -32,9 +32,9 @@ type Root struct{ ID, Title string }
 
 // Convert returns the plan as events. An item that the project already has gives the
 // same line again, unless it changed.
-func (p *Plan) Convert(project merge.Project, clock time.Time) (*Conversion, error) {
+func (p *Plan) Convert(project foreign.Project, clock time.Time) (*Conversion, error) {
 	ix, now := project.Index, event.At(clock.Truncate(time.Microsecond))
-	out := &Conversion{Source: &merge.Source{Format: "plan", Path: p.path}, Warnings: slices.Clone(p.warnings)}
+	out := &Conversion{Source: &foreign.Source{Format: "plan", Path: p.path, Latest: true}, Warnings: slices.Clone(p.warnings)}
 	for _, e := range p.match(ix) {
 		if e.Node.Unfinished() {
 			warning := p.warning(0, "%s %.60q is not in the plan now, and was left as it is", e.Node.ID, e.Node.Title)
@@ -74,7 +74,8 @@ func (p *Plan) surprises(ix *index.Index, it *item) (warnings []crumb.Warning) {
 // event returns the item's import line with the given fields, and the issues that it waits for.
 func (it *item) event(fields event.Fields) (issue *event.IssueEvent, blockers []event.Ref) {
 	issue = event.NewIssueEvent(event.Import, it.ref)
-	if issue.Fields = fields; it.parent != nil {
+	issue.Fields = fields
+	if it.parent != nil {
 		issue.SetParent(it.parent.ref)
 	}
 	for _, other := range it.blockers {
@@ -83,7 +84,7 @@ func (it *item) event(fields event.Fields) (issue *event.IssueEvent, blockers []
 	return issue, blockers
 }
 
-func (it *item) write(src *merge.Source, now event.Time) error {
+func (it *item) write(src *foreign.Source, now event.Time) error {
 	issue, blockers := it.event(it.fields)
 	if it.planID != "" {
 		issue.Extra, _ = codec.Marshal(extra{it.planID}) // strings always encode
@@ -92,7 +93,8 @@ func (it *item) write(src *merge.Source, now event.Time) error {
 	if it.earlier == nil {
 		return src.Add(issue, blockers, now)
 	}
-	if issue.UpdatedAt = it.earlier.Last; !it.earlier.Is(issue) {
+	issue.UpdatedAt = it.earlier.Last
+	if !it.earlier.Is(issue) {
 		// An edit of the plan is later than all that it has seen, whatever the clocks say.
 		issue.UpdatedAt = max(now, it.earlier.Node.LastOrder+event.Microsecond)
 	}
@@ -176,7 +178,7 @@ func nextChildID(ix *index.Index, parent *item, last map[*item]int) string {
 	return node.ID + "." + strconv.Itoa(last[parent])
 }
 
-// linkArtifacts sets the paths of specs. One that was set before stands, since
+// linkArtifacts sets the paths of specs. One that was set before is kept, since
 // the file may have been written by now, and no two items get the same.
 func (p *Plan) linkArtifacts() {
 	used := map[string]bool{}
@@ -208,7 +210,7 @@ func keep(wanted bool, path *string) event.Opt[string] {
 	if !wanted {
 		return event.Opt[string]{}
 	}
-	return event.IfAny(orEmpty(path))
+	return event.IfAny(foreign.ValueOf(path))
 }
 
 // slug spells a title as Line Cook does in the names of spec files, short enough for any file system.

@@ -4,8 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/crumbs-tracker/crumbs/internal/foreign/merge"
 )
 
 // An item that did not find its issue would come in as a new one, with the text
@@ -13,7 +11,7 @@ import (
 
 // unmaskTitle gives an issue the title of the item that it was made from, if that was erased.
 // intact holds the titles that issues have as they are.
-func (m *matcher) unmaskTitle(e *merge.Earlier, intact map[string]bool) {
+func (m *matcher) unmaskTitle(e *earlier, intact map[string]bool) {
 	if !e.Erased || !strings.Contains(e.Title, "*") {
 		return
 	}
@@ -31,7 +29,7 @@ func (m *matcher) unmaskTitle(e *merge.Earlier, intact map[string]bool) {
 }
 
 // unmask returns the trait of the plan's that a masked one stands for, or else the same.
-func (m *matcher) unmask(e *merge.Earlier, trait string) string {
+func (m *matcher) unmask(e *earlier, trait string) string {
 	// New work must not be taken for a deleted issue because of a length.
 	if !strings.Contains(trait, "*") || isBlank(trait) && !e.Node.Live() {
 		return trait

@@ -7,7 +7,7 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
-	"github.com/crumbs-tracker/crumbs/internal/foreign/merge"
+	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -30,8 +30,8 @@ type extra struct {
 type matcher struct {
 	items []*item
 	// children has them by the uid of their parent in the plan, and the roots under "".
-	children map[string][]*merge.Earlier
-	taken    map[*merge.Earlier]bool
+	children map[string][]*earlier
+	taken    map[*earlier]bool
 }
 
 // label is what an item must share with an issue to be found by title.
@@ -41,10 +41,10 @@ type label struct {
 }
 
 // match sets each item's earlier, and returns the issues of the plan's epics that no item has now.
-func (p *Plan) match(ix *index.Index) []*merge.Earlier {
-	m, intact := matcher{p.items, map[string][]*merge.Earlier{}, map[*merge.Earlier]bool{}}, map[string]bool{}
+func (p *Plan) match(ix *index.Index) []*earlier {
+	m, intact := matcher{p.items, map[string][]*earlier{}, map[*earlier]bool{}}, map[string]bool{}
 	for n := range ix.All() {
-		if e := merge.EarlierOf(n, actor); e != nil {
+		if e := earlierOf(n); e != nil {
 			m.children[e.Parent.UID] = append(m.children[e.Parent.UID], e)
 			intact[e.Title] = true
 		}
@@ -53,7 +53,7 @@ func (p *Plan) match(ix *index.Index) []*merge.Earlier {
 		for _, e := range siblings {
 			m.unmaskTitle(e, intact)
 		}
-		slices.SortFunc(siblings, func(a, b *merge.Earlier) int {
+		slices.SortFunc(siblings, func(a, b *earlier) int {
 			return cmp.Or(cmp.Compare(a.CreatedAt, b.CreatedAt), cmp.Compare(a.Node.UID, b.Node.UID))
 		})
 	}
@@ -64,7 +64,7 @@ func (p *Plan) match(ix *index.Index) []*merge.Earlier {
 	m.byTitle(level, m.children[""])
 	m.byContent(level, m.children[""])
 
-	var pool []*merge.Earlier
+	var pool []*earlier
 	for _, root := range level {
 		for _, child := range m.below(root) {
 			pool = append(append(pool, child), m.children[child.Node.UID]...)
@@ -75,7 +75,7 @@ func (p *Plan) match(ix *index.Index) []*merge.Earlier {
 }
 
 // descend matches all that is below the parents, a tier at a time.
-func (m *matcher) descend(parents []*item, pool []*merge.Earlier) {
+func (m *matcher) descend(parents []*item, pool []*earlier) {
 	for len(parents) > 0 {
 		var next []*item
 		for _, parent := range parents {
@@ -94,19 +94,19 @@ func (m *matcher) descend(parents []*item, pool []*merge.Earlier) {
 	}
 }
 
-func (m *matcher) below(it *item) []*merge.Earlier {
+func (m *matcher) below(it *item) []*earlier {
 	if it.earlier == nil {
 		return nil
 	}
 	return m.children[it.earlier.Node.UID]
 }
 
-func (m *matcher) free(issues []*merge.Earlier) []*merge.Earlier {
-	return slices.DeleteFunc(slices.Clone(issues), func(e *merge.Earlier) bool { return m.taken[e] })
+func (m *matcher) free(issues []*earlier) []*earlier {
+	return slices.DeleteFunc(slices.Clone(issues), func(e *earlier) bool { return m.taken[e] })
 }
 
-func (m *matcher) byTitle(items []*item, issues []*merge.Earlier) {
-	titled := map[label][]*merge.Earlier{}
+func (m *matcher) byTitle(items []*item, issues []*earlier) {
+	titled := map[label][]*earlier{}
 	for _, e := range m.free(issues) {
 		titled[label{e.Type, e.Title}] = append(titled[label{e.Type, e.Title}], e)
 	}
@@ -126,13 +126,13 @@ func (m *matcher) byTitle(items []*item, issues []*merge.Earlier) {
 }
 
 // closest picks among issues with the item's title. A sync brings together those that two clones made from different plans.
-func (m *matcher) closest(it *item, issues []*merge.Earlier) (best *merge.Earlier) {
+func (m *matcher) closest(it *item, issues []*earlier) (best *earlier) {
 	if len(issues) == 0 {
 		return nil
 	}
 	best = issues[len(issues)-1]
 	// Namesakes under different parents are told apart by those.
-	if len(issues) == 1 || slices.ContainsFunc(issues, func(e *merge.Earlier) bool { return e.Parent != best.Parent }) {
+	if len(issues) == 1 || slices.ContainsFunc(issues, func(e *earlier) bool { return e.Parent != best.Parent }) {
 		return best
 	}
 	fewest := math.MaxInt
@@ -145,13 +145,13 @@ func (m *matcher) closest(it *item, issues []*merge.Earlier) (best *merge.Earlie
 }
 
 // differences counts the traits that only one of the two has, there and in the namesakes that they hold.
-func (m *matcher) differences(it *item, e *merge.Earlier) int {
+func (m *matcher) differences(it *item, e *earlier) int {
 	ours, theirs := it.traits(), m.issueTraits(e)
 	// A plan id is a trait only of unfinished work, which must not be favoured here.
 	delete(ours, it.planID)
 	delete(theirs, it.planID)
 	count := len(ours) + len(theirs) - 2*shared(ours, theirs)
-	below := map[string]*merge.Earlier{}
+	below := map[string]*earlier{}
 	for _, child := range m.children[e.Node.UID] {
 		below[child.Title] = child
 	}
@@ -172,12 +172,12 @@ func shared(ours, theirs map[string]bool) (count int) {
 	return count
 }
 
-func (m *matcher) byContent(items []*item, issues []*merge.Earlier) {
+func (m *matcher) byContent(items []*item, issues []*earlier) {
 	if !slices.ContainsFunc(items, func(it *item) bool { return it.earlier == nil }) {
 		return
 	}
 	// A trait that several issues have points at none of them, which keeps this linear.
-	owner, sizes := map[string]*merge.Earlier{}, map[*merge.Earlier]int{}
+	owner, sizes := map[string]*earlier{}, map[*earlier]int{}
 	for _, e := range m.free(issues) {
 		traits := m.issueTraits(e)
 		for trait := range traits {
@@ -190,7 +190,7 @@ func (m *matcher) byContent(items []*item, issues []*merge.Earlier) {
 		sizes[e] = len(traits)
 	}
 	for _, it := range items {
-		traits, votes := it.traits(), map[*merge.Earlier]int{}
+		traits, votes := it.traits(), map[*earlier]int{}
 		for trait := range traits {
 			votes[owner[trait]]++
 		}
@@ -205,7 +205,7 @@ func (m *matcher) byContent(items []*item, issues []*merge.Earlier) {
 func most(shared, ours, theirs int) bool { return 2*shared > max(ours, theirs) }
 
 // alike reports whether the item and the issue have most of their content in common, or have none.
-func (m *matcher) alike(it *item, e *merge.Earlier) bool {
+func (m *matcher) alike(it *item, e *earlier) bool {
 	ours, theirs := it.traits(), m.issueTraits(e)
 	return most(shared(ours, theirs), len(ours), len(theirs)) || len(ours)+len(theirs) == 0
 }
@@ -226,11 +226,11 @@ func (it *item) traits() map[string]bool {
 	return set(traits)
 }
 
-func (m *matcher) issueTraits(e *merge.Earlier) map[string]bool {
+func (m *matcher) issueTraits(e *earlier) map[string]bool {
 	text := e.Text()
-	traits := slices.Concat([]string{orEmpty(text.Description), orEmpty(text.UserStory), orEmpty(text.ExternalRef)}, text.AcceptanceCriteria, text.Deliverables)
+	traits := slices.Concat([]string{foreign.ValueOf(text.Description), foreign.ValueOf(text.UserStory), foreign.ValueOf(text.ExternalRef)}, text.AcceptanceCriteria, text.Deliverables)
 	// New work that takes over the id of finished work must not be born closed.
-	if left := new(extra); e.Parent != (event.Ref{}) && e.Node.Unfinished() && codec.Unmarshal(e.Extra(), left) == nil {
+	if left := new(extra); e.Parent != (event.Ref{}) && e.Node.Unfinished() && codec.Unmarshal(e.line.Body().Extra, left) == nil {
 		traits = append(traits, left.PlanID)
 	}
 	if e.Erased {
@@ -254,11 +254,4 @@ func set(texts []string) map[string]bool {
 	}
 	delete(members, "")
 	return members
-}
-
-func orEmpty(s *string) string {
-	if s == nil {
-		return ""
-	}
-	return *s
 }

@@ -38,7 +38,8 @@ func (p *Plan) stamp(now event.Time) {
 			before += step
 			it.fields.CreatedAt = before
 		}
-		if start = end + 1; end < len(p.items) {
+		start = end + 1
+		if end < len(p.items) {
 			before = p.items[end].fields.CreatedAt
 		}
 	}

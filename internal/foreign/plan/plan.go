@@ -25,7 +25,6 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
-	"github.com/crumbs-tracker/crumbs/internal/foreign/merge"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/yamldoc"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -56,7 +55,7 @@ type item struct {
 	blockers          []*item
 
 	ref     event.Ref
-	earlier *merge.Earlier
+	earlier *earlier
 }
 
 func (it *item) String() string { return fmt.Sprintf("%.60q (line %d)", it.fields.Title, it.line) }
@@ -149,7 +148,8 @@ func (p *Plan) fill(it *item, v *yamldoc.Value) {
 			others = append(others, f)
 		}
 	}
-	if it.describe(asProse(others)); it.fields.Title == "" {
+	it.describe(asProse(others))
+	if it.fields.Title == "" {
 		p.fault(it.line, "this %s has no title", it.fields.Type)
 	}
 	for _, f := range lists {
@@ -188,7 +188,8 @@ func (p *Plan) set(it *item, f yamldoc.Field) bool {
 		it.blocks = v.List()
 	case "tdd":
 		word := strings.ToLower(text)
-		if it.tdd = slices.Contains([]string{"true", "yes", "on", "1"}, word); !it.tdd && !slices.Contains([]string{"false", "no", "off", "0", ""}, word) {
+		it.tdd = slices.Contains([]string{"true", "yes", "on", "1"}, word)
+		if !it.tdd && !slices.Contains([]string{"false", "no", "off", "0", ""}, word) {
 			p.fault(f.Line, "tdd is %.60q, and must be true or false", text)
 		}
 	case "bdd_tests":

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
-	"github.com/crumbs-tracker/crumbs/internal/foreign/merge"
+	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 )
 
@@ -32,7 +32,7 @@ func (p *project) take(text string) (added int) {
 		p.Fatal(err)
 	}
 	p.now = p.now.Add(time.Microsecond)
-	conversion, err := plan.Convert(merge.Project{Index: p.Index, Prefix: "t"}, p.now)
+	conversion, err := plan.Convert(foreign.Project{Index: p.Index, Prefix: "t"}, p.now)
 	if err != nil {
 		p.Fatal(err)
 	}

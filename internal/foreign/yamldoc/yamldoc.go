@@ -70,17 +70,17 @@ func Text(r io.Reader) ([]byte, error) {
 	return bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n")), err
 }
 
-// maxMarks bounds the values in a document. The parser takes hundreds of bytes
+// maxSeparators bounds the values in a document. The parser takes hundreds of bytes
 // for each, and can be neither limited nor stopped once it has begun.
-const maxMarks = 1_000_000
+const maxSeparators = 1_000_000
 
 // Parse reads one document. An empty one is Null.
 func Parse(data []byte) (*Value, error) {
-	marks := 0
-	for _, mark := range []string{"\n", ",", "[", "{", "- ", "? ", ": "} {
-		marks += bytes.Count(data, []byte(mark))
+	separators := 0
+	for _, separator := range []string{"\n", ",", "[", "{", "- ", "? ", ": "} {
+		separators += bytes.Count(data, []byte(separator))
 	}
-	if marks > maxMarks {
+	if separators > maxSeparators {
 		return nil, &Error{Cause: "has more than the limit of 1,000,000 lines, keys and items"}
 	}
 	decoder, root := yaml.NewDecoder(bytes.NewReader(data)), new(Value)
@@ -134,7 +134,8 @@ type builder struct{ anchors map[*yaml.Node]*Value }
 
 func (b *builder) build(n *yaml.Node, depth int) (v *Value, err error) {
 	if n.Kind == yaml.AliasNode {
-		if v = b.anchors[n.Alias]; v == nil {
+		v = b.anchors[n.Alias]
+		if v == nil {
 			return nil, &Error{n.Line, "has an alias inside the value that it stands for"}
 		}
 	} else if v, err = b.fill(n, depth); err != nil {

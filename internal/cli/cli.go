@@ -11,6 +11,7 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/crumbs-tracker/crumbs/internal/cli/cmdline"
 	"github.com/crumbs-tracker/crumbs/internal/cli/render"
 	"github.com/crumbs-tracker/crumbs/internal/client"
 	"github.com/crumbs-tracker/crumbs/internal/codec"
@@ -19,17 +20,9 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
-// globals are the flags that every command takes.
-type globals struct {
-	JSON     bool   `group:"Global" help:"Print one JSON value."`
-	Dir      string `group:"Global" name:"directory" short:"C" placeholder:"DIR" help:"Work on the project that DIR is in."`
-	Actor    string `group:"Global" placeholder:"NAME" help:"Sign writes with this name ($CRUMBS_ACTOR, or else the login name)."`
-	NoDaemon bool   `group:"Global" help:"Work on the files even if a daemon runs ($CRUMBS_NO_DAEMON)."`
-}
-
 // app is one run of cr.
 type app struct {
-	globals
+	cmdline.Globals
 	out *render.Printer
 	// client is made at first use, when the globals are known.
 	client func() *client.Client
@@ -58,10 +51,7 @@ func Main(args []string) int {
 		signalled, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 		context.AfterFunc(signalled, func() { stop(); interrupt(context.Cause(signalled)) })
 	})
-	command, err := a.parse(args)
-	if err == nil && command != nil {
-		err = command.run(ctx, a)
-	}
+	err := a.execute(ctx, args)
 	if flushErr := a.out.Flush(); err == nil && flushErr != nil {
 		err = fmt.Errorf("the command ran, but its output could not be written: %w", flushErr)
 	}

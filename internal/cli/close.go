@@ -5,16 +5,13 @@ import (
 	"os"
 	"time"
 
+	"github.com/crumbs-tracker/crumbs/internal/cli/cmdline"
 	"github.com/crumbs-tracker/crumbs/internal/client"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
-type gateFlags struct {
-	Timeout crumb.Duration `env:"CRUMBS_VERIFY_TIMEOUT" placeholder:"D" help:"End a gate, and all that it started, after this long; the default is 10m."`
-}
-
-func (f gateFlags) gates(a *app) client.Gates {
+func (a *app) gates(f cmdline.GateFlags) client.Gates {
 	gates := client.Gates{Timeout: time.Duration(f.Timeout), Starting: func(g crumb.Gate) {
 		a.catchSignals()
 		if !a.JSON {
@@ -30,22 +27,18 @@ func (f gateFlags) gates(a *app) client.Gates {
 
 type closeCmd struct {
 	rpc.CloseParams
-	Gate gateFlags `embed:""`
+	Gate cmdline.GateFlags `embed:""`
 }
 
 func (c *closeCmd) run(ctx context.Context, a *app) error {
 	a.wantFields(&c.CloseParams, a.out.ListFields())
-	raw, err := a.client().Close(ctx, &c.CloseParams, c.Gate.gates(a))
-	return present(a, raw, err, func(result rpc.CloseResult) {
-		a.out.Changed("Closed", result.Closed...)
-		a.out.Freed("ready", result.BecameReady)
-		a.out.Freed("close-eligible", result.CloseEligible)
-	})
+	raw, err := a.client().Close(ctx, &c.CloseParams, a.gates(c.Gate))
+	return present(a, raw, err, a.out.Closed)
 }
 
 type epicCloseEligibleCmd struct {
-	DryRun bool      `help:"List them, and close none."`
-	Gate   gateFlags `embed:""`
+	DryRun bool              `help:"List them, and close none."`
+	Gate   cmdline.GateFlags `embed:""`
 }
 
 func (c *epicCloseEligibleCmd) run(ctx context.Context, a *app) error {
@@ -66,12 +59,12 @@ func (c *epicCloseEligibleCmd) run(ctx context.Context, a *app) error {
 
 type verifyCmd struct {
 	rpc.IssueParams
-	Trust bool      `help:"Put the command on this clone's trust list first."`
-	Gate  gateFlags `embed:""`
+	Trust bool              `help:"Put the command on this clone's trust list first."`
+	Gate  cmdline.GateFlags `embed:""`
 }
 
 func (c *verifyCmd) run(ctx context.Context, a *app) error {
-	result, err := a.client().Verify(ctx, c.ID, c.Trust, c.Gate.gates(a))
+	result, err := a.client().Verify(ctx, c.ID, c.Trust, a.gates(c.Gate))
 	err = a.answer(result, err, func() {
 		if result.Passed {
 			a.out.Changed("Verified", result.Issue)

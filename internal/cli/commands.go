@@ -6,44 +6,30 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/crumbs-tracker/crumbs/internal/cli/cmdline"
 	"github.com/crumbs-tracker/crumbs/internal/cli/render"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
-// command is a row of the command table.
-type command struct {
-	section string
-	// name is one word or two. aliases are other spellings, most of them bd's.
-	name    string
-	aliases []string
-	summary string
-	example string
-	new     func() runner
-}
-
-func (c *command) names() []string { return append([]string{c.name}, c.aliases...) }
-
-func (c *command) description() string {
-	return c.summary + "\n\nExample:\n\n    " + strings.ReplaceAll(c.example, "\n", "\n    ")
-}
+type command = cmdline.Command[runner]
 
 // row describes the command whose arguments parse into a T.
 func row[T any, P interface {
 	*T
 	runner
 }](name, summary, example string, aliases ...string) command {
-	return command{name: name, aliases: aliases, summary: summary, example: example, new: func() runner { return P(new(T)) }}
+	return command{Name: name, Aliases: aliases, Summary: summary, Example: example, New: func() runner { return P(new(T)) }}
 }
 
 func section(title string, rows ...command) []command {
 	for i := range rows {
-		rows[i].section = title
+		rows[i].Section = title
 	}
 	return rows
 }
 
 // commands is the command table, in the order in which help lists it.
-var commands = sync.OnceValue(func() []command {
+var commands = sync.OnceValue(func() cmdline.Table[runner] {
 	return slices.Concat(
 		section("Find work",
 			row[readyCmd]("ready", rpc.Ready.Summary, "cr ready --epic shop-k3v9 --limit 5"),
@@ -118,14 +104,14 @@ func overview(prefix string) string {
 	text.WriteString("Crumbs is a git-native issue tracker for coding-agent loops.\n\nUsage: cr [--json] [-C DIR] [--actor NAME] [--no-daemon] COMMAND\n")
 	heading := ""
 	for _, c := range commands() {
-		if !strings.HasPrefix(c.name, prefix) {
+		if !strings.HasPrefix(c.Name, prefix) {
 			continue
 		}
-		if c.section != heading {
-			heading = c.section
+		if c.Section != heading {
+			heading = c.Section
 			fmt.Fprintf(&text, "\n%s\n", heading)
 		}
-		text.WriteString(render.Hang(fmt.Sprintf("  %-20s ", c.name), firstSentence(c.summary)))
+		text.WriteString(render.Hang(fmt.Sprintf("  %-20s ", c.Name), firstSentence(c.Summary)))
 	}
 	return text.String() + "\nFor a command's flags and an example: cr COMMAND --help\n"
 }

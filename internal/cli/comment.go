@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 
+	"github.com/crumbs-tracker/crumbs/internal/cli/cmdline"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
@@ -11,7 +12,7 @@ type commentAddCmd struct{ rpc.CommentParams }
 
 func (c *commentAddCmd) run(ctx context.Context, a *app) (err error) {
 	if c.Text == "-" {
-		if c.Text, err = readText("-"); err != nil {
+		if c.Text, err = cmdline.ReadText("-"); err != nil {
 			return err
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/crumbs-tracker/crumbs/internal/cli/cmdline"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
@@ -42,13 +43,13 @@ func (c *completeCmd) run(ctx context.Context, a *app) error {
 	} else if i >= 0 {
 		a.Dir = before[i+1]
 	}
-	words, rest := splitCommand(before)
-	cmd, rest, _ := lookup(words, rest)
+	words, rest := commands().Split(before)
+	cmd, rest := commands().Find(words, rest)
 	if cmd == nil {
 		c.offerCommands(a, words)
 		return nil
 	}
-	if parser, err := newParser(cmd, cmd.new(), new(globals)); err == nil {
+	if parser, err := cmd.Parser("cr", cmd.New(), new(cmdline.Globals)); err == nil {
 		c.offerArguments(rpc.OnWarning(ctx, func(crumb.Warning) {}), a, cmd, parser.Model.Node, rest)
 	}
 	return nil
@@ -64,11 +65,11 @@ func (c *completeCmd) offer(a *app, word, meaning string) {
 func (c *completeCmd) offerCommands(a *app, words []string) {
 	seen := map[string]bool{}
 	for _, cmd := range commands() {
-		name := strings.Fields(cmd.name)
+		name := strings.Fields(cmd.Name)
 		if len(name) <= len(words) || !slices.Equal(name[:len(words)], words) || seen[name[len(words)]] {
 			continue
 		}
-		word, meaning := name[len(words)], firstSentence(cmd.summary)
+		word, meaning := name[len(words)], firstSentence(cmd.Summary)
 		if seen[word] = true; len(name) > len(words)+1 {
 			meaning = "The " + word + " commands"
 		}
@@ -108,7 +109,7 @@ func (c *completeCmd) offerArguments(ctx context.Context, a *app, cmd *command, 
 		value = grammar.Positional[0]
 	}
 	if value != nil {
-		c.offerValues(ctx, a, cmd.name, value)
+		c.offerValues(ctx, a, cmd.Name, value)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/crumbs-tracker/crumbs/internal/cli/cmdline"
 	"github.com/crumbs-tracker/crumbs/internal/cli/render"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
@@ -23,7 +24,7 @@ type eraseCmd struct {
 
 func (c *eraseCmd) run(ctx context.Context, a *app) (err error) {
 	if c.TextFile != "" {
-		if c.Text, err = readText(c.TextFile); err != nil {
+		if c.Text, err = cmdline.ReadText(c.TextFile); err != nil {
 			return err
 		}
 		// Spaces around it are what an editor or a paste adds, and a match must not depend on them.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/crumbs-tracker/crumbs/internal/cli/cmdline"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
@@ -21,13 +22,13 @@ func TestOneRuleNamesEverything(t *testing.T) {
 	}
 	underscored := strings.NewReplacer(" ", ".", "-", "_").Replace
 	for _, c := range commands() {
-		parser, err := newParser(&c, c.new(), new(globals))
+		parser, err := c.Parser("cr", c.New(), new(cmdline.Globals))
 		if err != nil {
-			t.Fatalf("%s: %v", c.name, err)
+			t.Fatalf("%s: %v", c.Name, err)
 		}
-		op := methods[underscored(c.name)]
-		if delete(methods, underscored(c.name)); (op == nil) != slices.Contains(clientCommands, c.name) {
-			t.Errorf("the command %s has the method %v", c.name, op)
+		op := methods[underscored(c.Name)]
+		if delete(methods, underscored(c.Name)); (op == nil) != slices.Contains(clientCommands, c.Name) {
+			t.Errorf("the command %s has the method %v", c.Name, op)
 		}
 		if op == nil {
 			continue
@@ -42,8 +43,8 @@ func TestOneRuleNamesEverything(t *testing.T) {
 			isParam := slices.ContainsFunc(reflect.VisibleFields(op.Params), func(f reflect.StructField) bool {
 				return strings.Split(f.Tag.Get("json"), ",")[0] == underscored(value.Name)
 			})
-			if !isParam && !slices.Contains(clientFlags, c.name+" "+value.Name) {
-				t.Errorf("%s takes %s, and the method %s does not", c.name, value.Name, op.Name)
+			if !isParam && !slices.Contains(clientFlags, c.Name+" "+value.Name) {
+				t.Errorf("%s takes %s, and the method %s does not", c.Name, value.Name, op.Name)
 			}
 		}
 	}

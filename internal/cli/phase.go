@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 
+	"github.com/crumbs-tracker/crumbs/internal/cli/cmdline"
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
@@ -21,7 +22,7 @@ func (c *phaseRecordCmd) record(ctx context.Context, a *app, method rpc.Method[r
 	}
 	if c.PayloadFile != "" {
 		c.PayloadText = new(string)
-		if *c.PayloadText, err = readText(c.PayloadFile); err != nil {
+		if *c.PayloadText, err = cmdline.ReadText(c.PayloadFile); err != nil {
 			return err
 		}
 	}

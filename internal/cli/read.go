@@ -11,15 +11,8 @@ import (
 func list[P any](ctx context.Context, a *app, method rpc.Method[P, []crumb.View], params *P, limit int, kind string) error {
 	return call(ctx, a, method, params, a.out.ListFields(), func(views []crumb.View) {
 		a.out.List(views, kind)
-		noteLimit(a, len(views), limit)
+		a.out.NoteLimit(len(views), limit)
 	})
-}
-
-// noteLimit keeps the length of a list that was cut short from being taken for the total.
-func noteLimit(a *app, listed, limit int) {
-	if limit > 0 && listed == limit {
-		a.out.Note("There may be more: --limit 0 lists all.")
-	}
 }
 
 type readyCmd struct{ rpc.ReadyParams }
@@ -57,7 +50,7 @@ type blockedCmd struct{ rpc.Filter }
 func (c *blockedCmd) run(ctx context.Context, a *app) error {
 	return call(ctx, a, rpc.Blocked, &c.Filter, append(a.out.ListFields(), "blocked_by"), func(views []crumb.View) {
 		a.out.Blocked(views)
-		noteLimit(a, len(views), c.Limit)
+		a.out.NoteLimit(len(views), c.Limit)
 	})
 }
 

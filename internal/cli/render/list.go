@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
 // ListFields are the fields of a view that this printer's lists use.
@@ -133,6 +134,13 @@ func (p *Printer) tally(count int, kind string) {
 	}
 }
 
+// NoteLimit keeps the length of a list that was cut short from being taken for the total.
+func (p *Printer) NoteLimit(listed, limit int) {
+	if limit > 0 && listed == limit {
+		p.Note("There may be more: --limit 0 lists all.")
+	}
+}
+
 // Blocked prints issues with all their blockers, however narrow the terminal.
 func (p *Printer) Blocked(views []crumb.View) {
 	if p.Terminal {
@@ -160,6 +168,13 @@ func (p *Printer) Changed(verb string, views ...crumb.View) {
 	p.issues(views, func(v *crumb.View) row {
 		return row{cells: []cell{{green.of(verb + " "), cyan.of(v.ID)}}, text: plain.of(v.Title)}
 	})
+}
+
+// Closed prints the issues that were closed, and what that freed.
+func (p *Printer) Closed(result rpc.CloseResult) {
+	p.Changed("Closed", result.Closed...)
+	p.Freed("ready", result.BecameReady)
+	p.Freed("close-eligible", result.CloseEligible)
 }
 
 // Freed prints the ids that a write has brought into a state, such as "ready".

@@ -1,8 +1,9 @@
-package cli
+package cmdline
 
 import (
 	"cmp"
 	"errors"
+	"iter"
 	"slices"
 	"strings"
 
@@ -28,7 +29,7 @@ func refuseEmpty(ctx *kong.Context) error {
 			continue
 		}
 		switch step.Flag.Name {
-		case "if-status", "epic", "parent", "assignee", "payload-file", "text-file", "remote", "description-file":
+		case "if-status", "epic", "parent", "assignee", "payload-file", "text-file", "remote", "description-file", "file", "input":
 			// The fields of an issue are pointers, and there "" clears.
 			if text, plain := ctx.Value(step).Interface().(string); plain && text == "" {
 				return crumb.Errorf(crumb.Invalid, "--%s is empty", step.Flag.Name).WithHint("give it a value, or leave it out")
@@ -38,18 +39,33 @@ func refuseEmpty(ctx *kong.Context) error {
 	return nil
 }
 
-// checkLastFlag refuses a flag that ends the line without its value. Kong would give it "", which clears a field.
+// checkLastFlag refuses a flag that ends the line without its value, in the words of
+// its tag "missing" if it has one. Kong would give it "", which clears a field.
 func checkLastFlag(parser *kong.Kong, args []string) error {
-	for i := 0; i < len(args) && args[i] != "--"; i++ {
-		takesValue := slices.ContainsFunc(parser.Model.Flags, func(f *kong.Flag) bool {
-			long, isLong := strings.CutPrefix(args[i], "--")
-			return !f.IsBool() && (isLong && (long == f.Name || slices.Contains(f.Aliases, long)) || args[i] == "-"+string(f.Short))
-		})
-		if takesValue {
-			if i++; i == len(args) {
-				return errors.New(args[i-1] + " needs a value")
-			}
+	for i, f := range flagsIn(parser, args) {
+		if !f.IsBool() && i == len(args)-1 {
+			return errors.New(args[i] + " " + cmp.Or(f.Tag.Get("missing"), "needs a value"))
 		}
 	}
 	return nil
+}
+
+// flagsIn yields each argument that is a flag's name, and not the value of the one before.
+func flagsIn(parser *kong.Kong, args []string) iter.Seq2[int, *kong.Flag] {
+	return func(yield func(int, *kong.Flag) bool) {
+		for i := 0; i < len(args) && args[i] != "--"; i++ {
+			long, isLong := strings.CutPrefix(args[i], "--")
+			for _, f := range parser.Model.Flags {
+				if isLong && (long == f.Name || slices.Contains(f.Aliases, long)) || args[i] == "-"+string(f.Short) {
+					if !yield(i, f) {
+						return
+					}
+					if !f.IsBool() {
+						i++
+					}
+					break
+				}
+			}
+		}
+	}
 }

@@ -1,0 +1,131 @@
+// Package bd stands in for beads' bd: it takes bd's command line, calls the
+// client, and answers with bd's defaults and JSON. Text for people is cr's.
+//
+// A command is a struct of its flags with a run method, and a row in commands.
+package bd
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/crumbs-tracker/crumbs/internal/build"
+	"github.com/crumbs-tracker/crumbs/internal/cli/cmdline"
+	"github.com/crumbs-tracker/crumbs/internal/cli/render"
+	"github.com/crumbs-tracker/crumbs/internal/client"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+// Shim is one run of bd, inside a run of cr.
+type Shim struct {
+	*cmdline.Globals
+	Out *render.Printer
+	// Print prints a value as JSON if that was asked for, and else calls draw.
+	Print  func(value any, draw func()) error
+	Client func() *client.Client
+	Gates  func(cmdline.GateFlags) client.Gates
+	// Cr runs a command line of cr's, which may also have the flags of the structs in more.
+	Cr func(ctx context.Context, args []string, more ...any) error
+}
+
+// runner is a command with its arguments parsed into it.
+type runner interface {
+	run(ctx context.Context, s *Shim) error
+}
+
+// ignored are the flags that are about bd's database or its checks, and mean nothing here.
+type ignored struct {
+	Quiet                                                       bool `short:"q" hidden:""`
+	NoAutoFlush, NoAutoImport, NoDB, AllowStale, Sandbox, Force bool `hidden:""`
+}
+
+func commands() cmdline.Table[runner] {
+	table := cmdline.Table[runner]{
+		row[readyCmd]("ready"),
+		row[listCmd]("list"),
+		row[showCmd]("show"),
+		row[blockedCmd]("blocked"),
+		row[childrenCmd]("children"),
+		row[searchCmd]("search"),
+		row[statsCmd]("stats", "status"),
+		row[createCmd]("create", "new"),
+		row[updateCmd]("update"),
+		row[labelAddCmd]("label add"),
+		row[labelRemoveCmd]("label remove"),
+		row[closeCmd]("close"),
+		row[reopenCmd]("reopen"),
+		row[epicCloseEligibleCmd]("epic close-eligible"),
+		row[commentAddCmd]("comments add", "comment add"),
+		row[commentsCmd]("comments", "comments list", "comments show", "comment list"),
+		row[importCmd]("import"),
+		row[versionCmd]("version"),
+	}
+	// A row without a struct is a command of cr's, with cr's flags and output.
+	for _, name := range []string{
+		"dep add", "dep remove", "dep rm", "dep list", "dep tree", "delete", "graph", "export",
+		"init", "sync", "doctor", "prime", "where", "daemon start", "daemon stop", "daemon status",
+	} {
+		table = append(table, cmdline.Command[runner]{Name: name})
+	}
+	return table
+}
+
+func row[T any, P interface {
+	*T
+	runner
+}](name string, aliases ...string) cmdline.Command[runner] {
+	return cmdline.Command[runner]{Name: name, Aliases: aliases, New: func() runner { return P(new(T)) }}
+}
+
+// Run runs a command line of bd's.
+func (s *Shim) Run(ctx context.Context, args []string) error {
+	s.Actor = cmp.Or(s.Actor, os.Getenv("BD_ACTOR"), os.Getenv("BEADS_ACTOR"))
+	table := commands()
+	words, flags := table.Split(args)
+	cmd, rest := table.Find(words, flags)
+	switch {
+	case len(words) == 0 && slices.Contains(flags, "--version"):
+		return versionCmd{}.run(ctx, s)
+	case len(words) == 0:
+		return s.Cr(ctx, []string{"--help"})
+	case cmd == nil:
+		return noCounterpart(strings.Join(words, " "))
+	case cmd.Name == "export":
+		return s.Cr(ctx, slices.Concat(words, []string{"--format=beads"}, flags), new(ignored))
+	case cmd.New == nil:
+		return s.Cr(ctx, slices.Concat(words, flags), new(ignored))
+	}
+	command, err := cmd.Parse("bd", rest, s.Globals, new(ignored))
+	if command == nil {
+		return err
+	}
+	// It comes with the params, and would leave zeros in the other keys of bd's JSON.
+	if p, ok := command.(interface{ Trim() *rpc.Projection }); ok && p.Trim().Fields != nil {
+		return noCounterpart(cmd.Name + " --fields")
+	}
+	return command.run(ctx, s)
+}
+
+func noCounterpart(name string) error {
+	return crumb.Errorf(crumb.Invalid, "bd %s has no counterpart in Crumbs, which stands in for bd here", name).
+		WithHint("see what it has with: cr --help")
+}
+
+// call runs a method and prints its result: in bd's shape for --json, and else through draw.
+func call[P, R, J any](ctx context.Context, s *Shim, method rpc.Method[P, R], params *P, shape func(R) J, draw func(R)) error {
+	result, err := method.Call(ctx, s.Client(), params)
+	if err != nil {
+		return err
+	}
+	return s.Print(shape(result), func() { draw(result) })
+}
+
+type versionCmd struct{}
+
+func (versionCmd) run(_ context.Context, s *Shim) error {
+	s.Out.Line("bd version 0.49.6 (Crumbs %s)", build.Version())
+	return nil
+}

@@ -1,10 +1,13 @@
-package store
+// Package copies looks after the other places in a clone that can hold lines of
+// the logs: their spares, and the logs of linked worktrees.
+//
+// After Gather, the logs have every line that a copy has, and each is its own
+// spare where that can be. The package knows nothing of the index.
+package copies
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"sync/atomic"
 
@@ -16,79 +19,74 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
-// errNeedsLock says that catching up means appending, which only a holder of the writers' lock may do.
-var errNeedsLock = errors.New("lines must be brought in from a copy of the logs")
+// ErrNeedsLock says that gathering means appending, which only a holder of the writers' lock may do.
+var ErrNeedsLock = errors.New("lines must be brought in from a copy of the logs")
 
-// copies looks after the other places in a clone that can hold lines of the
-// logs: their spares, and linked worktrees.
-type copies struct {
+// Keeper keeps one workspace's copies. Configure and Gather must run alone, and the rest may run side by side.
+type Keeper struct {
 	ws *workspace.Workspace
 	// active is false for an in-tree store, which has no copies.
 	active bool
-	paths  [event.LogCount]places
-	// settled is each pair as it was when the log last had all of its spare's lines.
-	settled [event.LogCount]pair
+	// gathered is each pair as it was when the log last had all of its spare's lines.
+	gathered [event.LogCount]pair
 	// stashes watch git's stashes while a spare stands in for a log.
 	stashes jsonl.Sentries
-	worktrees
+	// worktrees watch git's list of worktrees, each one's .crumbs, and the logs in those. folders has all but the logs.
+	worktrees jsonl.Sentries
+	folders   []string
 	// notice tells the next caller that lines were restored.
 	notice atomic.Pointer[crumb.Warning]
 }
 
-// places are the paths of a log and of its spares, in the order of SpareDirs.
-type places struct {
-	log    string
-	spares []string
-}
-
-// pair is the inodes of a log and its newest spare, 0 for one that is missing.
+// pair is the inodes of a log and its newest spare, 0 for one that is missing, and that spare's path.
 type pair struct {
 	log, spare uint64
-	// at is the spare's index in places.
-	at int
+	path       string
 }
 
-func newCopies(ws *workspace.Workspace) *copies {
-	c, dirs := &copies{ws: ws}, ws.SpareDirs()
-	for log := range event.LogCount {
-		c.paths[log].log = ws.OwnLog(log)
-		for _, dir := range dirs {
-			c.paths[log].spares = append(c.paths[log].spares, filepath.Join(dir, log.File()))
-		}
-	}
-	return c
-}
+// New returns the workspace's keeper, which does nothing until it is configured.
+func New(ws *workspace.Workspace) *Keeper { return &Keeper{ws: ws} }
 
-func (c *copies) inGit() bool { return c.ws.GitDir != "" }
+func (k *Keeper) inGit() bool { return k.ws.GitDir != "" }
 
-func (c *copies) configure(config workspace.Config) {
-	c.ws.MovePrivate()
-	c.active = config.Storage == workspace.OnBranch
-	if c.active && slices.ContainsFunc(c.ws.SpareDirs(), exists) {
-		_ = c.ws.KeepConfig() // there may be none to keep, or nowhere to keep it
+// Configure follows a config that was just read.
+func (k *Keeper) Configure(config workspace.Config) {
+	k.active = config.Storage == workspace.OnBranch
+	if k.active && slices.ContainsFunc(k.ws.SpareDirs(), exists) {
+		_ = k.ws.KeepConfig() // there may be none to keep, or nowhere to keep it
 	}
-	if c.active && c.inGit() {
-		_ = c.ws.GuardSpare() // there may be none, or it may be another user's
+	if k.active && k.inGit() {
+		_ = k.ws.GuardSpare() // there may be none, or it may be another user's
 	}
 }
 
-func exists(path string) bool {
+// inode is 0 for a file that cannot be looked at: whoever reads it reports the error.
+func inode(path string) uint64 {
 	stamp, _ := jsonl.Stat(path)
-	return stamp.Exists()
+	return stamp.Inode
 }
 
-// fresh needs no look at the spares: a log that parts from its spare is not fresh itself.
-func (c *copies) fresh() bool {
-	return !c.active || (c.sentries == nil || c.sentries.Fresh()) && (c.stashes == nil || c.stashes.Fresh())
+func exists(path string) bool { return inode(path) != 0 }
+
+// Fresh reports whether there is surely nothing to gather, if the logs are as they were: one that parts from its spare changes itself.
+func (k *Keeper) Fresh() bool {
+	return !k.active || (k.worktrees == nil || k.worktrees.Fresh()) && (k.stashes == nil || k.stashes.Fresh())
 }
 
-func (c *copies) pair(log event.Log) pair {
-	// Whoever reads the file reports an error.
-	own, _ := jsonl.Stat(c.paths[log].log)
-	p := pair{log: own.Inode}
-	for at, path := range c.paths[log].spares {
-		if spare, _ := jsonl.Stat(path); spare.Exists() {
-			p.spare, p.at = spare.Inode, at
+// Folders are those to watch, beside the store's own.
+func (k *Keeper) Folders() []string {
+	if !k.active || !k.inGit() {
+		return nil
+	}
+	// Writers append by way of the spare, and only the folder of the link that was opened hears of it.
+	return append(k.ws.SpareDirs(), k.folders...)
+}
+
+func (k *Keeper) pair(log event.Log) pair {
+	p := pair{log: inode(k.ws.OwnLog(log))}
+	for _, path := range k.ws.Spares(log) {
+		if spare := inode(path); spare != 0 {
+			p.spare, p.path = spare, path
 		}
 		if p.log != 0 && p.log == p.spare {
 			break
@@ -97,10 +95,10 @@ func (c *copies) pair(log event.Log) pair {
 	return p
 }
 
-// inFlux reports whether a log has newly parted from its spare, which git or rm may be in the middle of.
-func (c *copies) inFlux() bool {
+// InFlux reports whether a log has newly parted from its spare, which git or rm may be in the middle of.
+func (k *Keeper) InFlux() bool {
 	for log := range event.LogCount {
-		if p := c.pair(log); p != c.settled[log] && ((p.log == 0) != (p.spare == 0) || c.ws.Detoured(log)) {
+		if p := k.pair(log); p != k.gathered[log] && ((p.log == 0) != (p.spare == 0) || k.ws.Detoured(log)) {
 			return true
 		}
 	}
@@ -108,125 +106,84 @@ func (c *copies) inFlux() bool {
 }
 
 // served is the inode of the file that is to be read as the log.
-func (c *copies) served(log event.Log) uint64 {
-	if c.ws.Detoured(log) {
-		return c.settled[log].spare
+func (k *Keeper) served(log event.Log) uint64 {
+	if k.ws.Detoured(log) {
+		return k.gathered[log].spare
 	}
-	return c.settled[log].log
+	return k.gathered[log].log
 }
 
-// agreeWith reports whether the files just read are those that gather saw. If
-// git removed one in between, the index lacks its lines and must not be served.
-func (c *copies) agreeWith(src Source) bool {
-	if l, ok := src.(*logs); ok && c.active && c.inGit() {
-		for log, tail := range l.tails {
-			if tail.Stamp().Inode != c.served(event.Log(log)) {
-				return false
-			}
-		}
-	}
-	return true
+// Saw reports whether a file that was read as the log is the one that Gather left.
+// If git removed it in between, its lines were not read.
+func (k *Keeper) Saw(log event.Log, read jsonl.Stamp) bool {
+	return !k.active || !k.inGit() || read.Inode == k.served(log)
 }
 
-// safest is the path to append to. By way of its spare, a log cannot be cleaned away in mid-write.
-func (c *copies) safest(log event.Log) string {
-	p := c.settled[log]
-	if spare := c.paths[log].spares[p.at]; c.active && c.inGit() && p.log != 0 && p.log == p.spare && jsonl.Writable(spare) {
-		return spare
+// Safest is the path to append to. By way of its spare, a log cannot be cleaned away in mid-write.
+func (k *Keeper) Safest(log event.Log) string {
+	if p := k.gathered[log]; k.active && k.inGit() && p.log != 0 && p.log == p.spare && jsonl.Writable(p.path) {
+		return p.path
 	}
-	return c.ws.Log(log)
+	return k.ws.Log(log)
 }
 
 // needsWork reports whether a pair has lines to bring back, or can get a better spare.
-func (c *copies) needsWork(log event.Log, p pair) bool {
+func (k *Keeper) needsWork(log event.Log, p pair) bool {
 	writable := func(dir string) bool { return unix.Access(dir, unix.W_OK) == nil }
 	switch {
-	case c.ws.Detoured(log):
-		return p != c.settled[log] || !c.stashes.Fresh()
-	case p == c.settled[log]:
+	case k.ws.Detoured(log):
+		return p != k.gathered[log] || !k.stashes.Fresh()
+	case p == k.gathered[log]:
 		return false
 	case p.log == p.spare:
-		return p.at > 0 && writable(c.ws.GitDir)
-	case !c.inGit():
-		return p.log != 0 && writable(c.ws.Dir())
+		return p.spare != 0 && p.path != k.ws.Spares(log)[0] && writable(k.ws.GitDir)
+	case !k.inGit():
+		return p.log != 0 && writable(k.ws.Dir())
 	default:
-		return p.spare != 0 || writable(c.ws.GitDir) || writable(c.ws.Dir())
+		return p.spare != 0 || writable(k.ws.GitDir) || writable(k.ws.Dir())
 	}
 }
 
-// gather brings in every line that only a copy has.
-func (c *copies) gather(as standing) error {
-	if !c.active {
+// Gather brings in every line that only a copy has. If that takes the writers' lock and the caller lacks it, it returns ErrNeedsLock.
+func (k *Keeper) Gather(haveLock bool) (err error) {
+	if !k.active {
 		return nil
 	}
-	if as == locked && c.inGit() {
-		if err := c.ws.MakeDir(); err != nil && !c.ws.HasSpare() {
+	if haveLock && k.inGit() {
+		if err := k.ws.MakeDir(); err != nil && !k.ws.HasSpare() {
 			return err
 		}
 	}
 	var stashes jsonl.Sentries
+	detoured := false
 	for log := range event.LogCount {
-		p := c.pair(log)
-		if c.needsWork(log, p) {
-			if as == unlocked {
-				return errNeedsLock
+		p := k.pair(log)
+		if k.needsWork(log, p) {
+			if !haveLock {
+				return ErrNeedsLock
 			}
 			if stashes == nil {
-				stashes = jsonl.NoteAll(c.ws.StashSigns()...)
+				stashes = jsonl.NoteAll(k.ws.StashSigns()...)
 			}
-			var err error
-			if p, err = c.reunite(log, p); err != nil {
-				return fmt.Errorf("cannot restore %s from its spare: %w", c.paths[log].log, err)
+			p, err = k.reunite(log, p)
+			if err != nil {
+				return fmt.Errorf("cannot restore %s from its spare: %w", k.ws.OwnLog(log), err)
 			}
 		}
-		c.settled[log] = p
+		k.gathered[log], detoured = p, detoured || k.ws.Detoured(log)
 	}
-	if !c.detoured() {
-		c.stashes = nil
+	if !detoured {
+		k.stashes = nil
 	} else if stashes != nil {
-		c.stashes = stashes
+		k.stashes = stashes
 	}
-	if !c.inGit() {
+	return k.gatherWorktrees(haveLock)
+}
+
+// Notice returns, once, the warning that lines were restored, or nil.
+func (k *Keeper) Notice() *crumb.Warning {
+	if k.notice.Load() == nil { // readers on several cores must not all write to it
 		return nil
 	}
-	return c.gatherWorktrees(as)
-}
-
-func (c *copies) detoured() bool {
-	for log := range event.LogCount {
-		if c.ws.Detoured(log) {
-			return true
-		}
-	}
-	return false
-}
-
-func (c *copies) takeNotice() []crumb.Warning {
-	if notice := c.notice.Swap(nil); notice != nil {
-		return []crumb.Warning{*notice}
-	}
-	return nil
-}
-
-// Gather brings into the logs every line that only a spare or a linked worktree
-// has. Read does so too; this is for callers that go on to read the files themselves.
-func (s *Store) Gather(ctx context.Context) error {
-	if err := s.gatherCopies(unlocked); !errors.Is(err, errNeedsLock) {
-		return err
-	}
-	unlock, err := s.lock(ctx)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	return s.gatherCopies(locked)
-}
-
-func (s *Store) gatherCopies(as standing) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if err := s.loadConfig(); err != nil || !s.Workspace().HasStore() {
-		return err
-	}
-	return s.copies.gather(as)
+	return k.notice.Swap(nil)
 }

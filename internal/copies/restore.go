@@ -1,4 +1,4 @@
-package store
+package copies
 
 import (
 	"errors"
@@ -12,62 +12,65 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
+	"github.com/crumbs-tracker/crumbs/internal/union"
+	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
 // stashedSuffix makes the name of a file that says that a spare's log is in a stash.
 const stashedSuffix = ".stashed"
 
-// unsettled agrees with no file, so there is another round.
-var unsettled = pair{log: ^uint64(0)}
+// again is a pair that agrees with no file, so there is another round.
+var again = pair{log: ^uint64(0)}
 
 // reunite gives the log the lines that only its spares have, makes it its own
 // spare again, and returns the pair as it leaves it. Outside git nothing takes a
 // log away by accident, so there the spare only follows the log.
-func (c *copies) reunite(log event.Log, p pair) (pair, error) {
+func (k *Keeper) reunite(log event.Log, p pair) (pair, error) {
 	if p.log == 0 && p.spare != 0 {
-		if standIn := c.putBack(log, c.paths[log].spares[p.at]); standIn != "" {
-			c.ws.Detour(log, standIn)
-			if p = c.pair(log); p.log != 0 {
-				return unsettled, nil
+		if standIn := k.putBack(log, p.path); standIn != "" {
+			k.ws.Detour(log, standIn)
+			if now := k.pair(log); now.log == 0 {
+				return now, nil
 			}
-			return p, nil
+			return again, nil
 		}
 	}
-	c.ws.Detour(log, "")
-	if c.inGit() {
-		if err := c.restore(log, p.log != 0); errors.Is(err, fs.ErrNotExist) {
-			return unsettled, nil // the folder was cleaned away again
+	k.ws.Detour(log, "")
+	if k.inGit() {
+		if err := k.restore(log, p.log != 0); errors.Is(err, fs.ErrNotExist) {
+			return again, nil // the folder was cleaned away again
 		} else if err != nil {
 			return p, err
 		}
 	}
-	whole := c.pair(log)
+	whole := k.pair(log)
 	// Where nothing can be written, or there are no hard links, the store goes on without a spare.
-	if c.ws.LinkSpare(log) == nil {
-		_ = c.ws.KeepConfig()
-		if c.inGit() {
-			_ = c.ws.Exclude()
-			c.ws.LeaveShelter()
+	if k.ws.LinkSpare(log) == nil {
+		_ = k.ws.KeepConfig()
+		if k.inGit() {
+			_ = k.ws.Exclude()
+			k.ws.LeaveShelter()
 		}
 	}
-	if p = c.pair(log); p.log == 0 && p.spare != 0 || p.log != p.spare && p.log != whole.log {
-		return unsettled, nil
+	p = k.pair(log)
+	if p.log == 0 && p.spare != 0 || p.log != p.spare && p.log != whole.log {
+		return again, nil
 	}
 	return p, nil
 }
 
 // putBack links a missing log to its spare. If the log had better stay missing, it returns the file to use in its place.
-func (c *copies) putBack(log event.Log, spare string) (standIn string) {
-	if c.ws.Stashed(log) {
-		return c.noteStashed(spare)
+func (k *Keeper) putBack(log event.Log, spare string) (standIn string) {
+	if k.ws.Stashed(log) {
+		return k.noteStashed(log, spare)
 	}
-	switch err := os.Link(spare, c.paths[log].log); {
+	switch err := os.Link(spare, k.ws.OwnLog(log)); {
 	case err == nil:
 		stamp, _ := jsonl.Stat(spare)
-		c.announce(stamp.Size > 0)
+		k.announce(stamp.Size > 0)
 	case errors.Is(err, fs.ErrExist):
-	case unix.Access(c.ws.Root, unix.W_OK) != nil && !exists(c.ws.Dir()), errors.Is(err, unix.EROFS), errors.Is(err, fs.ErrPermission):
+	case unix.Access(k.ws.Root, unix.W_OK) != nil && !exists(k.ws.Dir()), errors.Is(err, unix.EROFS), errors.Is(err, fs.ErrPermission):
 		return spare
 	case errors.Is(err, unix.EXDEV) && jsonl.Writable(spare):
 		// As in a container that mounts the git directory alone, where a copy would end with the container.
@@ -77,19 +80,19 @@ func (c *copies) putBack(log event.Log, spare string) (standIn string) {
 }
 
 // noteStashed returns a spare that can take writes until the stash is popped.
-func (c *copies) noteStashed(spare string) (standIn string) {
+func (k *Keeper) noteStashed(log event.Log, spare string) (standIn string) {
 	standIn = spare
 	// If nothing can be written, the spare still serves for reading.
-	_ = c.ws.InSpareDir(func(dir string) error {
-		path := filepath.Join(dir, filepath.Base(spare))
-		if path != spare && dir == c.ws.SpareDirs()[0] {
+	_ = k.ws.InSpareDir(func(dir string) error {
+		path := filepath.Join(dir, log.File())
+		if path != spare && dir == k.ws.SpareDirs()[0] {
 			return fs.ErrExist // that one is the older
 		}
 		if err := os.WriteFile(path+stashedSuffix, nil, 0o666); err != nil {
 			return err
 		}
 		if path != spare {
-			if _, err := copyLines(spare, path); err != nil {
+			if _, err := copyLines(log, spare, path); err != nil {
 				return errors.Join(err, os.Remove(path))
 			}
 		}
@@ -100,23 +103,21 @@ func (c *copies) noteStashed(spare string) (standIn string) {
 }
 
 // restore appends to a log the lines that only its spares have.
-func (c *copies) restore(log event.Log, existed bool) error {
-	own, spares := c.paths[log].log, c.paths[log].spares
+func (k *Keeper) restore(log event.Log, existed bool) error {
+	own, spares := k.ws.OwnLog(log), k.ws.Spares(log)
 	// A log that comes out of a stash lacks what was written meanwhile, and nobody took that out.
 	popped := slices.ContainsFunc(spares, func(spare string) bool { return exists(spare + stashedSuffix) })
 	for _, spare := range slices.Backward(spares) {
-		from, _ := jsonl.Stat(spare)
-		to, _ := jsonl.Stat(own)
-		switch {
-		case !from.Exists() || from.Inode == to.Inode:
-		case !to.Exists():
-			restored, err := copyLines(spare, own)
+		switch from, to := inode(spare), inode(own); {
+		case from == 0 || from == to:
+		case to == 0:
+			restored, err := copyLines(log, spare, own)
 			if err != nil {
 				return err
 			}
-			c.announce(restored)
+			k.announce(restored)
 		default:
-			if err := c.bringBack(log, spare, existed && !popped); err != nil {
+			if err := k.bringBack(log, spare, existed && !popped); err != nil {
 				return err
 			}
 		}
@@ -128,7 +129,7 @@ func (c *copies) restore(log event.Log, existed bool) error {
 }
 
 // copyLines makes a file with the lines of another, and no more open than that.
-func copyLines(from, to string) (bool, error) {
+func copyLines(log event.Log, from, to string) (bool, error) {
 	info, err := os.Stat(from)
 	if err != nil {
 		return false, err
@@ -138,45 +139,69 @@ func copyLines(from, to string) (bool, error) {
 		return false, err
 	}
 	f.Close()
-	return absorbFile(from, to, func([]byte) bool { return true })
+	return absorb(log, from, to)
 }
 
-// bringBack appends the lines of a spare that the log lacks. Not the damaged
-// ones: the log may be a new file because someone mended them.
-func (c *copies) bringBack(log event.Log, spare string, takenOut bool) error {
-	var (
-		decoder event.Decoder
-		head    event.Head
-		lines   []byte
-	)
-	err := jsonl.EachLine(spare, func(line []byte) {
-		if codec.CheckLimits(line) == nil && decoder.Decode(log, codec.Shared(line), &head) == nil {
+// absorb appends to one copy of a log all that it lacks of another, and reports whether there was any.
+func absorb(log event.Log, from, to string) (bool, error) {
+	lines, err := lacking(log, from, to, func([]byte) bool { return true })
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	} else if lines == nil { // a read-only copy of a clone must stay readable
+		return false, err
+	}
+	return true, jsonl.Append(to, lines)
+}
+
+// lacking returns the lines that keep accepts of one copy of a log, less those that another has, or nil.
+func lacking(log event.Log, from, to string, keep func(line []byte) bool) ([]byte, error) {
+	var lines []byte
+	err := jsonl.EachLine(from, func(line []byte) {
+		if keep(line) {
 			lines = append(append(lines, line...), '\n')
 		}
 	})
-	if err == nil {
-		lines, err = missingFrom(c.paths[log].log, lines)
+	if err != nil {
+		return nil, err
 	}
+	erasures, err := union.Erasures(filepath.Join(filepath.Dir(to), event.Issues.File()))
+	if err != nil {
+		return nil, err
+	}
+	erasures.Scan(lines)
+	return union.Missing(log, erasures, to, lines)
+}
+
+// bringBack appends the lines of a spare that the log lacks. Not the damaged
+// ones: the log may be a new file because someone corrected them.
+func (k *Keeper) bringBack(log event.Log, spare string, takenOut bool) error {
+	var (
+		decoder event.Decoder
+		head    event.Head
+	)
+	lines, err := lacking(log, spare, k.ws.OwnLog(log), func(line []byte) bool {
+		return codec.CheckLimits(line) == nil && decoder.Decode(log, codec.Shared(line), &head) == nil
+	})
 	if err != nil || lines == nil {
 		return err
 	}
 	if takenOut {
-		if err := c.noteReturned(lines); err != nil {
+		if err := k.noteReturned(lines); err != nil {
 			return err
 		}
 	}
-	if err := jsonl.Append(c.paths[log].log, lines); err != nil || !takenOut {
+	if err := jsonl.Append(k.ws.OwnLog(log), lines); err != nil || !takenOut {
 		return err
 	}
-	c.notice.Store(&crumb.Warning{
-		Message: "lines that were taken out of " + logName(log) + " were restored from the spare",
+	k.notice.Store(&crumb.Warning{
+		Message: "lines that were taken out of " + workspace.LogName(log) + " were restored from the spare",
 		Hint:    "to remove text for good, use: cr erase",
 	})
 	return nil
 }
 
-func (c *copies) announce(restored bool) {
+func (k *Keeper) announce(restored bool) {
 	if restored {
-		c.notice.CompareAndSwap(nil, &crumb.Warning{Message: "the logs in .crumbs were deleted, so their lines were restored from the spare"})
+		k.notice.CompareAndSwap(nil, &crumb.Warning{Message: "the logs in .crumbs were deleted, so their lines were restored from the spare"})
 	}
 }

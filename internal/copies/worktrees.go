@@ -1,4 +1,4 @@
-package store
+package copies
 
 import (
 	"fmt"
@@ -11,55 +11,49 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 )
 
-// worktrees is what is known of the linked worktrees. A program that runs in
-// one may append to .crumbs there, not knowing that the store is elsewhere.
-type worktrees struct {
-	// sentries watch git's list of worktrees, each one's .crumbs, and the logs in those.
-	sentries jsonl.Sentries
-	folders  []string
-}
-
-func (c *copies) gatherWorktrees(as standing) error {
-	if c.sentries.Fresh() {
+// gatherWorktrees takes in the logs of the linked worktrees. A program that runs
+// in one may append to .crumbs there, not knowing that the store is elsewhere.
+func (k *Keeper) gatherWorktrees(haveLock bool) error {
+	if !k.inGit() || k.worktrees.Fresh() {
 		return nil
 	}
-	sentries := jsonl.NoteAll(c.ws.WorktreeList())
-	stores, signs := c.ws.Worktrees()
+	sentries := jsonl.NoteAll(k.ws.WorktreeList())
+	stores, signs := k.ws.Worktrees()
 	sentries = append(sentries, jsonl.NoteAll(append(signs, stores...)...)...)
 	for _, dir := range stores {
 		for log := range event.LogCount {
 			sentry := jsonl.Sentry{Path: filepath.Join(dir, log.File())}
 			stamp, err := sentry.Note()
-			if err != nil || !stamp.Exists() || stamp.Inode == c.served(log) {
+			if err != nil || !stamp.Exists() || stamp.Inode == k.served(log) {
 				continue
 			}
-			if err := c.absorbWorktree(sentry.Path, log, as); err != nil {
+			if err := k.absorbWorktree(sentry.Path, log, haveLock); err != nil {
 				return err
 			}
 			sentries = append(sentries, sentry)
 		}
 	}
-	c.worktrees = worktrees{sentries, append(stores, c.ws.WorktreeList())}
+	k.worktrees, k.folders = sentries, append(stores, k.ws.WorktreeList())
 	return nil
 }
 
 // absorbWorktree brings in the lines of a worktree's own log. A receipt in the
-// git directory spares each later command the comparison with the whole log.
-func (c *copies) absorbWorktree(path string, log event.Log, as standing) error {
+// git directory saves each later command the comparison with the whole log.
+func (k *Keeper) absorbWorktree(path string, log event.Log, haveLock bool) error {
 	content, err := os.ReadFile(path)
 	if err != nil || len(content) == 0 {
 		return nil //nolint:nilerr // the worktree is being removed
 	}
-	receipt := filepath.Join(c.ws.Private(), "absorbed", event.HashEventID(path))
-	proof := fmt.Sprintln(c.served(log), xxh3.Hash(content))
+	receipt := filepath.Join(k.ws.Private(), "absorbed", event.HashEventID(path))
+	proof := fmt.Sprintln(k.served(log), xxh3.Hash(content))
 	if kept, _ := os.ReadFile(receipt); string(kept) == proof {
 		return nil
 	}
-	if as == unlocked {
-		return errNeedsLock
+	if !haveLock {
+		return ErrNeedsLock
 	}
 	// Damaged lines too, so that they are reported.
-	if _, err := absorbFile(path, c.safest(log), func([]byte) bool { return true }); err != nil {
+	if _, err := absorb(log, path, k.Safest(log)); err != nil {
 		return fmt.Errorf("cannot take in the lines of %s: %w", path, err)
 	}
 	if os.MkdirAll(filepath.Dir(receipt), 0o777) == nil {

@@ -139,7 +139,8 @@ func Matches(text string, spellings []string) iter.Seq[codec.Span] {
 				if i < 0 {
 					break
 				}
-				if at += i; !yield(codec.Span{at, at + len(spelling)}) {
+				at += i
+				if !yield(codec.Span{at, at + len(spelling)}) {
 					return
 				}
 			}
@@ -166,7 +167,8 @@ func withoutMasked(line string, ranges []codec.Span) []codec.Span {
 // Masked returns the line with the ranges overwritten. They may come from
 // anywhere, so they are widened to whole characters and kept to what may be erased.
 func Masked(line string, ranges []codec.Span) string {
-	if ranges = withoutMasked(line, ranges); len(ranges) == 0 {
+	ranges = withoutMasked(line, ranges)
+	if len(ranges) == 0 {
 		return line
 	}
 	covered, masked := make([]bool, len(line)), []byte(line)

@@ -26,7 +26,8 @@ func (b Block) Lines() iter.Seq2[int, []byte] {
 		number := b.First - 1
 		for line := range bytes.Lines(b.Data) {
 			number++
-			if line = trim(line); len(line) > 0 && !isConflictMarker(line) && !yield(number, line) {
+			line = trim(line)
+			if len(line) > 0 && !isConflictMarker(line) && !yield(number, line) {
 				return
 			}
 		}

@@ -18,7 +18,8 @@ func Overwrite(path string, edit func(content []byte)) (err error) {
 		return err
 	}
 	after := bytes.Clone(before)
-	if edit(after); bytes.Equal(before, after) {
+	edit(after)
+	if bytes.Equal(before, after) {
 		return nil
 	}
 	f, err := open(path, os.O_WRONLY)

@@ -39,7 +39,7 @@ func (s *Scanner) Blocks(r io.Reader, size int64) iter.Seq[Block] {
 		var buf []byte // the unfinished line, with room to read into behind it
 		for {
 			if len(buf) == cap(buf) {
-				// One spare byte lets the read that finds the end do without a new arena.
+				// One more byte lets the read that finds the end do without a new arena.
 				buf = append(memory.Buffer(len(buf)+int(min(max(size+1, int64(len(buf)), 64), arenaSize))), buf...)
 			}
 			n, err := r.Read(buf[len(buf):min(len(buf)+blockSize, cap(buf))])
@@ -55,7 +55,8 @@ func (s *Scanner) Blocks(r io.Reader, size int64) iter.Seq[Block] {
 				buf = buf[end:]
 			} else if len(buf) > codec.MaxBytes+len("\uFEFF\r") {
 				long := Block{Data: bytes.Clone(buf[:excerpt]), First: s.Lines + 1, TooLong: true}
-				if r, err = s.skipLine(r, buf); !yield(long) {
+				r, err = s.skipLine(r, buf)
+				if !yield(long) {
 					return
 				}
 				buf = buf[:0]

@@ -22,7 +22,7 @@ var ErrRewritten = errors.New("the file was rewritten")
 
 // Tail follows one append-only file. A missing file is an empty one.
 type Tail struct {
-	path   string
+	Path   string
 	stamp  Stamp
 	proven bool
 	// appended is whether the stamp came from an append, so that doubt about
@@ -36,7 +36,7 @@ type Tail struct {
 
 // NewTail starts at the top of the file at path.
 func NewTail(path string) *Tail {
-	t := &Tail{path: path}
+	t := &Tail{Path: path}
 	t.scanner.consumed = t.consume
 	return t
 }
@@ -51,14 +51,14 @@ func (t *Tail) Torn() ([]byte, int) { return t.scanner.Torn, t.scanner.Lines + 1
 // so readers can ask side by side. It costs one stat and, for the tick after an
 // append, a look at the end of the file.
 func (t *Tail) Fresh() bool {
-	stamp, err := Stat(t.path)
+	stamp, err := Stat(t.Path)
 	if err != nil || stamp != t.stamp || t.proven {
 		return err == nil && stamp == t.stamp
 	}
 	if !t.appended || stamp.Size != t.offset || stamp.provenAt(time.Now()) {
 		return false
 	}
-	f, err := open(t.path, os.O_RDONLY)
+	f, err := open(t.Path, os.O_RDONLY)
 	if err != nil {
 		return false
 	}
@@ -70,7 +70,7 @@ func (t *Tail) Fresh() bool {
 // ErrRewritten, and passes nothing, if the earlier ones have changed.
 func (t *Tail) Read(use func(iter.Seq[Block])) error {
 	now := time.Now()
-	stamp, err := Stat(t.path)
+	stamp, err := Stat(t.Path)
 	if err != nil || t.proven && stamp == t.stamp {
 		return err
 	}
@@ -91,7 +91,7 @@ func (t *Tail) Read(use func(iter.Seq[Block])) error {
 }
 
 func (t *Tail) resume(size int64, appended bool, use func(iter.Seq[Block])) error {
-	f, err := open(t.path, os.O_RDONLY)
+	f, err := open(t.Path, os.O_RDONLY)
 	if errors.Is(err, fs.ErrNotExist) {
 		return ErrRewritten
 	} else if err != nil {
@@ -142,7 +142,7 @@ func (t *Tail) checkSeam(f *os.File) error {
 	}
 	switch start := string(next[:]); {
 	case t.offset == 0:
-		return refuseUTF16(t.path, start)
+		return refuseUTF16(t.Path, start)
 	case next[0] != '\n' && start != "\r\n" && start != "\r\x00":
 		return ErrRewritten
 	}
@@ -174,7 +174,7 @@ type Checksum struct {
 }
 
 // Checksum returns that of all that was consumed so far.
-func (t *Tail) Checksum() Checksum { return Checksum{t.path, t.offset, t.sum.Sum64()} }
+func (t *Tail) Checksum() Checksum { return Checksum{t.Path, t.offset, t.sum.Sum64()} }
 
 // Unchecked reports whether the last Read looked only at the end of a longer file.
 func (t *Tail) Unchecked() bool { return t.appended && t.offset > window }

@@ -7,43 +7,38 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 )
 
-// audit paces the background check of whole logs, which finds an edit that came together with an append.
-type audit struct {
-	scheduled bool
-	// took is the length of the last check. Waiting many times as long bounds its share of a core.
-	took time.Duration
-}
-
-func (s *Store) scheduleAudit() {
-	if l, ok := s.source.(*logs); ok && l.unchecked && !s.audit.scheduled {
-		s.audit.scheduled = true
-		time.AfterFunc(max(100*time.Millisecond, 20*s.audit.took), func() { s.runAudit(l) })
+// scheduleCheck has whole logs checked in the background, which finds an edit that came together
+// with an append. Waiting many times as long as the last check took bounds its share of a core.
+func (s *Store) scheduleCheck() {
+	if l, ok := s.source.(*logs); ok && l.unchecked && !s.checkScheduled {
+		s.checkScheduled = true
+		time.AfterFunc(max(100*time.Millisecond, 20*s.checkTook), func() { s.runCheck(l) })
 	}
 }
 
-func (s *Store) runAudit(l *logs) {
+func (s *Store) runCheck(l *logs) {
 	if s.life.Err() != nil {
 		return
 	}
-	var checks []jsonl.Checksum
+	var sums []jsonl.Checksum
 	s.mu.Lock()
 	l.unchecked = false
 	for _, tail := range l.tails {
 		if tail.Unchecked() {
-			checks = append(checks, tail.Checksum())
+			sums = append(sums, tail.Checksum())
 		}
 	}
 	s.mu.Unlock()
 
 	began := time.Now()
-	rewritten := slices.ContainsFunc(checks, func(c jsonl.Checksum) bool { return !c.Matches() })
+	rewritten := slices.ContainsFunc(sums, func(c jsonl.Checksum) bool { return !c.Matches() })
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.audit = audit{took: time.Since(began)}
+	s.checkScheduled, s.checkTook = false, time.Since(began)
 	if rewritten && s.source == Source(l) {
 		s.source = nil
 		s.err = s.catchUp(unlocked)
 	}
-	s.scheduleAudit()
+	s.scheduleCheck()
 }

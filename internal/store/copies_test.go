@@ -1,7 +1,6 @@
 package store
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -9,9 +8,10 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/zeebo/xxh3"
 
+	"github.com/crumbs-tracker/crumbs/internal/copies"
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/union"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 )
 
@@ -46,7 +46,7 @@ func TestAppendsAvoidASpareThatCannotBeOpened(t *testing.T) {
 	// As in a read-only git directory, the spare passes for the log and does not open for writing.
 	f.check(os.Remove(ws.SpareLog(event.Issues)))
 	f.check(os.Mkdir(ws.SpareLog(event.Issues), 0o777))
-	if path := f.copies.safest(event.Issues); path != ws.Log(event.Issues) {
+	if path := f.copies.Safest(event.Issues); path != ws.Log(event.Issues) {
 		t.Errorf("appends go to %s", path)
 	}
 }
@@ -70,11 +70,13 @@ func TestAHugeLineIsNeverHeldWhole(t *testing.T) {
 	f.check(os.Truncate(f.path(issuesLog), size))
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	missing, err := f.Missing(event.Batch{event.Issues: []byte("{}\n")})
+	erasures, err := f.Erasures()
+	f.check(err)
+	missing, err := union.Missing(event.Issues, erasures, f.path(issuesLog), []byte("{}\n"))
 	f.check(err)
 	runtime.ReadMemStats(&after)
-	if took := after.TotalAlloc - before.TotalAlloc; took > size/2 || missing[event.Issues] == nil {
-		t.Errorf("took %d bytes to find %q missing", took, missing[event.Issues])
+	if took := after.TotalAlloc - before.TotalAlloc; took > size/2 || missing == nil {
+		t.Errorf("took %d bytes to find %q missing", took, missing)
 	}
 }
 
@@ -92,16 +94,22 @@ func TestNothingIsRestoredIntoALogSavedAsUTF16(t *testing.T) {
 func TestLinesThatComeBackAreRecordedByHash(t *testing.T) {
 	const line = `{"id":"a","title":"one"}`
 	f := withSpare(t)
+	returned := func() int {
+		found, err := copies.TakeReturned(f.Workspace(), event.Batch{event.Issues: []byte(line + "\n" + issue("b", "two"))})
+		f.check(err)
+		return found
+	}
 	f.check(os.Remove(f.path(issuesLog)))
-	if f.expect("one"); len(f.Returned()) > 0 {
+	if f.expect("one"); returned() > 0 {
 		t.Error("a log that was only cleaned away counts as edited")
 	}
 	f.write("next", os.O_TRUNC, issue("b", "two"))
 	f.check(os.Rename(f.path("next"), f.path(issuesLog)))
-	if f.expect("one", "two"); !maps.Equal(f.Returned(), map[uint64]bool{xxh3.HashString(line): true}) {
-		t.Errorf("the record is %v", f.Returned())
+	f.expect("one", "two")
+	if found := returned(); found != 1 {
+		t.Errorf("%d lines count as returned", found)
 	}
-	if f.check(f.ForgetReturned()); len(f.Returned()) > 0 {
+	if returned() > 0 {
 		t.Error("the record was not cleared")
 	}
 }
@@ -130,12 +138,12 @@ func TestAWriterHoldsTheLockFile(t *testing.T) {
 	f := withSpare(t)
 	other := flock.New(filepath.Join(f.Workspace().Private(), "write.lock"))
 	defer other.Close()
-	unlock, err := f.lock(t.Context())
-	f.check(err)
-	if got, err := other.TryLock(); got || err != nil {
-		t.Errorf("another writer got the lock: %v, %v", got, err)
-	}
-	unlock()
+	f.check(f.withLock(t.Context(), func() error {
+		if got, err := other.TryLock(); got || err != nil {
+			t.Errorf("another writer got the lock: %v, %v", got, err)
+		}
+		return nil
+	}))
 	if got, err := other.TryLock(); !got {
 		t.Errorf("the lock was not released: %v", err)
 	}

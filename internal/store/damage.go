@@ -13,6 +13,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 	"github.com/crumbs-tracker/crumbs/internal/request"
+	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -57,7 +58,7 @@ func (s *Store) assess() error {
 			cause = fmt.Errorf("has no uid, and several issues have the id %s", stray.IssueID)
 		}
 		s.damage = append(s.damage, Damage{
-			File: logName(stray.Kind.Log()), Aside: stray.Kind.Log() != event.Issues,
+			File: workspace.LogName(stray.Kind.Log()), Aside: stray.Kind.Log() != event.Issues,
 			Damage: jsonl.Damage{Number: int(stray.Number), Line: stray.Raw, Cause: cause},
 		})
 	}
@@ -70,9 +71,12 @@ func (s *Store) assess() error {
 	for _, d := range s.damage {
 		if due := d.TornAt.Add(tornGrace); due.After(now) && !d.TornAt.After(now) {
 			s.recheckAt = due
-		} else if loud++; loud <= maxWarnings {
+			continue
+		}
+		if loud < maxWarnings {
 			s.state.Warnings = append(s.state.Warnings, crumb.Warning{Message: d.String()})
 		}
+		loud++
 	}
 	if loud > maxWarnings {
 		s.state.Warnings = append(s.state.Warnings, crumb.Warning{Message: fmt.Sprintf("and %d more", loud-maxWarnings)})
@@ -90,7 +94,7 @@ func (s *Store) checkReadable() error {
 	for _, d := range s.damage {
 		// A file whose lines end in a bare CR is one unfinished line, but no write in progress.
 		torn := !d.TornAt.IsZero() && !strings.Contains(d.Line, "}\r{")
-		if !d.Aside && !torn && (s.state.InPlace || d.File == logName(event.Issues)) {
+		if !d.Aside && !torn && (s.state.InPlace || d.File == workspace.LogName(event.Issues)) {
 			return crumb.Errorf(crumb.Failure, "no issue in %s can be read: line %d %v", d.File, d.Number, d.Cause).
 				WithHint("it must hold one JSON object a line; see all damaged lines with: cr doctor")
 		}
@@ -118,8 +122,8 @@ func (s *Store) warningsFresh() bool {
 // store cannot be served, if it cannot.
 func (s *Store) Damage() ([]Damage, error) { return s.currentDamage(unlocked) }
 
-func (s *Store) currentDamage(as standing) ([]Damage, error) {
-	s.refresh(as)
+func (s *Store) currentDamage(haveLock bool) ([]Damage, error) {
+	s.refresh(haveLock)
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	return s.damage, s.err
@@ -127,19 +131,18 @@ func (s *Store) currentDamage(as standing) ([]Damage, error) {
 
 // SetAside copies the damaged lines to the side file, which ends the warnings
 // about them. The logs stay as they are. It returns how many there were.
-func (s *Store) SetAside(ctx context.Context) (int, error) {
-	unlock, err := s.lock(ctx)
-	if err != nil {
-		return 0, err
-	}
-	defer unlock()
-	damage, _ := s.currentDamage(locked) // an unreadable store is what this mends
-	var lines []byte
-	for _, d := range damage {
-		lines = append(append(lines, d.Line...), '\n')
-	}
-	if err := request.Abandoned(ctx); err != nil || len(lines) == 0 {
-		return 0, err
-	}
-	return len(damage), jsonl.Append(filepath.Join(s.Workspace().Dir(), SideFile), lines)
+func (s *Store) SetAside(ctx context.Context) (count int, err error) {
+	err = s.withLock(ctx, func() error {
+		damage, _ := s.currentDamage(locked) // an unreadable store is what this is for
+		var lines []byte
+		for _, d := range damage {
+			lines = append(append(lines, d.Line...), '\n')
+		}
+		if err := request.Abandoned(ctx); err != nil || len(lines) == 0 {
+			return err
+		}
+		count = len(damage)
+		return jsonl.Append(filepath.Join(s.Workspace().Dir(), SideFile), lines)
+	})
+	return count, err
 }

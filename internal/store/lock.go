@@ -7,64 +7,58 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
+	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
 // lockPatience is far longer than any write, so it runs out only if the holder is stopped.
 const lockPatience = 2 * time.Minute
 
-// lock keeps every other writer out, in this process and in others.
+// withLock calls do with every other writer kept out, in this process and in others.
 //
 // The locks are on folders, because git clean can delete a lock file while it
 // is held. The git directory outlives even the store's own folder, which is
 // locked as well for writers that opened the store before git init ran.
-func (s *Store) lock(ctx context.Context) (unlock func(), err error) {
+func (s *Store) withLock(ctx context.Context, do func() error) error {
 	select {
 	case s.writing <- struct{}{}:
+		defer func() { <-s.writing }()
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return ctx.Err()
 	}
-	var held []*flock.Flock
-	unlock = func() {
-		for _, l := range held {
-			_ = l.Close() // closing the descriptor releases the lock whatever else fails
-		}
-		<-s.writing
-	}
-	for _, dir := range []string{s.Workspace().GitDir, s.Workspace().Dir()} {
+	ws := s.Workspace()
+	for _, dir := range []string{ws.GitDir, ws.Dir()} {
 		if dir == "" {
 			continue
 		}
-		l := flock.New(dir, flock.SetFlag(os.O_RDONLY))
+		// O_NONBLOCK means nothing to flock, and saves the four calls with which Go would set it and take it back.
+		l := flock.New(dir, flock.SetFlag(os.O_RDONLY|syscall.O_NONBLOCK))
 		if err := acquire(ctx, l); err == nil {
-			held = append(held, l)
+			defer l.Close()
 		} else if !errors.Is(err, fs.ErrNotExist) {
-			unlock()
-			return nil, fmt.Errorf("cannot lock %s: %w", dir, err)
+			return fmt.Errorf("cannot lock %s: %w", dir, err)
 		}
 	}
-	l, err := s.lockOtherHosts(ctx)
+	l, err := lockOtherHosts(ctx, ws)
 	if err != nil {
-		unlock()
-		return nil, err
+		return err
+	} else if l != nil {
+		defer l.Close()
 	}
-	if l != nil {
-		held = append(held, l)
-	}
-	return unlock, nil
+	return do()
 }
 
 // lockOtherHosts keeps out the writers on other hosts of a network file system,
 // where a lock on a folder holds for one host only. That takes a file that is
 // open for writing. It returns nil if none can be, and the folders' locks are enough.
-func (s *Store) lockOtherHosts(ctx context.Context) (*flock.Flock, error) {
-	ws := s.Workspace()
+func lockOtherHosts(ctx context.Context, ws *workspace.Workspace) (*flock.Flock, error) {
 	l := flock.New(filepath.Join(ws.Private(), "write.lock"), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
 	err := acquire(ctx, l)
 	if errors.Is(err, fs.ErrNotExist) {

@@ -2,12 +2,12 @@ package store
 
 import (
 	"iter"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/copies"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
@@ -18,7 +18,6 @@ import (
 // logs is the source for a store's own three files.
 type logs struct {
 	ws      *workspace.Workspace
-	paths   [event.LogCount]string
 	tails   [event.LogCount]*jsonl.Tail
 	loader  Loader
 	damaged []Damage
@@ -29,8 +28,7 @@ type logs struct {
 func newLogs(ws *workspace.Workspace) *logs {
 	l := &logs{ws: ws}
 	for log := range event.LogCount {
-		l.paths[log] = ws.Log(log)
-		l.tails[log] = jsonl.NewTail(l.paths[log])
+		l.tails[log] = jsonl.NewTail(ws.Log(log))
 	}
 	return l
 }
@@ -38,18 +36,26 @@ func newLogs(ws *workspace.Workspace) *logs {
 // moved reports whether a spare has begun or ceased to stand in for a log.
 func (l *logs) moved() bool {
 	for log := range event.LogCount {
-		if l.paths[log] != l.ws.Log(log) {
+		if l.tails[log].Path != l.ws.Log(log) {
 			return true
 		}
 	}
 	return false
 }
 
-func (l *logs) Fresh() bool {
-	for _, tail := range l.tails {
-		if !tail.Fresh() {
+// seenBy reports whether the files just read are those that were gathered into. If not, the index must not be served.
+func (l *logs) seenBy(keeper *copies.Keeper) bool {
+	for log := range event.LogCount {
+		if !keeper.Saw(log, l.tails[log].Stamp()) {
 			return false
 		}
+	}
+	return true
+}
+
+func (l *logs) Fresh() bool {
+	if slices.ContainsFunc(l.tails[:], func(tail *jsonl.Tail) bool { return !tail.Fresh() }) {
+		return false
 	}
 	// With no log to vanish, only the folder can show that the store has gone.
 	return l.tails[event.Issues].Stamp().Exists() || l.ws.HasStore()
@@ -84,7 +90,7 @@ func (l *logs) read(log event.Log, ix *index.Index) error {
 	tail := l.tails[log]
 	before := tail.Stamp()
 	err := tail.Read(func(blocks iter.Seq[jsonl.Block]) {
-		damage, file := l.loader.Load(log, blocks, ix), logName(log)
+		damage, file := l.loader.Load(log, blocks, ix), workspace.LogName(log)
 		l.damaged = slices.Grow(l.damaged, len(damage))
 		for _, d := range damage {
 			l.damaged = append(l.damaged, Damage{File: file, Damage: d})
@@ -99,15 +105,13 @@ func (l *logs) Damage() []Damage {
 	for log, tail := range l.tails {
 		if torn, number := tail.Torn(); torn != nil {
 			all = append(all, Damage{
-				File: logName(event.Log(log)), TornAt: time.Unix(0, tail.Stamp().Modified),
+				File: workspace.LogName(event.Log(log)), TornAt: time.Unix(0, tail.Stamp().Modified),
 				Damage: jsonl.Damage{Number: number, Line: string(torn), Cause: codec.Check(torn)},
 			})
 		}
 	}
 	return all
 }
-
-func logName(log event.Log) string { return filepath.Join(workspace.StoreName, log.File()) }
 
 // Loader decodes lines on all cores and adds them to an index.
 type Loader struct {
@@ -142,14 +146,16 @@ func (ld *Loader) Load(log event.Log, blocks iter.Seq[jsonl.Block], ix *index.In
 
 func (d *decoded) decode(log event.Log, block jsonl.Block) {
 	const shortLine = 160
-	if d.heads = d.heads[:0]; cap(d.heads) == 0 {
+	d.heads = d.heads[:0]
+	if cap(d.heads) == 0 {
 		d.heads = make([]event.Head, 0, min(len(block.Data)/shortLine+1, 1024))
 	}
 	d.damage = block.Each(func(number int, line []byte) error {
 		d.heads = append(d.heads, event.Head{})
 		h := &d.heads[len(d.heads)-1]
 		err := d.decoder.Decode(log, codec.Shared(line), h)
-		if h.Number = int32(number); err != nil {
+		h.Number = int32(number)
+		if err != nil {
 			d.heads = d.heads[:len(d.heads)-1]
 		}
 		return err

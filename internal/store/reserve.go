@@ -14,8 +14,8 @@ func (s *Store) reservation(uid string) string {
 	return filepath.Join(s.Workspace().Private(), "claiming-"+event.HashEventID(uid))
 }
 
-// Reserve marks an issue as spoken for, until release is called or this process
-// ends. Like Reserved, it is for the plan of a write, which holds the writers' lock.
+// Reserve has an issue spoken for, until release is called or this process
+// ends. Like Reserved, it is for drafting a write, which holds the writers' lock.
 func (s *Store) Reserve(uid string) (release func(), err error) {
 	l := flock.New(s.reservation(uid), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666)) // NFS locks only what is open for writing
 	if err = s.Workspace().MakePrivate(); err == nil {

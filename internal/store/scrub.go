@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,21 +12,12 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/erase"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
+	"github.com/crumbs-tracker/crumbs/internal/union"
 )
 
 // Erasures reads the erasures that the logs hold. It does not load the index.
 func (s *Store) Erasures() (*erase.Set, error) {
-	return erasuresIn(s.Workspace().Log(event.Issues))
-}
-
-func erasuresIn(paths ...string) (*erase.Set, error) {
-	erasures := new(erase.Set)
-	for _, path := range paths {
-		if err := jsonl.EachLine(path, func(line []byte) { erasures.Scan(line) }); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
-	}
-	return erasures, nil
+	return union.Erasures(s.Workspace().Log(event.Issues))
 }
 
 // SideFiles returns the files, logs aside, in which this machine keeps text of the tracker's.
@@ -48,15 +38,12 @@ func (s *Store) SideFiles() []string {
 // Scrub overwrites erased text in every file of this machine that has it. What
 // is not an event, such as a damaged line, loses the given pieces of text too.
 func (s *Store) Scrub(ctx context.Context, pieces ...string) error {
-	unlock, err := s.lock(ctx)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	if err := s.scrub(pieces); err != nil {
-		return fmt.Errorf("the erased text is no longer shown, but it is still in a file: %w", err)
-	}
-	return nil
+	return s.withLock(ctx, func() error {
+		if err := s.scrub(pieces); err != nil {
+			return fmt.Errorf("the erased text is no longer shown, but it is still in a file: %w", err)
+		}
+		return nil
+	})
 }
 
 func (s *Store) scrub(pieces []string) error {
@@ -69,7 +56,8 @@ func (s *Store) scrub(pieces []string) error {
 		data, _ := os.ReadFile(s.Workspace().Log(log)) // overwriting it reports the error
 		for _, line := range (jsonl.Block{Data: data}).Lines() {
 			exposed, whole := erasures.Exposed(log, codec.Shared(line))
-			if pieces = append(pieces, exposed...); whole != "" {
+			pieces = append(pieces, exposed...)
+			if whole != "" {
 				errs = append(errs, s.Outputs().Drop(whole))
 			}
 		}

@@ -2,7 +2,7 @@
 //
 // A Read sees every write that finished before it began, whoever made it,
 // because it looks at the files first. There is one write path: lock, catch up,
-// plan, append, fsync, catch up, unlock. Readers never wait for an fsync.
+// draft, append, fsync, catch up, unlock. Readers never wait for an fsync.
 // The store knows no rule about what may be written.
 package store
 
@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/crumbs-tracker/crumbs/internal/copies"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
@@ -47,7 +48,7 @@ type Store struct {
 	err    error
 	source Source
 	config jsonl.Sentries
-	copies *copies
+	copies *copies.Keeper
 	// loaded is the last index that was whole, which subscribers have been told about.
 	loaded *index.Index
 	damage []Damage
@@ -57,7 +58,9 @@ type Store struct {
 	feed      *feed
 	// pending gathers what changes during a write, whichever goroutine catches up with it.
 	pending *index.Delta
-	audit   audit
+
+	checkScheduled bool
+	checkTook      time.Duration
 }
 
 // State is the store at one moment. It is valid only inside the call that it is passed to.
@@ -85,7 +88,7 @@ type Source interface {
 
 // Open returns the workspace's store. It reads nothing until it is used.
 func Open(ws *workspace.Workspace, now func() time.Time) *Store {
-	s := &Store{now: now, writing: make(chan struct{}, 1), copies: newCopies(ws)}
+	s := &Store{now: now, writing: make(chan struct{}, 1), copies: copies.New(ws)}
 	s.ws.Store(ws)
 	s.side.Path = filepath.Join(ws.Dir(), SideFile)
 	s.life, s.stop = context.WithCancel(context.Background())
@@ -101,19 +104,14 @@ func (s *Store) Workspace() *workspace.Workspace { return s.ws.Load() }
 // Read calls use with the current state.
 func (s *Store) Read(use func(*State) error) error { return s.read(unlocked, use) }
 
-// standing says whether a caller holds the writers' lock.
-type standing bool
+// The values of haveLock, which says whether a caller has the writers' lock.
+const unlocked, locked = false, true
 
-const (
-	unlocked standing = false
-	locked   standing = true
-)
-
-func (s *Store) read(as standing, use func(*State) error) error {
+func (s *Store) read(haveLock bool, use func(*State) error) error {
 	s.mu.RLock()
-	for current := s.fresh(); !current; current = !errors.Is(s.err, errNeedsLock) {
+	for current := s.fresh(); !current; current = !errors.Is(s.err, copies.ErrNeedsLock) {
 		s.mu.RUnlock()
-		s.refresh(as)
+		s.refresh(haveLock)
 		s.mu.RLock()
 	}
 	defer s.mu.RUnlock()
@@ -121,37 +119,38 @@ func (s *Store) read(as standing, use func(*State) error) error {
 		return s.err
 	}
 	state := s.state
-	if state.Now = s.now(); s.copies.notice.Load() != nil {
-		state.Warnings = append(s.copies.takeNotice(), state.Warnings...)
+	state.Now = s.now()
+	if notice := s.copies.Notice(); notice != nil {
+		state.Warnings = append([]crumb.Warning{*notice}, state.Warnings...)
 	}
 	return use(&state)
 }
 
 func (s *Store) fresh() bool {
-	return s.err == nil && s.source != nil && s.config.Fresh() && s.source.Fresh() && s.copies.fresh() &&
+	return s.err == nil && s.source != nil && s.config.Fresh() && s.source.Fresh() && s.copies.Fresh() &&
 		s.warningsFresh() && event.At(s.now()) < s.state.NextDeferral()
 }
 
 // refresh catches up, and takes the writers' lock if that needs lines brought in from a copy.
-func (s *Store) refresh(as standing) {
-	if !errors.Is(s.tryRefresh(as), errNeedsLock) {
+func (s *Store) refresh(haveLock bool) {
+	if !errors.Is(s.tryRefresh(haveLock), copies.ErrNeedsLock) {
 		return
 	}
-	unlock, err := s.lock(s.life)
+	err := s.withLock(s.life, func() error {
+		_ = s.tryRefresh(locked) // the error is in s.err
+		return nil
+	})
 	if err != nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.err = err
-		return
 	}
-	defer unlock()
-	_ = s.tryRefresh(locked) // the error is in s.err
 }
 
-func (s *Store) tryRefresh(as standing) error {
+func (s *Store) tryRefresh(haveLock bool) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.err = s.catchUp(as)
+	s.err = s.catchUp(haveLock)
 	return s.err
 }
 
@@ -164,26 +163,28 @@ func (s *Store) loadConfig() (err error) {
 	signs := jsonl.NoteAll(s.Workspace().GitSigns()...)
 	if ws := s.Workspace().JoinGit(); ws != nil {
 		s.ws.Store(ws)
-		s.copies, s.source, signs = newCopies(ws), nil, nil
+		s.copies, s.source, signs = copies.New(ws), nil, nil
 	}
 	// The store's folder shows a change of its mode, and a log that comes out of a stash.
 	s.config = slices.Concat(signs, jsonl.NoteAll(append(s.Workspace().ConfigSigns(), s.Workspace().Dir())...))
-	if s.state.Config, err = s.Workspace().LoadConfig(); err != nil {
+	s.state.Config, err = s.Workspace().LoadConfig()
+	if err != nil {
 		s.config = nil
 		return err
 	}
-	s.copies.configure(s.state.Config)
+	s.Workspace().MovePrivate()
+	s.copies.Configure(s.state.Config)
 	return nil
 }
 
-func (s *Store) catchUp(as standing) error {
+func (s *Store) catchUp(haveLock bool) error {
 	if err := s.loadConfig(); err != nil {
 		return err
 	}
 	if inPlace := !s.Workspace().HasStore(); inPlace != s.state.InPlace {
 		s.source, s.state.InPlace = nil, inPlace
 	}
-	if err := s.update(as); err != nil {
+	if err := s.update(haveLock); err != nil {
 		return err
 	}
 	delta := s.state.Settle(event.At(s.now()))
@@ -192,15 +193,15 @@ func (s *Store) catchUp(as standing) error {
 	}
 	s.loaded = s.state.Index
 	s.publish(delta)
-	s.scheduleAudit()
+	s.scheduleCheck()
 	return s.assess()
 }
 
 // update brings the index in line with the files, from the top if they were rewritten.
-func (s *Store) update(as standing) error {
+func (s *Store) update(haveLock bool) error {
 	for range 20 {
 		if !s.state.InPlace {
-			if err := s.copies.gather(as); err != nil {
+			if err := s.copies.Gather(haveLock); err != nil {
 				return err
 			}
 		}
@@ -220,12 +221,31 @@ func (s *Store) update(as standing) error {
 			}
 			s.state.Index = index.New(size)
 		}
+		l, own := s.source.(*logs)
 		switch err := s.source.Update(s.state.Index); {
 		case errors.Is(err, jsonl.ErrRewritten):
 			s.source = nil
-		case err != nil || s.copies.agreeWith(s.source):
+		case err != nil || !own || l.seenBy(s.copies):
 			return err
 		}
 	}
 	return errors.New("the logs keep being replaced while they are read")
+}
+
+// Gather brings into the logs every line that only a spare or a linked worktree
+// has. Read does so too; this is for callers that go on to read the files themselves.
+func (s *Store) Gather(ctx context.Context) error {
+	if err := s.gather(unlocked); !errors.Is(err, copies.ErrNeedsLock) {
+		return err
+	}
+	return s.withLock(ctx, func() error { return s.gather(locked) })
+}
+
+func (s *Store) gather(haveLock bool) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err := s.loadConfig(); err != nil || !s.Workspace().HasStore() {
+		return err
+	}
+	return s.copies.Gather(haveLock)
 }

@@ -188,7 +188,7 @@ func TestAnEditThatComesWithAnAppendShowsAMomentLater(t *testing.T) {
 func TestARequestLandsOnceEvenAfterACrashInMidWrite(t *testing.T) {
 	withWatcherOnAndOff(t, issuesLog, issue("a", "first"), func(f fixture) {
 		planned := 0
-		plan := func(tx *Tx) error {
+		draft := func(tx *Tx) error {
 			planned++
 			n := tx.Lookup("a")[0]
 			tx.Add(n.UID, event.NewEdgeEvent(n.Ref(), event.Ref{ID: "external:x"}, "blocks"))
@@ -199,14 +199,14 @@ func TestARequestLandsOnceEvenAfterACrashInMidWrite(t *testing.T) {
 		var half event.Batch
 		f.check(f.Read(func(state *State) (err error) {
 			tx := NewTx(state, "me", request)
-			f.check(plan(tx))
+			f.check(draft(tx))
 			half, err = tx.Encode()
 			return err
 		}))
 		f.write(".crumbs/deps.jsonl", os.O_APPEND, string(half[event.Deps]))
 		f.expect("first")
 		for range 2 {
-			f.check(f.Write(f.t.Context(), "me", request, plan, func(o *Outcome) error {
+			f.check(f.Write(f.t.Context(), "me", request, draft, func(o *Outcome) error {
 				if n := o.Issues()[0]; len(o.Written) != 2 || len(n.Lines()) != 3 || n.Title != "second" {
 					f.t.Errorf("wrote %d lines, and the issue has %d", len(o.Written), len(n.Lines()))
 				}
@@ -241,7 +241,7 @@ func TestTheWatcherWatchesWhereAppendsGo(t *testing.T) {
 	defer f.Close()
 	f.check(ws.Create(ws.DefaultConfig()))
 	folders, _ := (&watcher{Store: f.Store}).look()
-	if path := f.copies.safest(event.Issues); path != ws.SpareLog(event.Issues) || !slices.Contains(folders, filepath.Dir(path)) {
+	if path := f.copies.Safest(event.Issues); path != ws.SpareLog(event.Issues) || !slices.Contains(folders, filepath.Dir(path)) {
 		t.Errorf("appends go to %s, and the watcher has %q", path, folders)
 	}
 }

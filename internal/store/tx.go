@@ -79,11 +79,12 @@ func (tx *Tx) Encode() (batch event.Batch, err error) {
 		if n := tx.ByUID(entry.uid); n != nil {
 			latest = max(latest, n.LastOrder)
 		}
-		if envelope.Order = 0; latest >= now {
+		envelope.Order = 0
+		if latest >= now {
 			envelope.Order = latest + event.Microsecond
 		}
-		if last[at] = cmp.Or(envelope.Order, now); at.log == event.Deps {
-			delete(last, at) // and no two edges of one write are the same edge
+		if at.log != event.Deps { // no two edges of one write are the same edge
+			last[at] = cmp.Or(envelope.Order, now)
 		}
 		entry.event.Sign(eventID(tx.firstID, i), now, envelope)
 		envelope.Call = ""
@@ -133,22 +134,19 @@ func (tx *Tx) HasLanded() bool { return len(tx.landedIDs()) > 0 }
 
 // Landed reports whether a write with this request id is in the logs, once any write in progress has ended.
 func (s *Store) Landed(ctx context.Context, requestID string) (landed bool, err error) {
-	unlock, err := s.lock(ctx)
-	if err != nil {
-		return false, err
-	}
-	defer unlock()
-	err = s.read(locked, func(state *State) error {
-		landed = NewTx(state, "", requestID).HasLanded()
-		return nil
+	err = s.withLock(ctx, func() error {
+		return s.read(locked, func(state *State) error {
+			landed = NewTx(state, "", requestID).HasLanded()
+			return nil
+		})
 	})
 	return landed, err
 }
 
-// Write appends the events that plan adds, and calls answer with the outcome.
-// If a write with this request id has landed before, plan is not called, and
+// Write appends the events that draft adds, and calls answer with the outcome.
+// If a write with this request id has landed before, draft is not called, and
 // answer gets the lines of that write.
-func (s *Store) Write(ctx context.Context, actor, requestID string, plan func(*Tx) error, answer func(*Outcome) error) error {
+func (s *Store) Write(ctx context.Context, actor, requestID string, draft func(*Tx) error, answer func(*Outcome) error) error {
 	var tx *Tx
 	return s.Append(ctx, func(state *State) (event.Batch, error) {
 		tx = NewTx(state, actor, requestID)
@@ -156,7 +154,7 @@ func (s *Store) Write(ctx context.Context, actor, requestID string, plan func(*T
 			// Its first writer may have died before the fsync.
 			return event.Batch{{}, {}, {}}, nil
 		}
-		if err := plan(tx); err != nil {
+		if err := draft(tx); err != nil {
 			return event.Batch{}, err
 		}
 		return tx.Encode()
@@ -175,9 +173,10 @@ func (tx *Tx) landedIDs() (ids []string) {
 	for i := 0; ; i++ {
 		id := eventID(tx.firstID, i)
 		if !tx.HasEvent(id) {
-			if id = event.PhasePrefix + id; !tx.HasEvent(id) {
-				return ids
-			}
+			id = event.PhasePrefix + id
+		}
+		if !tx.HasEvent(id) {
+			return ids
 		}
 		ids = append(ids, id)
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/crumbs-tracker/crumbs/internal/copies"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/watch"
 )
@@ -31,7 +32,7 @@ func (w *watcher) look() (folders []string, wait time.Duration) {
 	fresh := w.fresh()
 	w.mu.RUnlock()
 	wait = time.Hour
-	if fresh || !errors.Is(w.tryRefresh(unlocked), errNeedsLock) {
+	if fresh || !errors.Is(w.tryRefresh(unlocked), copies.ErrNeedsLock) {
 		w.missingSince = time.Time{}
 	} else if grace := w.grace(); grace > 0 {
 		wait = grace
@@ -47,18 +48,13 @@ func (w *watcher) look() (folders []string, wait time.Duration) {
 	if w.err == nil {
 		wait = min(wait, time.Duration(w.state.NextDeferral()-event.At(w.now())))
 	}
-	folders = append(w.source.Folders(), w.copies.folders...)
-	if w.copies.active && w.copies.inGit() {
-		// Writers append by way of the spare, and only the folder of the link that was opened hears of it.
-		folders = append(folders, w.Workspace().SpareDirs()...)
-	}
-	return folders, wait
+	return append(w.source.Folders(), w.copies.Folders()...), wait
 }
 
 func (w *watcher) grace() time.Duration {
 	w.mu.RLock()
 	defer w.mu.RUnlock()
-	if !w.copies.inFlux() {
+	if !w.copies.InFlux() {
 		return 0
 	}
 	if w.missingSince.IsZero() {

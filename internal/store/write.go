@@ -17,28 +17,29 @@ import (
 )
 
 // Append is the one write path. With every other writer locked out, it asks
-// plan for lines to add to the current state, makes them durable, and calls
+// draft for lines to add to the current state, makes them durable, and calls
 // done, if that is not nil, with the new state and how it differs. A log whose
 // lines are empty but not nil is made durable as it is. A write whose caller has given up is dropped.
-func (s *Store) Append(ctx context.Context, plan func(*State) (event.Batch, error), done func(*State, index.Delta) error) error {
-	unlock, err := s.lock(ctx)
-	if err != nil {
-		return err
-	}
-	defer unlock()
+func (s *Store) Append(ctx context.Context, draft func(*State) (event.Batch, error), done func(*State, index.Delta) error) error {
+	return s.withLock(ctx, func() error { return s.append(ctx, draft, done) })
+}
+
+func (s *Store) append(ctx context.Context, draft func(*State) (event.Batch, error), done func(*State, index.Delta) error) error {
 	var (
 		batch event.Batch
 		paths [event.LogCount]string
 	)
-	err = s.read(locked, func(state *State) (err error) {
+	err := s.read(locked, func(state *State) (err error) {
 		if state.InPlace {
 			return crumb.Errorf(crumb.Refused, "this project's issues are in .beads, which Crumbs reads but never writes").
 				WithHint("copy them into a store of its own with: cr import-beads")
 		}
+		batch, err = draft(state)
 		for log := range event.LogCount {
-			paths[log] = s.copies.safest(log)
+			if batch[log] != nil {
+				paths[log] = s.copies.Safest(log)
+			}
 		}
-		batch, err = plan(state)
 		// Last of all, and under the lock: a caller that gives up after this takes the lock to learn the outcome.
 		return cmp.Or(err, request.Abandoned(ctx))
 	})
@@ -57,7 +58,7 @@ func (s *Store) Append(ctx context.Context, plan func(*State) (event.Batch, erro
 		}
 	}
 	if done == nil {
-		return s.gatherCopies(locked) // a log that this write made needs its spare
+		return s.gather(locked) // a log that this write made needs its spare
 	}
 	return s.read(locked, func(state *State) error { return done(state, delta) })
 }

@@ -121,8 +121,8 @@ func (r Rules) add() error {
 // MissingRules returns the ignore and merge rules that git needs and does not have.
 func (w *Workspace) MissingRules(storage Storage) (missing []Rules) {
 	for _, rules := range w.rules(storage) {
-		if rules = rules.missing(); len(rules.Lines) > 0 {
-			missing = append(missing, rules)
+		if lacked := rules.missing(); len(lacked.Lines) > 0 {
+			missing = append(missing, lacked)
 		}
 	}
 	return missing

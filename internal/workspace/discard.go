@@ -13,7 +13,8 @@ import (
 // the log, its spares, and the logs of linked worktrees. Some may be one file.
 func (w *Workspace) LogCopies(log event.Log) []string {
 	paths := []string{w.OwnLog(log)}
-	for _, dir := range append(w.SpareDirs(), w.WorktreeStores()...) {
+	stores, _ := w.Worktrees()
+	for _, dir := range append(w.SpareDirs(), stores...) {
 		paths = append(paths, filepath.Join(dir, log.File()))
 	}
 	return slices.DeleteFunc(paths, func(path string) bool { return !isFile(path) })
@@ -23,7 +24,8 @@ func (w *Workspace) LogCopies(log event.Log) []string {
 // the settings that its branch tracks.
 func (w *Workspace) Discard() error {
 	var paths []string
-	for _, dir := range w.WorktreeStores() {
+	stores, _ := w.Worktrees()
+	for _, dir := range stores {
 		paths = append(paths, entriesBut(dir, configName, ".gitignore", ".gitattributes")...)
 	}
 	if w.GitDir != "" {

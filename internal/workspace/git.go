@@ -84,7 +84,7 @@ const mainName = "main"
 // noteMain lets linked worktrees find this store. With one of their own, two logs would contend for one spare.
 func (w *Workspace) noteMain() error {
 	top := strings.TrimSuffix(w.Root, w.sub)
-	if w.GitDir == "" || readPath(filepath.Join(top, ".git"), "gitdir:") != w.GitDir {
+	if dotGit := filepath.Join(top, ".git"); w.GitDir == "" || w.GitDir == dotGit || readPath(dotGit, "gitdir:") != w.GitDir {
 		return nil
 	}
 	return keep(mainNote(w.GitDir), []byte(top+"\n"), 0o666)
@@ -207,14 +207,8 @@ func (w *Workspace) isInTree() bool {
 // WorktreeList is the folder in which git lists the linked worktrees.
 func (w *Workspace) WorktreeList() string { return filepath.Join(w.GitDir, worktreesName) }
 
-// WorktreeStores returns the path that the store's folder has in each linked worktree.
-func (w *Workspace) WorktreeStores() []string {
-	dirs, _ := w.Worktrees()
-	return dirs
-}
-
-// Worktrees is WorktreeStores, with the files that would change if a worktree
-// that git lists, and that does not point back to this repository, came to do so.
+// Worktrees returns the path that the store's folder has in each linked worktree, and the files that
+// would change if a worktree that git lists, and that does not point back to this repository, came to do so.
 // Git goes on listing a folder that was removed, whatever is put there next.
 func (w *Workspace) Worktrees() (stores, signs []string) {
 	if w.GitDir == "" {

@@ -32,6 +32,14 @@ func (w *Workspace) SpareDirs() []string {
 	return []string{w.gitSpares(), w.shelteredSpares()}
 }
 
+// Spares are the paths that a log has in SpareDirs.
+func (w *Workspace) Spares(log event.Log) (paths []string) {
+	for _, dir := range w.SpareDirs() {
+		paths = append(paths, filepath.Join(dir, log.File()))
+	}
+	return paths
+}
+
 // HasSpare reports whether the project is in git, and has a spare of the store.
 func (w *Workspace) HasSpare() bool {
 	return w.GitDir != "" && slices.ContainsFunc(w.SpareDirs(), isDir)

@@ -55,6 +55,9 @@ func (w *Workspace) Log(log event.Log) string {
 // OwnLog is the path of a log in the store's folder.
 func (w *Workspace) OwnLog(log event.Log) string { return filepath.Join(w.Root, StoreName, log.File()) }
 
+// LogName is how messages name a log.
+func LogName(log event.Log) string { return filepath.Join(StoreName, log.File()) }
+
 // HasStore reports whether the project has a store. Its folder may be missing
 // for the moment: git may have cleaned it away, or only a linked worktree may
 // be on a branch that has it.

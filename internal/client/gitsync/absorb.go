@@ -12,6 +12,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 	"github.com/crumbs-tracker/crumbs/internal/store"
+	"github.com/crumbs-tracker/crumbs/internal/union"
 )
 
 // absorb appends the lines that only the branch has to the logs, and notes what they upset.
@@ -50,8 +51,8 @@ func (c *clone) absorb(ctx context.Context, d *difference) error {
 
 // bind fixes the meaning of this clone's lines that have no uid, and reports whether there were any.
 func (c *clone) bind(ctx context.Context, d *difference) (bool, error) {
-	unsent := sync.OnceValue(func() lineSet { return setOf(part{data: d.outgoing[event.Issues]}) })
-	return c.store.Bind(ctx, func(line string) bool { return !unsent().has([]byte(line)) })
+	unsent := sync.OnceValue(func() *union.Set { return union.Of(event.Issues, nil, d.outgoing[event.Issues]) })
+	return c.store.Bind(ctx, func(line string) bool { return !unsent().Has(line) })
 }
 
 // hasLoose reports whether any line names an issue by its id alone.

@@ -44,7 +44,7 @@ type clone struct {
 	blobs     map[string][]byte
 	// erasing is set once the sync has come upon an erasure that may have the branch rewritten.
 	erasing bool
-	warned  lineSet
+	warned  map[string]bool
 	result  Result
 }
 
@@ -56,7 +56,7 @@ func openClone(ctx context.Context, st *store.Store, config workspace.Config, op
 	}
 	c := &clone{
 		store: st, ws: ws, config: config, git: newGit(ws.Tree, options.Progress), erasures: new(erase.Set),
-		snapshots: map[string]*snapshot{}, blobs: map[string][]byte{}, warned: lineSet{},
+		snapshots: map[string]*snapshot{}, blobs: map[string][]byte{}, warned: map[string]bool{},
 		branch: config.SyncBranch, usual: config.SyncBranch == ws.DefaultConfig().SyncBranch, confirmed: options.Remote != "",
 	}
 	var err error
@@ -157,7 +157,8 @@ func (c *clone) useMark(m mark) (err error) {
 // warn says each thing once, however many tries the sync takes.
 func (c *clone) warn(ctx context.Context, warnings ...crumb.Warning) {
 	for _, w := range warnings {
-		if c.warned.add([]byte(w.Message)) {
+		if !c.warned[w.Message] {
+			c.warned[w.Message] = true
 			rpc.Warn(ctx, w)
 		}
 	}

@@ -5,11 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/erase"
 	"github.com/crumbs-tracker/crumbs/internal/event"
-	"github.com/crumbs-tracker/crumbs/internal/jsonl"
+	"github.com/crumbs-tracker/crumbs/internal/union"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -19,38 +20,11 @@ type part struct {
 	data []byte
 }
 
-type lineSet map[string]struct{}
-
-func setOf(parts ...part) lineSet {
-	set := lineSet{}
-	for _, p := range parts {
-		for _, line := range (jsonl.Block{Data: p.data}).Lines() {
-			set[codec.Shared(line)] = struct{}{}
-		}
-	}
-	return set
-}
-
-func (s lineSet) has(line []byte) bool {
-	_, ok := s[codec.Shared(line)]
-	return ok
-}
-
-// add reports whether the line is new to the set.
-func (s lineSet) add(line []byte) bool {
-	before := len(s)
-	s[codec.Shared(line)] = struct{}{}
-	return len(s) > before
-}
-
-// beyond returns the lines of parts that are fit to travel and not in known,
+// fitBeyond returns the lines of parts that are fit to travel and not in known,
 // each once, and says where the unfit ones are. It adds to known.
-func beyond(known lineSet, parts ...part) (lines []byte, unfit []string) {
+func fitBeyond(known *union.Set, parts ...part) (lines []byte, unfit []string) {
 	for _, p := range parts {
-		for number, line := range (jsonl.Block{Data: p.data, First: 1}).Lines() {
-			if !known.add(line) {
-				continue
-			}
+		for number, line := range known.Take(p.data) {
 			if err := checkLine(line); err != nil {
 				unfit = append(unfit, fmt.Sprintf("%s:%d: skipped a line that %v", p.path, number, err))
 			} else {
@@ -152,25 +126,22 @@ func (c *clone) compareLog(d *difference, log event.Log, g gains) {
 			d.exposed, c.erasing = append(d.exposed, g.after[i]), true
 		}
 	}
-	theirs := setOf(g.after...)
-	for line := range setOf(g.before...) {
-		d.rewound = theirs.add([]byte(line)) || d.rewound
+	theirs, ours := union.Of(log, c.erasures, nil), union.Of(log, c.erasures, nil)
+	for _, p := range g.after {
+		theirs.Add(p.data)
+	}
+	for _, p := range g.before {
+		d.rewound = theirs.Add(p.data) || d.rewound
 	}
 	if len(g.after) > 0 {
-		known := setOf(append(g.before, g.ours)...)
-		for _, p := range g.after {
-			for _, line := range (jsonl.Block{Data: p.data}).Lines() {
-				if d.related = d.related || known.has(line); d.related {
-					break
-				}
-			}
+		for _, p := range append(g.before, g.ours) {
+			ours.Add(p.data)
 		}
-		var unfit []string
-		d.incoming[log], unfit = beyond(known, g.after...)
-		d.unfit = append(d.unfit, unfit...)
+		d.related = d.related || slices.ContainsFunc(g.after, func(p part) bool { return ours.HasAny(p.data) })
 	}
-	var unfit []string
-	d.outgoing[log], unfit = beyond(theirs, g.ours)
+	incoming, unfit := fitBeyond(ours, g.after...)
+	d.incoming[log], d.unfit = incoming, append(d.unfit, unfit...)
+	d.outgoing[log], unfit = fitBeyond(theirs, g.ours)
 	d.damaged = d.damaged || len(unfit) > 0
 }
 

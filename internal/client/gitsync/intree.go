@@ -7,17 +7,18 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/store"
+	"github.com/crumbs-tracker/crumbs/internal/union"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 )
 
 // prepareInTree readies logs that travel with the code for a commit, and returns the files to commit.
 func prepareInTree(ctx context.Context, st *store.Store) ([]string, error) {
 	ws := st.Workspace()
-	committed := sync.OnceValue(func() lineSet {
+	committed := sync.OnceValue(func() *union.Set {
 		data, _ := newGit(ws.Root, nil).run(ctx, nil, "cat-file", "blob", "HEAD:./"+workspace.StoreName+"/"+event.Issues.File()) // it may have no commit yet
-		return setOf(part{data: []byte(data)})
+		return union.Of(event.Issues, nil, []byte(data))
 	})
-	if _, err := st.Bind(ctx, func(line string) bool { return committed().has([]byte(line)) }); err != nil {
+	if _, err := st.Bind(ctx, func(line string) bool { return committed().Has(line) }); err != nil {
 		return nil, err
 	}
 	// A merge keeps both sides' lines, and so brings erased text back into the files.

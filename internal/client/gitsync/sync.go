@@ -8,10 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/zeebo/xxh3"
-
+	"github.com/crumbs-tracker/crumbs/internal/copies"
 	"github.com/crumbs-tracker/crumbs/internal/event"
-	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 	"github.com/crumbs-tracker/crumbs/internal/request"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
@@ -170,18 +168,8 @@ func (c *clone) receive(ctx context.Context, s *snapshot) (*difference, error) {
 
 // checkNoneReturned stops, once, a push of lines that someone took out of a log and the spare brought back.
 func (c *clone) checkNoneReturned(d *difference) error {
-	returned, found := c.store.Returned(), 0
-	if len(returned) == 0 {
-		return nil
-	}
-	for _, lines := range d.outgoing {
-		for _, line := range (jsonl.Block{Data: lines}).Lines() {
-			if returned[xxh3.Hash(line)] {
-				found++
-			}
-		}
-	}
-	if err := c.store.ForgetReturned(); err != nil || found == 0 {
+	found, err := copies.TakeReturned(c.ws, d.outgoing)
+	if found == 0 {
 		return err
 	}
 	return crumb.Errorf(crumb.Refused, "nothing was sent: lines that were changed or removed by hand (%d) have come back from the spare, and would have gone too", found).

@@ -51,8 +51,10 @@ func TestAllWorksWithNowhereForASocket(t *testing.T) {
 func TestAWriteThatIsCutShortLeavesTheStoreWhole(t *testing.T) {
 	p := newProject(t).direct()
 	p.cr("create", "--id", "t-a", "Before")
-	p.try("sh", "-c", `ulimit -f 2; exec cr create --id t-b Torn --depends-on t-a -d "$0"`, strings.Repeat("long ", 1000)).
-		mustFail(t, 1, ".crumbs/issues.jsonl", "file too large")
+	for _, edge := range []string{"--depends-on t-a", ""} {
+		p.try("sh", "-c", `ulimit -f 2; exec cr create --id t-b Torn $1 -d "$0"`, strings.Repeat("long ", 1000), edge).
+			mustFail(t, 1, ".crumbs/issues.jsonl", "file too large")
+	}
 	p.cr("create", "--id", "t-b", "After")
 	for _, p := range []*project{p, p.with("CRUMBS_NO_DAEMON=").withDaemon()} {
 		if got := p.ids("ready"); !slices.Equal(got, []string{"t-a", "t-b"}) {

@@ -49,13 +49,8 @@ func (s *Store) append(ctx context.Context, draft func(*State) (event.Batch, err
 	var delta index.Delta
 	s.collect(&delta)
 	defer s.collect(nil)
-	for log, lines := range batch {
-		if lines == nil {
-			continue
-		}
-		if err := jsonl.Append(paths[log], lines); err != nil {
-			return s.writeError(event.Log(log), err)
-		}
+	if log, err := jsonl.AppendAll(paths[:], batch[:]); err != nil {
+		return s.writeError(event.Log(log), err)
 	}
 	if done == nil {
 		return s.gather(locked) // a log that this write made needs its spare

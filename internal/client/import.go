@@ -142,7 +142,8 @@ func (c *Client) readBeads(ctx context.Context, options ImportOptions) (*beads.F
 	}
 	say(ctx, "Reading")
 	defer say(ctx, "")
-	if info, err := os.Stat(files.Issues); err == nil {
+	// Loading a store prepares the heap itself, and a second time would touch all of it.
+	if info, err := os.Stat(files.Issues); err == nil && !c.ws.HasStore() {
 		memory.Expect(info.Size())
 	}
 	file, err := beads.Read(files, c.ws.Root)

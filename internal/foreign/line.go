@@ -31,6 +31,16 @@ func Imports(n *index.Node, actor string) []*event.Line {
 	return slices.DeleteFunc(n.Lines(), func(l *event.Line) bool { return l.Kind != event.Import || l.Body().Actor != actor })
 }
 
+// LastImport returns the last import among an issue's lines, or nil.
+func LastImport(lines []*event.Line) *event.Line {
+	for _, l := range slices.Backward(lines) {
+		if l.Kind == event.Import {
+			return l
+		}
+	}
+	return nil
+}
+
 // Repeats reports whether a new import line says what a stored one does, from which text may have been erased.
 func Repeats(l, stored *event.Line, erased bool) bool {
 	return l.Raw == stored.Raw || content(l) == content(stored) || erased && Fits(content(l), content(stored))

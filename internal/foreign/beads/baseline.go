@@ -77,7 +77,7 @@ func (v snapshot) same(other snapshot) bool {
 
 func (p peer) Baselines(n *index.Node, incoming *event.Line) (lines []foreign.Baseline, untouched bool) {
 	own, exported := n.Lines(), p.Exported(n, incoming)
-	last := lastImport(own)
+	last := foreign.LastImport(own)
 	editedSince := func(l *event.Line) bool { return edits(l) && (last == nil || l.Order > last.Order) }
 	if exported == nil && !slices.ContainsFunc(own, editedSince) {
 		return nil, false

@@ -2,7 +2,6 @@ package beads
 
 import (
 	"bytes"
-	"errors"
 	"slices"
 	"strings"
 
@@ -138,13 +137,6 @@ func (r *record) unpack() {
 }
 
 func count(n int) int { return min(max(n, 0), 1<<30) }
-
-func (c *carried) addPhases(issue event.Ref, batch *event.Batch) (err error) {
-	for _, p := range c.Phases {
-		err = errors.Join(err, batch.Add(phaseEvent(issue, p)))
-	}
-	return err
-}
 
 func phaseEvent(issue event.Ref, p crumb.PhaseRecord) *event.PhaseEvent {
 	return &event.PhaseEvent{

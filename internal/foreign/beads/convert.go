@@ -20,29 +20,20 @@ const (
 	spellingKey = "_type"
 )
 
-// setting is all that a record's events depend on beyond the record itself.
-type setting struct {
-	uid string
-	// impliedParent is the issue that the dotted id points at, if it exists.
-	impliedParent string
-	retry         *retryContext
-}
-
 // convert adds the record's events to w.
 func (e *entry) convert(ns names, w *writer) error {
-	r, in := e.record, e.setting
-	self := event.Ref{ID: string(r.ID), UID: in.uid}
+	r, self := e.record, event.Ref{ID: e.id, UID: e.uid}
 	issue, batch := &w.issue, &w.batch
 	*issue = importLine{w.head(event.Import, "", self, r.updated), r.fields, codec.Raw(r.Rest)}
 	parent, parentEdge := r.parent()
-	parent = cmp.Or(parent, in.impliedParent)
+	parent = cmp.Or(parent, e.impliedParent)
 	if parent != "" {
 		issue.Parent, issue.ParentUID = parent, ns.ref(self.UID, parent).UID
 	}
 	var (
 		errs  []error
 		edges uint64
-		form  = recordForm{ImpliedParent: in.impliedParent != "", NoParent: r.carried.NoParent, AsOf: r.carried.AsOf, NoPriority: r.Priority == ""}
+		form  = recordForm{ImpliedParent: e.impliedParent != "", NoParent: r.carried.NoParent, AsOf: r.carried.AsOf, NoPriority: r.Priority == ""}
 	)
 	for i := range r.Dependencies {
 		d := &r.Dependencies[i]
@@ -74,7 +65,11 @@ func (e *entry) convert(ns names, w *writer) error {
 		data, err := codec.Marshal(&form)
 		issue.Extra, errs = withKey(issue.Extra, formKey, data), append(errs, err)
 	}
-	return errors.Join(append(errs, batch.Add(issue), e.convertComments(self, ns, w), r.carried.addPhases(self, batch))...)
+	errs = append(errs, batch.Add(issue), e.convertComments(self, ns, w))
+	for _, p := range r.carried.Phases {
+		errs = append(errs, batch.Add(phaseEvent(self, p)))
+	}
+	return errors.Join(errs...)
 }
 
 // recordForm is how a record was written, where the model alone would not give that back.

@@ -60,7 +60,11 @@ type entry struct {
 	chosen bool
 	// rivalled is set if another issue in the file has its id.
 	rivalled bool
-	setting
+	// The rest is all that the record's events depend on beyond itself.
+	uid string
+	// impliedParent is the issue that the dotted id points at, if it exists.
+	impliedParent string
+	retry         *retryContext
 }
 
 func (e *entry) parse() {
@@ -74,8 +78,6 @@ type Conversion struct {
 	// Dropped are the uids of the issues whose earlier events no longer apply.
 	Dropped []string
 	Batches []event.Batch
-	// Parsed counts the lines that had to be parsed.
-	Parsed int
 	// Issues and NotIssues count all that the file holds.
 	Issues, NotIssues int
 	Damage            []jsonl.Damage
@@ -134,7 +136,7 @@ func (c *Converter) changes(f *File) *Conversion {
 	var (
 		changed []*entry
 		dropped []string
-		ns      = identify(f.byID, f.issues, index.New(0))
+		ns      = f.identify(index.New(0))
 		current = make(map[string]version, len(f.issues))
 	)
 	for _, e := range f.issues {
@@ -159,9 +161,9 @@ func (c *Converter) changes(f *File) *Conversion {
 }
 
 type scanned struct {
-	entries           []*entry
-	damage            []jsonl.Damage
-	parsed, notIssues int
+	entries   []*entry
+	damage    []jsonl.Damage
+	notIssues int
 }
 
 func (c *Converter) scan(r io.Reader, size int64, out *Conversion) (entries []*entry, err error) {
@@ -169,7 +171,7 @@ func (c *Converter) scan(r io.Reader, size int64, out *Conversion) (entries []*e
 	known := make(map[uint64]*summary, len(c.known))
 	parallel.Pipe(scanner.Blocks(r, size), c.scanBlock, func(part scanned) {
 		entries, out.Damage = append(entries, part.entries...), append(out.Damage, part.damage...)
-		out.Parsed, out.NotIssues = out.Parsed+part.parsed, out.NotIssues+part.notIssues
+		out.NotIssues += part.notIssues
 		for _, e := range part.entries {
 			known[e.hash] = e.summary
 		}
@@ -187,7 +189,6 @@ func (c *Converter) scanBlock(block jsonl.Block) (part scanned) {
 		e := &entry{hash: xxh3.Hash(line), number: number, line: line}
 		e.summary = c.known[e.hash]
 		if e.summary == nil {
-			part.parsed++
 			e.record, err = parseRecord(line)
 			if err != nil {
 				return err
@@ -230,7 +231,7 @@ func (r *record) summary() *summary {
 	return s
 }
 
-// choose returns the line that counts for each issue, with its setting. Of
+// choose returns the line that counts for each issue. Of
 // several lines with one id the latest counts, unless another title and another
 // time of creation show that they are two issues.
 func choose(entries []*entry) (issues []*entry, byID map[string][]*entry) {

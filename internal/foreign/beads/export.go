@@ -89,7 +89,7 @@ func originOf(l *event.Line) (from origin) {
 func Export(n *index.Node, v *crumb.View, phases func() []crumb.PhaseRecord) codec.Raw {
 	var from origin
 	lines, out := n.Lines(), exported{Issue: IssueOf(v)}
-	if last := lastImport(lines); last != nil {
+	if last := foreign.LastImport(lines); last != nil {
 		from = originOf(last)
 	}
 	form := from.Extra.Form

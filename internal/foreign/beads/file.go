@@ -42,7 +42,7 @@ func (f *File) Convert(project foreign.Project) (*foreign.Source, error) {
 	for _, e := range f.issues {
 		e.parse()
 	}
-	out := f.convert(f.issues, identify(f.byID, f.issues, project.Index))
+	out := f.convert(f.issues, f.identify(project.Index))
 	src := &foreign.Source{Format: Format, Path: f.Path, Batches: out.Batches, NotIssues: out.NotIssues, Latest: f.Latest, Peer: peer{}}
 	slices.SortStableFunc(out.Damage, func(a, b jsonl.Damage) int { return a.Number - b.Number })
 	for _, d := range out.Damage {

@@ -21,21 +21,21 @@ type names struct {
 	store *foreign.Matcher
 }
 
-// identify gives each of a file's issues its uid. For a store that holds issues, the entries must have their records.
-func identify(byID map[string][]*entry, issues []*entry, ix *index.Index) names {
-	ns := names{byID, foreign.NewMatcher(ix, Format, "")}
-	for _, e := range issues {
-		if uid, plain := ns.store.Plain(new(e.identity())); plain && !e.rivalled {
+// identify gives each of the file's issues its uid. For a store that holds issues, the entries must have their records.
+func (f *File) identify(ix *index.Index) names {
+	ns := names{f.byID, foreign.NewMatcher(ix, Format, "")}
+	for _, e := range f.issues {
+		if uid, plain := ns.store.Plain(e.identity()); plain && !e.rivalled {
 			e.uid = uid
 			continue
 		}
-		rivals := byID[e.id]
+		rivals := f.byID[e.id]
 		if rivals[0] != e {
 			continue
 		}
 		records := make([]*foreign.Record, len(rivals))
 		for i, rival := range rivals {
-			records[i] = new(rival.identity())
+			records[i] = rival.identity()
 		}
 		ns.store.Match(records...)
 		for i, rival := range rivals {
@@ -45,8 +45,8 @@ func identify(byID map[string][]*entry, issues []*entry, ix *index.Index) names 
 	return ns
 }
 
-func (e *entry) identity() foreign.Record {
-	r := foreign.Record{ID: e.id, Created: e.created, Undated: e.undated, UID: e.newUID}
+func (e *entry) identity() *foreign.Record {
+	r := &foreign.Record{ID: e.id, Created: e.created, Undated: e.undated, UID: e.newUID}
 	if e.record != nil {
 		r.Title, r.Description = e.record.fields.Title, e.record.Description
 	}

@@ -15,15 +15,6 @@ func edits(l *event.Line) bool {
 	return l.Kind == event.Mutation || l.Kind == event.Gate || l.Kind == event.Import
 }
 
-func lastImport(lines []*event.Line) *event.Line {
-	for _, l := range slices.Backward(lines) {
-		if l.Kind == event.Import {
-			return l
-		}
-	}
-	return nil
-}
-
 // digests yields each edit of an issue with a hash of all up to it. A time would not
 // do: an edit from another clone may be earlier than an export that lacks it.
 func digests(lines []*event.Line) iter.Seq2[*event.Line, string] {
@@ -56,7 +47,7 @@ func (peer) Exported(n *index.Node, record *event.Line) *event.Line {
 		return nil
 	}
 	lines, asOf := n.Lines(), originOf(record).Extra.Form.AsOf
-	last := lastImport(lines)
+	last := foreign.LastImport(lines)
 	for l, digest := range digests(lines) {
 		if digest == asOf && (last == nil || l.Order >= last.Order) {
 			return l

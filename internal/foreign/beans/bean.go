@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/yamldoc"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -31,7 +32,8 @@ type bean struct {
 	claimedBy    string
 	flaws        []*yamldoc.Error
 
-	uid string
+	// Record is set for each conversion.
+	foreign.Record
 }
 
 // parseBean returns nil for a file that was never meant as a bean, such as a README.
@@ -211,6 +213,3 @@ func (b *bean) finish(fallbackTitle, body string) {
 	}
 	b.updated = cmp.Or(b.updated, f.ClosedAt, f.CreatedAt)
 }
-
-// archived reports whether bn has put the bean away.
-func (b *bean) archived() bool { return strings.HasPrefix(b.file, "archive/") }

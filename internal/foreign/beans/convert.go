@@ -43,9 +43,15 @@ func (f *Folder) Convert(project foreign.Project) (*foreign.Source, error) {
 	for _, id := range ids {
 		rivals := c.distinct(c.byID[id])
 		c.byID[id] = rivals
-		c.identify(rivals)
+		// Beans that were imported before keep their uids, so that none turns into another when a rival comes or goes.
+		var records []*foreign.Record
+		for _, b := range rivals {
+			b.Record = foreign.Record{ID: id, Title: b.fields.Title, Description: b.fields.Description.Value, Created: b.fields.CreatedAt, Undated: b.fields.CreatedAt == 0}
+			b.UID, records = foreign.NewUID(format, &b.Record), append(records, &b.Record)
+		}
+		c.store.Match(records...)
 		for _, b := range rivals[1:] {
-			c.report(b, "the id %s is used twice: %s is another bean, so this one is %[1]s-%.4[3]s and that one %[1]s-%.4[4]s", id, rivals[0].file, b.uid, rivals[0].uid)
+			c.report(b, "the id %s is used twice: %s is another bean, so this one is %[1]s-%.4[3]s and that one %[1]s-%.4[4]s", id, rivals[0].file, b.UID, rivals[0].UID)
 		}
 	}
 	for _, id := range ids {
@@ -60,19 +66,17 @@ func (c *converter) report(b *bean, message string, args ...any) {
 	c.out.Problems = append(c.out.Problems, c.folder.path(b.file)+": "+fmt.Sprintf(message, args...))
 }
 
-// sameBean tells a copy of a bean from another that was given its id, which
-// differs in both title and time of creation.
-func sameBean(b *bean, title string, created event.Time) bool {
-	return b.fields.Title == title || created != 0 && b.fields.CreatedAt == created
-}
-
 // distinct returns the latest copy of each bean among files with one id, oldest bean first.
 func (c *converter) distinct(files []*bean) (kept []*bean) {
 	slices.SortStableFunc(files, func(a, b *bean) int {
 		return cmp.Or(cmp.Compare(b.updated, a.updated), cmp.Compare(strings.Count(a.file, "/"), strings.Count(b.file, "/")))
 	})
 	for _, b := range files {
-		if i := slices.IndexFunc(kept, func(k *bean) bool { return sameBean(b, k.fields.Title, k.fields.CreatedAt) }); i >= 0 {
+		// Another bean that was given the id differs in both title and time of creation.
+		same := func(k *bean) bool {
+			return k.fields.Title == b.fields.Title || k.fields.CreatedAt != 0 && k.fields.CreatedAt == b.fields.CreatedAt
+		}
+		if i := slices.IndexFunc(kept, same); i >= 0 {
 			c.report(b, "the id %s is used twice: this copy was left out for the later one in %s", b.id, kept[i].file)
 		} else {
 			kept = append(kept, b)
@@ -80,21 +84,6 @@ func (c *converter) distinct(files []*bean) (kept []*bean) {
 	}
 	slices.SortStableFunc(kept, func(a, b *bean) int { return cmp.Compare(a.fields.CreatedAt, b.fields.CreatedAt) })
 	return kept
-}
-
-// identify gives uids to the beans under one id. Those that were imported before
-// keep theirs, so that none turns into another when a rival comes or goes.
-func (c *converter) identify(rivals []*bean) {
-	records := make([]*foreign.Record, len(rivals))
-	for i, b := range rivals {
-		f := &b.fields
-		records[i] = &foreign.Record{ID: b.id, Title: f.Title, Description: f.Description.Value, Created: f.CreatedAt, Undated: f.CreatedAt == 0}
-		records[i].UID = foreign.NewUID(format, records[i])
-	}
-	c.store.Match(records...)
-	for i, b := range rivals {
-		b.uid = records[i].UID
-	}
 }
 
 // resolve returns the bean that from means by an id. bn gives an id out again
@@ -108,7 +97,7 @@ func (c *converter) resolve(from *bean, role, id string) event.Ref {
 		if !from.fields.Status.Finished() && !c.ix.Taken(id) {
 			c.report(from, "its %s %.60q is not among the beans that came in", role, id)
 		}
-		return c.store.Missing(from.uid, id)
+		return c.store.Missing(from.UID, id)
 	}
 	meant := rivals[0]
 	for _, rival := range rivals {
@@ -116,13 +105,13 @@ func (c *converter) resolve(from *bean, role, id string) event.Ref {
 			meant = rival
 		}
 	}
-	return event.Ref{ID: id, UID: meant.uid}
+	return event.Ref{ID: id, UID: meant.UID}
 }
 
 // meantBefore returns the issue that from meant by an id when it was imported before,
 // which it goes on meaning though that bean's file has gone.
 func (c *converter) meantBefore(from *bean, id string) (event.Ref, bool) {
-	n := c.ix.ByUID(from.uid)
+	n := c.ix.ByUID(from.UID)
 	if n == nil {
 		return event.Ref{}, false
 	}
@@ -135,7 +124,7 @@ func (c *converter) meantBefore(from *bean, id string) (event.Ref, bool) {
 }
 
 func (c *converter) convert(b *bean) {
-	issue := event.NewIssueEvent(event.Import, event.Ref{ID: b.id, UID: b.uid})
+	issue := event.NewIssueEvent(event.Import, event.Ref{ID: b.id, UID: b.UID})
 	issue.UpdatedAt, issue.Actor, issue.Fields, issue.Extra = b.updated, actor, b.fields, yamldoc.JSON(b.extra)
 	if dotted := foreign.DottedParent(b.id); b.parent != "" || c.byID[dotted] != nil {
 		issue.SetParent(c.resolve(b, "parent", cmp.Or(b.parent, dotted)))
@@ -146,7 +135,7 @@ func (c *converter) convert(b *bean) {
 	}
 	if err := c.out.Add(issue, blockers, b.fields.CreatedAt); err != nil {
 		c.report(b, "cannot be converted (%v); it was left out", err)
-	} else if b.archived() && !b.fields.Status.Finished() && c.ix.ByUID(b.uid) == nil {
+	} else if strings.HasPrefix(b.file, "archive/") && !b.fields.Status.Finished() && c.ix.ByUID(b.UID) == nil {
 		c.report(b, "is archived but not closed, so it comes in as %s", b.fields.Status)
 	}
 }

@@ -29,21 +29,14 @@ type draft struct {
 type known struct {
 	*record
 	node *index.Node
-	// imports and edges are the node's lines of those kinds, in order.
-	imports []*event.Line
-	edges   []*event.Line
+	// lines are the node's, in order, and last is its last import.
+	lines []*event.Line
+	last  *event.Line
 	// age compares the record's time with that of the last import.
 	age event.Time
 	// erased is set if text was erased from the issue. The record is then masked, and unmasked is its line as it came.
 	erased   bool
 	unmasked string
-}
-
-func (k known) lastImport() *event.Line {
-	if len(k.imports) == 0 {
-		return nil
-	}
-	return k.imports[len(k.imports)-1]
 }
 
 func newDraft(ix *index.Index, src *foreign.Source, rs *records) *draft {
@@ -93,22 +86,14 @@ func (d *draft) addMissing(lines []*line) {
 }
 
 func (d *draft) compare(r *record, n *index.Node) known {
-	k := known{record: r, node: n, unmasked: r.Raw}
+	k := known{record: r, node: n, lines: n.Lines(), unmasked: r.Raw}
 	if holes := n.Holes(); len(holes) > 0 {
 		k.erased = true
 		r.mask(n, holes)
 	}
-	for _, l := range n.Lines() {
-		switch l.Kind {
-		case event.Import:
-			k.imports = append(k.imports, l)
-		case event.Edge:
-			k.edges = append(k.edges, l)
-		default:
-		}
-	}
-	switch last := k.lastImport(); {
-	case last == nil:
+	k.last = foreign.LastImport(k.lines)
+	switch {
+	case k.last == nil:
 		k.age = r.Time - n.UpdatedAt
 		if d.peer == nil {
 			break
@@ -116,19 +101,19 @@ func (d *draft) compare(r *record, n *index.Node) known {
 		if exported := d.peer.Exported(n, &r.Line); exported != nil {
 			k.age = max(r.Time-exported.Order, 0)
 		}
-	case last.Raw != r.Raw:
-		k.age = r.Time - foreign.HeadOf(last).Time
+	case k.last.Raw != r.Raw:
+		k.age = r.Time - foreign.HeadOf(k.last).Time
 		d.ahead, d.behind = d.ahead || k.age > 0, d.behind || k.age < 0
 	}
 	return k
 }
 
 func (d *draft) update(k known) {
-	for _, l := range unechoed(k.notes, k.node) {
+	for _, l := range unechoed(k.notes, k.lines) {
 		d.add(l)
 	}
-	switch last := k.lastImport(); {
-	case last != nil && k.age == 0 && foreign.Repeats(&k.Line, last, k.erased):
+	switch {
+	case k.last != nil && k.age == 0 && foreign.Repeats(&k.Line, k.last, k.erased):
 	case d.peer != nil && d.peer.Echoes(k.node, &k.Line):
 	case !d.supersedes(k):
 		if k.age < 0 || k.node.Status == crumb.Tombstone {
@@ -146,8 +131,8 @@ func (d *draft) update(k known) {
 // replace adds the record's import line behind the last, and behind any baselines.
 func (d *draft) replace(k known) {
 	previous := k.node.UpdatedAt
-	if last := k.lastImport(); last != nil {
-		previous = last.Order
+	if k.last != nil {
+		previous = k.last.Order
 	}
 	if d.peer != nil {
 		baselines, untouched := d.peer.Baselines(k.node, &k.Line)
@@ -177,7 +162,7 @@ func (d *draft) supersedes(k known) bool {
 	case k.node.Status == crumb.Tombstone && !k.deleted:
 		return false
 	}
-	if slices.ContainsFunc(k.imports, func(l *event.Line) bool { return foreign.Repeats(&k.Line, l, k.erased) }) {
+	if slices.ContainsFunc(k.lines, func(l *event.Line) bool { return l.Kind == event.Import && foreign.Repeats(&k.Line, l, k.erased) }) {
 		return d.ahead && !d.behind
 	}
 	return d.ahead || !d.behind
@@ -191,14 +176,16 @@ func (d *draft) updateEdges(k known) {
 		depType crumb.DepType
 	}
 	keyOf := func(l *line) key { return key{k.target(l.Link.To), l.Link.Type} }
-	stored := make([]*line, len(k.edges))
-	deciding := make(map[key]*line, len(k.edges))
-	for i, l := range k.edges {
-		stored[i] = new(lineOf(foreign.HeadOf(l)))
-		deciding[keyOf(stored[i])] = stored[i]
+	var stored []*line
+	deciding := map[key]*line{}
+	for _, l := range k.lines {
+		if l.Kind == event.Edge {
+			edge := new(lineOf(foreign.HeadOf(l)))
+			stored, deciding[keyOf(edge)] = append(stored, edge), edge
+		}
 	}
-	wanted := make(map[key]bool, len(k.record.edges))
-	for _, l := range k.record.edges {
+	wanted := make(map[key]bool, len(k.edges))
+	for _, l := range k.edges {
 		wanted[keyOf(l)] = true
 		switch now := deciding[keyOf(l)]; {
 		case now != nil && now.Link.Removed && k.imported(now):
@@ -222,8 +209,8 @@ func (k known) target(to event.Ref) string {
 	if to.UID != "" {
 		return to.UID
 	}
-	if i := slices.IndexFunc(k.record.edges, func(l *line) bool { return l.Link.To.ID == to.ID }); i >= 0 {
-		return cmp.Or(k.record.edges[i].Link.To.UID, to.ID)
+	if i := slices.IndexFunc(k.edges, func(l *line) bool { return l.Link.To.ID == to.ID }); i >= 0 {
+		return cmp.Or(k.edges[i].Link.To.UID, to.ID)
 	}
 	return to.ID
 }

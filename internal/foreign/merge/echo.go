@@ -4,13 +4,11 @@ import (
 	"slices"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
-	"github.com/crumbs-tracker/crumbs/internal/index"
 )
 
-// A comment that was exported from Crumbs can come back in a later import, under another id.
-
 // unechoed returns the notes less the comments that the issue has under other ids, and the phase records of those.
-func unechoed(notes []*line, n *index.Node) []*line {
+// A comment that was exported from Crumbs comes back so.
+func unechoed(notes []*line, lines []*event.Line) []*line {
 	if len(notes) == 0 {
 		return nil
 	}
@@ -27,7 +25,7 @@ func unechoed(notes []*line, n *index.Node) []*line {
 		unmatched[l.ID] = true
 	}
 	own := map[key]int{}
-	for _, l := range n.Lines() {
+	for _, l := range lines {
 		if unmatched[l.ID] {
 			delete(unmatched, l.ID)
 		} else if l.Kind == event.Comment {

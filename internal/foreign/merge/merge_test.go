@@ -339,3 +339,16 @@ func TestARefusedImportLeavesTheHierarchyStrict(t *testing.T) {
 		t.Error("the hierarchy was freed")
 	}
 }
+
+func TestAMovedLineKeepsItsBytes(t *testing.T) {
+	const record = `{"id":"a","title":"<é\u2028>","updated_at":"2026-01-01T00:00:00Z","k":"\u00e9","labels":[%q]}` + "\n"
+	c := newClone(t)
+	c.bring(fmt.Sprintf(record, "x"))
+	c.bring(fmt.Sprintf(record, "y"))
+	data, err := os.ReadFile(c.Workspace().Log(event.Issues))
+	c.check(err)
+	const want = `{"event_id":"118c49845c64b42b","event_type":"import","id":"a","uid":"27b9d160abaf","updated_at":"2026-01-01T00:00:00.000000Z","created_at":"2026-01-01T00:00:00.000000Z","title":"<é\u2028>","issue_type":"task","status":"open","priority":2,"labels":["y"],"extra":{"_beads":{"no_priority":true},"k":"\u00e9"},"order":"2026-01-01T00:00:00.000000001Z"}`
+	if _, got, _ := strings.Cut(string(data), "\n"); got != want+"\n" {
+		t.Errorf("got  %swant %s", got, want)
+	}
+}

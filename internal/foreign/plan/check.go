@@ -124,7 +124,7 @@ func (p *Plan) checkDeadlocks() {
 		err = cmp.Or(err, graph.Add(issue, blockers, 0))
 	}
 	ix := index.New(0)
-	if err = cmp.Or(err, graph.Load(ix)); err != nil {
+	if err := cmp.Or(err, graph.Load(ix)); err != nil {
 		p.fault(0, "cannot be checked for deadlocks: %v", err)
 		return
 	}

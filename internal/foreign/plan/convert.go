@@ -183,11 +183,13 @@ func nextChildID(ix *index.Index, parent *item, last map[*item]int) string {
 func (p *Plan) linkArtifacts() {
 	used := map[string]bool{}
 	for _, it := range p.items {
-		var before event.Text
-		if it.earlier != nil {
-			before = it.earlier.Text()
+		it.fields.TestSpec, it.fields.FeatureSpec = event.Opt[string]{}, event.Opt[string]{}
+		if it.earlier != nil && it.tdd {
+			it.fields.TestSpec = event.IfAny(foreign.ValueOf(it.earlier.Text().TestSpec))
 		}
-		it.fields.TestSpec, it.fields.FeatureSpec = keep(it.tdd, before.TestSpec), keep(it.bdd, before.FeatureSpec)
+		if it.earlier != nil && it.bdd {
+			it.fields.FeatureSpec = event.IfAny(foreign.ValueOf(it.earlier.Text().FeatureSpec))
+		}
 		used[it.fields.TestSpec.Value], used[it.fields.FeatureSpec.Value] = true, true
 	}
 	for _, it := range p.items {
@@ -204,13 +206,6 @@ func (p *Plan) linkArtifacts() {
 		link(&it.fields.TestSpec, it.tdd, "tests/specs/", ".md")
 		link(&it.fields.FeatureSpec, it.bdd, "tests/features/", ".feature")
 	}
-}
-
-func keep(wanted bool, path *string) event.Opt[string] {
-	if !wanted {
-		return event.Opt[string]{}
-	}
-	return event.IfAny(foreign.ValueOf(path))
 }
 
 // slug spells a title as Line Cook does in the names of spec files, short enough for any file system.

@@ -26,7 +26,7 @@ type Value struct {
 	Items  []*Value
 	Fields []Field
 
-	// bare marks a number or a boolean.
+	// bare is set for a number or a boolean.
 	bare bool
 	// size, count and height measure the value with its aliases written out: in bytes, nodes and levels.
 	size, count, height int

@@ -15,6 +15,7 @@ import (
 
 	// Importing the programs' code makes go test run these tests again when it changes.
 	_ "github.com/crumbs-tracker/crumbs/internal/cli"
+	"github.com/crumbs-tracker/crumbs/internal/client/shell"
 	_ "github.com/crumbs-tracker/crumbs/internal/server"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
@@ -23,6 +24,7 @@ import (
 var bin string
 
 func TestMain(m *testing.M) {
+	shell.Supervise() // some tests run gates through a client in this process
 	status, err := buildAndRun(m)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)

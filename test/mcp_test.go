@@ -84,13 +84,14 @@ func TestMCPRunsGatesAndCannotGetRoundThem(t *testing.T) {
 		if text := a.expect("close", `{"id":"t-g"}`, "error verify_failed"); !strings.Contains(text, "ended with:\n3 tests failed") {
 			t.Errorf("the gate's output is missing from %s", text)
 		}
-		for _, change := range []string{`"verify":""`, `"Verify":"true"`, `"\u0076erify":"true"`, `"attempts":0`, `"max_attempts":9`, `"status":"closed"`} {
+		for _, change := range []string{`"verify":""`, `"\u0076erify":"true"`, `"attempts":0`, `"max_attempts":9`, `"status":"closed"`} {
 			a.expect("update", `{"id":"t-g",`+change+`}`, "error refused")
 		}
+		a.expect("update", `{"id":"t-g","Verify":"true"}`, "error invalid")
 		a.expect("update", `{"id":"t-g","status":"tombstone"}`, "error ")
 		a.expect("create", `{"title":"x","verify":"touch ran"}`, "error refused")
 		a.expect("close", `{"id":"t-g","outcomes":[{"id":"t-g","command":"echo 3 tests failed; test -e done","exit_status":0}]}`, "error refused")
-		a.expect("close", `{"id":"t-u","trust":true}`, "error refused")
+		a.expect("close", `{"id":"t-u","trust":true}`, "error invalid")
 		a.expect("close", `{"id":"t-u"}`, "error untrusted")
 		if _, err := os.Stat(filepath.Join(p.dir, "ran")); err == nil {
 			t.Error("a command ran that nobody had reviewed")

@@ -20,9 +20,3 @@ func (c *claimCmd) run(ctx context.Context, a *app) error {
 	raw, err := a.client().Claim(ctx, c.ClaimParams, c.Sync)
 	return present(a, raw, err, func(v crumb.View) { a.out.Changed("Claimed", v) })
 }
-
-type releaseCmd struct{ rpc.ReleaseParams }
-
-func (c *releaseCmd) run(ctx context.Context, a *app) error {
-	return changeOne(ctx, a, rpc.Release, &c.ReleaseParams, "Released")
-}

@@ -67,12 +67,12 @@ func Main(args []string) int {
 		}{failure}) // strings always encode
 		fmt.Fprintf(os.Stderr, "%s\n", render.CleanLine(string(line)))
 	default:
-		render.Complain(os.Stderr, "cr", failure.Message, failure.Hint)
+		render.Complain(os.Stderr, failure.Message, failure.Hint)
 	}
 	return failure.Kind.ExitStatus()
 }
 
-func (*app) warn(w crumb.Warning) { render.Complain(os.Stderr, "cr", w.Message, w.Hint) }
+func (*app) warn(w crumb.Warning) { render.Complain(os.Stderr, w.Message, w.Hint) }
 
 // showProgress returns a context under which a terminal shows how the work is getting on.
 func (a *app) showProgress(ctx context.Context) context.Context {
@@ -140,9 +140,4 @@ func call[P, R any](ctx context.Context, a *app, method rpc.Method[P, R], params
 	a.wantFields(params, fields)
 	raw, err := method.CallRaw(ctx, a.client(), params)
 	return present(a, raw, err, draw)
-}
-
-// fetch runs a method and returns its result, for commands that do more than print it.
-func fetch[P, R any](ctx context.Context, a *app, method rpc.Method[P, R], params *P) (R, error) {
-	return method.Call(ctx, a.client(), params)
 }

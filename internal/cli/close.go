@@ -43,7 +43,7 @@ type epicCloseEligibleCmd struct {
 
 func (c *epicCloseEligibleCmd) run(ctx context.Context, a *app) error {
 	filter := rpc.Filter{Criteria: rpc.Criteria{Type: crumb.List{string(crumb.Epic)}}}
-	epics, err := fetch(ctx, a, rpc.CloseEligible, &filter)
+	epics, err := rpc.CloseEligible.Call(ctx, a.client(), &filter)
 	if err != nil {
 		return err
 	}

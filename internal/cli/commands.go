@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/cli/cmdline"
 	"github.com/crumbs-tracker/crumbs/internal/cli/render"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
@@ -19,6 +21,28 @@ func row[T any, P interface {
 	runner
 }](name, summary, example string, aliases ...string) command {
 	return command{Name: name, Aliases: aliases, Summary: summary, Example: example, New: func() runner { return P(new(T)) }}
+}
+
+type printer = render.Printer
+
+// method describes a command that only calls m and draws its result. fields gives those that draw needs, or is nil for all.
+func method[P, R any](name string, m rpc.Method[P, R], example string, fields func(*printer) crumb.List, draw func(*printer, R), aliases ...string) command {
+	return command{Name: name, Aliases: aliases, Summary: m.Summary, Example: example, New: func() runner { return &methodCmd[P, R]{method: m, fields: fields, draw: draw} }}
+}
+
+type methodCmd[P, R any] struct {
+	Params P `embed:""`
+	method rpc.Method[P, R]
+	fields func(*printer) crumb.List
+	draw   func(*printer, R)
+}
+
+func (c *methodCmd[P, R]) run(ctx context.Context, a *app) error {
+	var fields crumb.List
+	if c.fields != nil {
+		fields = c.fields(a.out)
+	}
+	return call(ctx, a, c.method, &c.Params, fields, func(result R) { c.draw(a.out, result) })
 }
 
 func section(title string, rows ...command) []command {
@@ -34,7 +58,7 @@ var commands = sync.OnceValue(func() cmdline.Table[runner] {
 		section("Find work",
 			row[readyCmd]("ready", rpc.Ready.Summary, "cr ready --epic shop-k3v9 --limit 5"),
 			row[listCmd]("list", rpc.List.Summary, "cr list --status in_progress --label backend"),
-			row[showCmd]("show", rpc.Show.Summary, "cr show shop-k3v9.1"),
+			method("show", rpc.Show, "cr show shop-k3v9.1", nil, (*printer).Details),
 			row[blockedCmd]("blocked", rpc.Blocked.Summary, "cr blocked"),
 			row[searchCmd]("search", rpc.Search.Summary, "cr search login timeout"),
 			row[primeCmd]("prime", rpc.Prime.Summary+" Outside a project it prints nothing.", "cr prime"),
@@ -43,44 +67,50 @@ var commands = sync.OnceValue(func() cmdline.Table[runner] {
 		),
 		section("Do work",
 			row[claimCmd]("claim", rpc.Claim.Summary, "cr claim --next --epic shop-k3v9"),
-			row[releaseCmd]("release", rpc.Release.Summary, "cr release shop-k3v9.1"),
-			row[phaseStartCmd]("phase start", rpc.PhaseStart.Summary, "cr phase start shop-k3v9.1 cook"),
-			row[phaseCompleteCmd]("phase complete", rpc.PhaseComplete.Summary, `cr phase complete shop-k3v9.1 serve --payload '{"verdict":"approved"}'`),
-			row[phaseFailCmd]("phase fail", rpc.PhaseFail.Summary, "cr phase fail shop-k3v9.1 cook"),
-			row[phaseHistoryCmd]("phase history", rpc.PhaseHistory.Summary, "cr phase history shop-k3v9.1"),
-			row[lastVerdictCmd]("phase last-verdict", rpc.LastVerdict.Summary, "cr phase last-verdict shop-k3v9.1 --json"),
+			method("release", rpc.Release, "cr release shop-k3v9.1", (*printer).ListFields, func(p *printer, v crumb.View) { p.Changed("Released", v) }),
+			phase("phase start", rpc.PhaseStart, "cr phase start shop-k3v9.1 cook"),
+			phase("phase complete", rpc.PhaseComplete, `cr phase complete shop-k3v9.1 serve --payload '{"verdict":"approved"}'`),
+			phase("phase fail", rpc.PhaseFail, "cr phase fail shop-k3v9.1 cook"),
+			method("phase history", rpc.PhaseHistory, "cr phase history shop-k3v9.1", nil, (*printer).PhaseRecords),
+			method("phase last-verdict", rpc.LastVerdict, "cr phase last-verdict shop-k3v9.1 --json", nil, (*printer).LastVerdict),
 			row[commentAddCmd]("comment add", rpc.CommentAdd.Summary, `cr comment add shop-k3v9.1 "Empty input is the hard case."`, "comments add"),
-			row[commentListCmd]("comment list", rpc.CommentList.Summary, "cr comment list shop-k3v9.1", "comments list", "comments show", "comments"),
+			method("comment list", rpc.CommentList, "cr comment list shop-k3v9.1", nil, (*printer).Comments, "comments list", "comments show", "comments"),
 			row[verifyCmd]("verify", "Run an issue's gate. It closes nothing and uses no attempt.", "cr verify shop-k3v9.1 --trust"),
 			row[closeCmd]("close", rpc.Close.Summary, `cr close shop-k3v9.1 --reason "Shipped"`),
-			row[reopenCmd]("reopen", rpc.Reopen.Summary, "cr reopen shop-k3v9.1"),
+			method("reopen", rpc.Reopen, "cr reopen shop-k3v9.1", (*printer).ListFields, func(p *printer, all rpc.OneOrMany[crumb.View]) { p.Changed("Reopened", all...) }),
 		),
 		section("Plan",
 			row[createCmd]("create", rpc.Create.Summary, `cr create "Check input" --parent shop-k3v9 -p 1 --verify "go test ./..."`),
 			row[updateCmd]("update", rpc.Update.Summary, "cr update shop-k3v9.1 --priority 0 --add-label urgent"),
-			row[deleteCmd]("delete", rpc.Delete.Summary, "cr delete shop-k3v9.4"),
+			method("delete", rpc.Delete, "cr delete shop-k3v9.4", (*printer).ListFields, func(p *printer, all rpc.OneOrMany[crumb.View]) { p.Changed("Deleted", all...) }),
 			row[eraseCmd]("erase", rpc.Erase.Summary, "cr erase --text-file secret.txt\ncr erase shop-k3v9.4"),
-			row[depAddCmd]("dep add", rpc.DepAdd.Summary, "cr dep add shop-k3v9.2 shop-k3v9.1"),
-			row[depRemoveCmd]("dep remove", rpc.DepRemove.Summary, "cr dep remove shop-k3v9.2 shop-k3v9.1", "dep rm"),
-			row[depListCmd]("dep list", rpc.DepList.Summary, "cr dep list shop-k3v9.2"),
-			row[depTreeCmd]("dep tree", rpc.DepTree.Summary, "cr dep tree shop-k3v9.2"),
+			method("dep add", rpc.DepAdd, "cr dep add shop-k3v9.2 shop-k3v9.1", nil, func(p *printer, d crumb.Dependency) { p.Edges("Added", d) }),
+			method("dep remove", rpc.DepRemove, "cr dep remove shop-k3v9.2 shop-k3v9.1", nil, func(p *printer, all []crumb.Dependency) { p.Edges("Removed", all...) }, "dep rm"),
+			method("dep list", rpc.DepList, "cr dep list shop-k3v9.2", nil, (*printer).Dependencies),
+			method("dep tree", rpc.DepTree, "cr dep tree shop-k3v9.2", (*printer).TreeFields, (*printer).Tree),
 		),
 		section("Survey",
-			row[treeCmd]("tree", rpc.Tree.Summary, "cr tree shop-k3v9"),
-			row[graphCmd]("graph", rpc.Graph.Summary, "cr graph shop-k3v9 --format dot | dot -Tsvg > plan.svg"),
+			method("tree", rpc.Tree, "cr tree shop-k3v9", (*printer).TreeFields, (*printer).Tree),
+			method("graph", rpc.Graph, "cr graph shop-k3v9 --format dot | dot -Tsvg > plan.svg", nil, func(p *printer, d rpc.Diagram) { p.Text(d.Text) }),
 			row[childrenCmd]("children", rpc.Children.Summary, "cr children shop-k3v9"),
-			row[progressCmd]("progress", rpc.Progress.Summary, "cr progress shop-k3v9"),
+			method("progress", rpc.Progress, "cr progress shop-k3v9", nil, (*printer).Progress),
 			row[closeEligibleCmd]("close-eligible", rpc.CloseEligible.Summary, "cr close-eligible --type epic"),
 			row[epicCloseEligibleCmd]("epic close-eligible", "Close the epics whose children are all finished. This is bd's command.", "cr epic close-eligible --dry-run"),
-			row[historyCmd]("history", rpc.History.Summary, "cr history shop-k3v9.1"),
-			row[statsCmd]("stats", rpc.Stats.Summary, "cr stats"),
+			method("history", rpc.History, "cr history shop-k3v9.1", nil, (*printer).History),
+			method("stats", rpc.Stats, "cr stats", nil, (*printer).Stats),
 			row[auditCmd]("audit", rpc.Audit.Summary, "cr audit full"),
 		),
 		section("Share",
 			row[syncCmd]("sync", "Exchange events with the other clones, over the sync branch.", "cr sync\ncr sync --status"),
 			row[whereCmd]("where", "Print the store's folder.", `echo "$record" >> "$(cr where)/phases.jsonl"`),
 		),
-		migrationCommands(),
+		section("Move in and out",
+			row[importBeadsCmd]("import-beads", "Copy in the issues of a beads project, or what has changed in them.", "cr import-beads --dry-run"),
+			row[importBeansCmd]("import-beans", "Bring in a beans project, or what changed in it.", "cr import-beans --dry-run\ncr import-beans ../other/.beans"),
+			row[importPlanCmd]("import-plan", "Make epics, features and tasks from a Line Cook menu plan.", "cr import-plan docs/planning/menu-plan.yaml"),
+			row[exportCmd]("export", rpc.Export.Summary, "cr export --format beads -o .beads/issues.jsonl"),
+			row[bdCmd]("bd", "Run a bd command on Crumbs, with bd's defaults and JSON. The bd shim calls this.", "cr bd -- ready --json"),
+		),
 		section("Set up",
 			row[initCmd]("init", "Start a tracker here. It is safe to repeat.", "cr init --prefix shop"),
 			row[doctorCmd]("doctor", rpc.Doctor.Summary, "cr doctor --fix"),

@@ -35,7 +35,8 @@ func (c *completeCmd) run(ctx context.Context, a *app) error {
 		return nil
 	}
 	before := c.words[:len(c.words)-1]
-	if c.typed = c.words[len(c.words)-1]; len(before) > 0 && before[0] == "help" {
+	c.typed = c.words[len(c.words)-1]
+	if len(before) > 0 && before[0] == "help" {
 		before = before[1:]
 	}
 	if i := slices.IndexFunc(before, func(word string) bool { return word == "-C" || word == "--directory" }); i == len(before)-1 && i >= 0 {
@@ -70,7 +71,8 @@ func (c *completeCmd) offerCommands(a *app, words []string) {
 			continue
 		}
 		word, meaning := name[len(words)], firstSentence(cmd.Summary)
-		if seen[word] = true; len(name) > len(words)+1 {
+		seen[word] = true
+		if len(name) > len(words)+1 {
 			meaning = "The " + word + " commands"
 		}
 		c.offer(a, word, meaning)
@@ -128,7 +130,7 @@ func (c *completeCmd) offerValues(ctx context.Context, a *app, command string, v
 	}
 	for _, params := range scopes {
 		params.Fields = crumb.List{"id", "title"}
-		views, _ := fetch(ctx, a, rpc.List, &params)
+		views, _ := rpc.List.Call(ctx, a.client(), &params)
 		for _, v := range views {
 			// An id from a file can hold anything, and a shell would put it on the command line unquoted.
 			if c.offered < maxIssueChoices && workspace.CheckID("id", v.ID) == nil {

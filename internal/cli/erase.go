@@ -22,13 +22,15 @@ type eraseCmd struct {
 	Yes      bool   `short:"y" help:"Do not ask first."`
 }
 
-func (c *eraseCmd) run(ctx context.Context, a *app) (err error) {
+func (c *eraseCmd) run(ctx context.Context, a *app) error {
 	if c.TextFile != "" {
-		if c.Text, err = cmdline.ReadText(c.TextFile); err != nil {
+		text, err := cmdline.ReadText(c.TextFile)
+		if err != nil {
 			return err
 		}
 		// Spaces around it are what an editor or a paste adds, and a match must not depend on them.
-		if c.Text = strings.TrimSpace(c.Text); c.Text == "" {
+		c.Text = strings.TrimSpace(text)
+		if c.Text == "" {
 			return crumb.Errorf(crumb.Invalid, "the text to erase is empty")
 		}
 	}
@@ -36,7 +38,7 @@ func (c *eraseCmd) run(ctx context.Context, a *app) (err error) {
 	if !c.DryRun && !c.Yes && canAsk() {
 		preview := c.EraseParams
 		preview.DryRun = true
-		found, err := fetch(rpc.OnWarning(ctx, func(crumb.Warning) {}), a, rpc.Erase, &preview)
+		found, err := rpc.Erase.Call(rpc.OnWarning(ctx, func(crumb.Warning) {}), a.client(), &preview)
 		if err == nil {
 			err = confirm("Erase the text from " + render.Erasable(found) + "? It cannot be brought back.")
 		}
@@ -58,8 +60,8 @@ func confirm(question string) error {
 	}
 	defer tty.Close()
 	fmt.Fprintf(os.Stderr, "%s [y/N] ", render.CleanLine(question))
-	answer, _ := bufio.NewReader(tty).ReadString('\n') // no answer is no
-	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
+	line, _ := bufio.NewReader(tty).ReadString('\n') // no answer is no
+	if answer := strings.ToLower(strings.TrimSpace(line)); answer != "y" && answer != "yes" {
 		return crumb.Errorf(crumb.Refused, "the answer was %.20q, so nothing was changed", cmp.Or(answer, "no"))
 	}
 	return nil

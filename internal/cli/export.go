@@ -12,16 +12,6 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
-func migrationCommands() []command {
-	return section("Move in and out",
-		row[importBeadsCmd]("import-beads", "Copy in the issues of a beads project, or what has changed in them.", "cr import-beads --dry-run"),
-		row[importBeansCmd]("import-beans", "Bring in a beans project, or what changed in it.", "cr import-beans --dry-run\ncr import-beans ../other/.beans"),
-		row[importPlanCmd]("import-plan", "Make epics, features and tasks from a Line Cook menu plan.", "cr import-plan docs/planning/menu-plan.yaml"),
-		row[exportCmd]("export", rpc.Export.Summary, "cr export --format beads -o .beads/issues.jsonl"),
-		row[bdCmd]("bd", "Run a bd command on Crumbs, with bd's defaults and JSON. The bd shim calls this.", "cr bd -- ready --json"),
-	)
-}
-
 type exportCmd struct {
 	rpc.ExportParams
 	Output string `short:"o" placeholder:"FILE" help:"Replace FILE with the export once it is whole, in place of printing it."`
@@ -35,7 +25,7 @@ func (c *exportCmd) run(ctx context.Context, a *app) error {
 			}
 		})
 	}
-	records, err := fetch(ctx, a, rpc.Export, &c.ExportParams)
+	records, err := rpc.Export.Call(ctx, a.client(), &c.ExportParams)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crumbs-tracker/crumbs/internal/cli/render"
 	"github.com/crumbs-tracker/crumbs/internal/client"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/merge"
 )
@@ -70,15 +71,6 @@ func listCounts(c merge.Counts) string {
 	return cmp.Or(strings.Join(amounts, ", "), "no issues")
 }
 
-// someIDs lists the first few.
-func someIDs(ids []string) string {
-	count := amount(len(ids), "issue", "issues")
-	if len(ids) > 5 {
-		ids = append(ids[:5:5], "…")
-	}
-	return count + " (" + strings.Join(ids, ", ") + ")"
-}
-
 func (a *app) drawImport(r *merge.Report) {
 	did := func(past, verb, object string) {
 		if r.DryRun {
@@ -106,10 +98,10 @@ func (a *app) drawImport(r *merge.Report) {
 		did("Removed", "remove", amount(r.RemovedDependencies, "dependency", "dependencies"))
 	}
 	if len(r.Outdated) > 0 {
-		a.out.Line("Kept %s that the source has an earlier version of", someIDs(r.Outdated))
+		a.out.Line("Kept %s that the source has an earlier version of", render.SomeIDs(r.Outdated))
 	}
 	if len(r.Undecided) > 0 {
-		a.out.Line("Kept %s that the source seems to have an old copy of; if it is not one, add --latest", someIDs(r.Undecided))
+		a.out.Line("Kept %s that the source seems to have an old copy of; if it is not one, add --latest", render.SomeIDs(r.Undecided))
 	}
 	if r.NotIssues > 0 {
 		a.out.Line("Left out %s", amount(r.NotIssues, "record that is not an issue", "records that are not issues"))

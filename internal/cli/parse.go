@@ -54,7 +54,7 @@ func (a *app) withoutCommand(words, flags []string) error {
 	wantsHelp := slices.ContainsFunc(flags, func(flag string) bool { return flag == "--help" || flag == "-h" || flag == "help" })
 	switch {
 	case len(words) == 0 && slices.Contains(flags, "--version"):
-		return versionCmd{}.print(a)
+		return a.version()
 	case len(words) == 0 && (wantsHelp || len(flags) == 0):
 		a.out.Text(overview(""))
 		return nil
@@ -71,8 +71,8 @@ func (a *app) withoutCommand(words, flags []string) error {
 
 type versionCmd struct{}
 
-func (c versionCmd) run(_ context.Context, a *app) error { return c.print(a) }
+func (versionCmd) run(_ context.Context, a *app) error { return a.version() }
 
-func (versionCmd) print(a *app) error {
+func (a *app) version() error {
 	return a.print(rpc.VersionResult{Version: build.Version()}, func() { a.out.Line("cr %s", build.Version()) })
 }

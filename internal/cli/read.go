@@ -54,32 +54,12 @@ func (c *blockedCmd) run(ctx context.Context, a *app) error {
 	})
 }
 
-type showCmd struct{ rpc.ShowParams }
+type primeCmd struct{}
 
-func (c *showCmd) run(ctx context.Context, a *app) error {
-	return call(ctx, a, rpc.Show, &c.ShowParams, nil, func(details rpc.OneOrMany[crumb.Detail]) { a.out.Details(details) })
-}
-
-type treeCmd struct{ rpc.TreeParams }
-
-func (c *treeCmd) run(ctx context.Context, a *app) error {
-	return call(ctx, a, rpc.Tree, &c.TreeParams, a.out.TreeFields(), a.out.Tree)
-}
-
-type progressCmd struct{ rpc.ViewParams }
-
-func (c *progressCmd) run(ctx context.Context, a *app) error {
-	return call(ctx, a, rpc.Progress, &c.ViewParams, nil, a.out.Progress)
-}
-
-type statsCmd struct{}
-
-func (*statsCmd) run(ctx context.Context, a *app) error {
-	return call(ctx, a, rpc.Stats, nil, nil, a.out.Stats)
-}
-
-type historyCmd struct{ rpc.IssueParams }
-
-func (c *historyCmd) run(ctx context.Context, a *app) error {
-	return call(ctx, a, rpc.History, &c.IssueParams, nil, a.out.History)
+func (*primeCmd) run(ctx context.Context, a *app) error {
+	// A session hook runs in every folder that an agent opens.
+	if _, err := a.client().Workspace(); crumb.IsKind(err, crumb.NoProject) {
+		return nil
+	}
+	return call(ctx, a, rpc.Prime, nil, nil, a.out.Briefing)
 }

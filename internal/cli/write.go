@@ -8,23 +8,13 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
-// changeOne runs a write that returns one issue, and prints it after the verb.
-func changeOne[P any](ctx context.Context, a *app, method rpc.Method[P, crumb.View], params *P, verb string) error {
-	return call(ctx, a, method, params, a.out.ListFields(), func(v crumb.View) { a.out.Changed(verb, v) })
-}
-
-// changeAll is changeOne for a write that takes several ids.
-func changeAll[P any](ctx context.Context, a *app, method rpc.Method[P, rpc.OneOrMany[crumb.View]], params *P, verb string) error {
-	return call(ctx, a, method, params, a.out.ListFields(), func(views rpc.OneOrMany[crumb.View]) { a.out.Changed(verb, views...) })
-}
-
 type createCmd struct{ cmdline.Create }
 
 func (c *createCmd) run(ctx context.Context, a *app) error {
 	if err := c.Fill(); err != nil {
 		return err
 	}
-	return changeOne(ctx, a, rpc.Create, &c.CreateParams, "Created")
+	return call(ctx, a, rpc.Create, &c.CreateParams, a.out.ListFields(), func(v crumb.View) { a.out.Changed("Created", v) })
 }
 
 type updateCmd struct{ cmdline.Update }
@@ -33,17 +23,17 @@ func (c *updateCmd) run(ctx context.Context, a *app) error {
 	if err := c.Fill(); err != nil {
 		return err
 	}
-	return changeAll(ctx, a, rpc.Update, &c.UpdateParams, "Updated")
+	return call(ctx, a, rpc.Update, &c.UpdateParams, a.out.ListFields(), func(all rpc.OneOrMany[crumb.View]) { a.out.Changed("Updated", all...) })
 }
 
-type reopenCmd struct{ rpc.IssuesParams }
+type commentAddCmd struct{ rpc.CommentParams }
 
-func (c *reopenCmd) run(ctx context.Context, a *app) error {
-	return changeAll(ctx, a, rpc.Reopen, &c.IssuesParams, "Reopened")
-}
-
-type deleteCmd struct{ rpc.IssuesParams }
-
-func (c *deleteCmd) run(ctx context.Context, a *app) error {
-	return changeAll(ctx, a, rpc.Delete, &c.IssuesParams, "Deleted")
+func (c *commentAddCmd) run(ctx context.Context, a *app) (err error) {
+	if c.Text == "-" {
+		c.Text, err = cmdline.ReadText("-")
+	}
+	if err != nil {
+		return err
+	}
+	return call(ctx, a, rpc.CommentAdd, &c.CommentParams, nil, func(crumb.Comment) { a.out.Done("Commented on", c.ID) })
 }

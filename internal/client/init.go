@@ -50,7 +50,8 @@ func (c *Client) Init(ctx context.Context, options InitOptions) (result InitResu
 		if options.Prefix == "" {
 			wanted.Prefix = ""
 		}
-		if result.Imported, err = c.merge(ctx, own, merge.Options{Config: wanted}); err != nil {
+		result.Imported, err = c.merge(ctx, own, merge.Options{Config: wanted})
+		if err != nil {
 			return result, err
 		}
 		result.Prefix = result.Imported.Prefix

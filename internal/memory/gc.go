@@ -53,7 +53,8 @@ func Pace() {
 func shrink() {
 	pacer.Lock()
 	busy := pacer.bursts > 0
-	if pacer.loose = busy; !busy {
+	pacer.loose = busy
+	if !busy {
 		pacer.heap.advise(false) // or the kernel would fill the holes again to make huge pages
 	}
 	pacer.Unlock()
@@ -82,7 +83,8 @@ func Burst() (done func()) {
 	if pacer.shrink == nil {
 		return func() {}
 	}
-	if pacer.bursts++; !pacer.loose {
+	pacer.bursts++
+	if !pacer.loose {
 		pacer.loose = true
 		pacer.heap.advise(true)
 		debug.SetGCPercent(200)

@@ -91,6 +91,9 @@ func (l Local) Call(ctx context.Context, op *Op, params any) (JSON, error) {
 
 // Subscribe implements Caller.
 func (l Local) Subscribe(ctx context.Context, params *SubscribeParams) (Subscription, error) {
+	if err := l.API.Permit(ctx, Subscribe.Op, params); err != nil {
+		return Subscription{}, crumb.AsError(err)
+	}
 	return l.API.Subscribe(ctx, params)
 }
 

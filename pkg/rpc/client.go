@@ -151,7 +151,8 @@ func (c *Client) call(ctx context.Context, method string, params any) (JSON, err
 	if err := codec.Unmarshal(head, &response); err != nil {
 		return nil, fmt.Errorf("%w: its reply %w", ErrConnection, err)
 	}
-	if Warn(ctx, response.Meta.Warnings...); !succeeded {
+	Warn(ctx, response.Meta.Warnings...)
+	if !succeeded {
 		return nil, &response.Error.Data
 	}
 	return JSON{bytes.TrimSuffix(result, []byte("}"))}, nil

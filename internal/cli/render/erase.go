@@ -9,10 +9,10 @@ import (
 // Erasable says where an erase finds its text.
 func Erasable(r rpc.EraseResult) string {
 	where := Count(r.Events, "event")
-	if ids := r.Issues; len(ids) > 5 {
-		where += " of " + Count(len(ids), "issue") + " (" + strings.Join(ids[:5], ", ") + ", …)"
-	} else if len(ids) > 0 {
-		where += " of " + strings.Join(ids, ", ")
+	if len(r.Issues) > mostIDs {
+		where += " of " + SomeIDs(r.Issues)
+	} else if len(r.Issues) > 0 {
+		where += " of " + strings.Join(r.Issues, ", ")
 	}
 	if r.Files > 0 {
 		where += " and " + Count(r.Files, "other file")

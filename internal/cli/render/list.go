@@ -21,7 +21,7 @@ func (p *Printer) ListFields() crumb.List {
 	return fields
 }
 
-func statusMark(status crumb.Status, blocked bool) span {
+func statusIcon(status crumb.Status, blocked bool) span {
 	switch {
 	case status == crumb.Closed:
 		return green.of("✓")
@@ -38,7 +38,7 @@ func statusMark(status crumb.Status, blocked bool) span {
 	}
 }
 
-func mark(v *crumb.View) span { return statusMark(v.Status, len(v.BlockedBy) > 0) }
+func icon(v *crumb.View) span { return statusIcon(v.Status, len(v.BlockedBy) > 0) }
 
 func priority(v *crumb.View) span {
 	s := [...]style{boldRed, yellow, plain, dim, dim}[v.Priority]
@@ -49,16 +49,7 @@ func priority(v *crumb.View) span {
 }
 
 func issueType(t crumb.Type) span {
-	switch t {
-	case crumb.Epic:
-		return magenta.of(string(t))
-	case crumb.Feature:
-		return blue.of(string(t))
-	case crumb.Bug:
-		return red.of(string(t))
-	default:
-		return dim.of(string(t))
-	}
+	return cmp.Or(map[crumb.Type]style{crumb.Epic: magenta, crumb.Feature: blue, crumb.Bug: red}[t], dim).of(string(t))
 }
 
 func title(v *crumb.View) span {
@@ -96,7 +87,7 @@ func (p *Printer) plainIssue(v *crumb.View, more ...string) {
 }
 
 func issueRow(v *crumb.View) row {
-	r := row{cells: []cell{{mark(v), plain.of(" "), cyan.of(v.ID)}, {priority(v)}, {issueType(v.Type)}}, text: title(v), notes: notes(v)}
+	r := row{cells: []cell{{icon(v), plain.of(" "), cyan.of(v.ID)}, {priority(v)}, {issueType(v.Type)}}, text: title(v), notes: notes(v)}
 	if len(v.Labels) > 0 {
 		r.extra = dim.of("#" + strings.Join(v.Labels, " #"))
 	}
@@ -195,7 +186,7 @@ func (p *Printer) Progress(v crumb.View) {
 		p.Fields(v.ID, closed, pct, v.Title)
 		return
 	}
-	p.line(p.fit(cell{mark(&v), plain.of(" "), cyan.of(v.ID), plain.of("  ")}, bold.of(v.Title), nil)...)
+	p.line(p.fit(cell{icon(&v), plain.of(" "), cyan.of(v.ID), plain.of("  ")}, bold.of(v.Title), nil)...)
 	if v.ChildrenTotal == 0 {
 		p.Note("  It has no children.")
 		return

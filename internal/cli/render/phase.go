@@ -10,16 +10,7 @@ import (
 )
 
 func verdict(v crumb.Verdict) span {
-	switch v {
-	case crumb.Approved:
-		return green.of(string(v))
-	case crumb.NeedsChanges:
-		return yellow.of(string(v))
-	case crumb.VerdictBlocked:
-		return red.of(string(v))
-	default:
-		return dim.of(string(v))
-	}
+	return cmp.Or(map[crumb.Verdict]style{crumb.Approved: green, crumb.NeedsChanges: yellow, crumb.VerdictBlocked: red}[v], dim).of(string(v))
 }
 
 func phaseStatus(status crumb.PhaseStatus) span {
@@ -96,7 +87,8 @@ func (p *Printer) reviewIssue(issue crumb.ReviewIssue) {
 	severity := cmp.Or(map[string]style{"critical": boldRed, "major": red, "minor": yellow}[issue.Severity], dim)
 	p.line()
 	p.line(plain.of("  "), severity.of(issue.Severity), plain.of("  "), cyan.of(issue.File))
-	if p.paragraph("  ", plain, issue.Description); issue.Suggestion != "" {
+	p.paragraph("  ", plain, issue.Description)
+	if issue.Suggestion != "" {
 		p.paragraph("  ", dim, "→ "+issue.Suggestion)
 	}
 }

@@ -136,19 +136,16 @@ func (p *Printer) JSON(pieces [][]byte) {
 }
 
 // Complain prints an error or a warning: what and why, and under it what next.
-func Complain(w io.Writer, program, message, hint string) {
-	p := &Printer{out: bufio.NewWriter(w)}
-	if f, ok := w.(*os.File); ok {
-		p = New(f)
-	}
-	p.Complaint(program, message, hint)
+func Complain(f *os.File, message, hint string) {
+	p := New(f)
+	p.Complaint(message, hint)
 	_ = p.Flush() // there is nowhere left to report a failure
 }
 
 // Complaint is Complain on this printer.
-func (p *Printer) Complaint(program, message, hint string) {
+func (p *Printer) Complaint(message, hint string) {
 	const indent = "    "
-	lead := cell{boldRed.of(program + ":"), plain.of(" ")}
+	lead := cell{boldRed.of("cr:"), plain.of(" ")}
 	for _, line := range p.lines(message, max(len(indent), lead.width())) {
 		p.line(append(lead, span{text: line})...)
 		lead = cell{{text: indent}}

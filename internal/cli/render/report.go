@@ -2,7 +2,6 @@ package render
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -26,9 +25,10 @@ func (p *Printer) Report(r crumb.Report) {
 	var checks []string
 	groups := map[string][]crumb.Problem{}
 	for _, f := range r.Findings {
-		if groups[f.Check] = append(groups[f.Check], f); !slices.Contains(checks, f.Check) {
+		if groups[f.Check] == nil {
 			checks = append(checks, f.Check)
 		}
+		groups[f.Check] = append(groups[f.Check], f)
 	}
 	for _, check := range checks {
 		p.findings(groups[check])

@@ -8,10 +8,11 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
 // Details prints issues in full.
-func (p *Printer) Details(details []crumb.Detail) {
+func (p *Printer) Details(details rpc.OneOrMany[crumb.Detail]) {
 	for i := range details {
 		if i > 0 {
 			p.line()
@@ -22,7 +23,7 @@ func (p *Printer) Details(details []crumb.Detail) {
 
 func (p *Printer) detail(d *crumb.Detail) {
 	if p.Terminal {
-		p.line(mark(&d.View), plain.of(" "), cyan.of(d.ID), plain.of("  "), priority(&d.View), plain.of("  "), issueType(d.Type), plain.of("  "), state(d))
+		p.line(icon(&d.View), plain.of(" "), cyan.of(d.ID), plain.of("  "), priority(&d.View), plain.of("  "), issueType(d.Type), plain.of("  "), state(d))
 		p.paragraph("", bold, d.Title)
 	} else {
 		p.plainIssue(&d.View)
@@ -67,7 +68,7 @@ func state(d *crumb.Detail) span {
 	if d.Ready {
 		return green.of("open, ready")
 	}
-	return mark(&d.View).style.of(string(d.Status))
+	return icon(&d.View).style.of(string(d.Status))
 }
 
 func (p *Printer) facts(d *crumb.Detail) (rows []row) {
@@ -156,12 +157,13 @@ func (p *Printer) edges(heading string, edges []crumb.Dependency, near string) {
 	}
 	rows := make([]row, len(edges))
 	for i, d := range edges {
-		state, text := statusMark(deref(d.Status), false), plain.of(deref(d.Title))
+		state, text := statusIcon(deref(d.Status), false), plain.of(deref(d.Title))
 		if d.Status == nil {
 			state, text = dim.of("?"), dim.of("(not in this project)")
 		}
 		id := cyan.of(farEnd(d, near))
-		if rows[i] = (row{cells: []cell{{state, plain.of(" "), id}, {dim.of(string(d.Type))}}, text: text}); !p.Terminal {
+		rows[i] = row{cells: []cell{{state, plain.of(" "), id}, {dim.of(string(d.Type))}}, text: text}
+		if !p.Terminal {
 			rows[i].cells = []cell{{id}, {plain.of(string(d.Type))}, {plain.of(string(deref(d.Status)))}}
 		}
 	}
@@ -170,9 +172,11 @@ func (p *Printer) edges(heading string, edges []crumb.Dependency, near string) {
 }
 
 // Dependencies prints the edges from an issue and those to it.
-func (p *Printer) Dependencies(id string, from, to []crumb.Dependency) {
+func (p *Printer) Dependencies(list rpc.DepListResult) {
+	id, from, to := list.ID, list.Dependencies, list.Dependents
 	if p.Terminal {
-		if p.line(cyan.of(id)); len(from)+len(to) == 0 {
+		p.line(cyan.of(id))
+		if len(from)+len(to) == 0 {
 			p.Note("It depends on nothing, and nothing depends on it.")
 		}
 		p.edges("Depends on", from, id)
@@ -200,7 +204,8 @@ func (p *Printer) Edges(verb string, edges ...crumb.Dependency) {
 
 // Comments prints an issue's comments.
 func (p *Printer) Comments(comments []crumb.Comment) {
-	if p.comments("", comments); len(comments) == 0 {
+	p.comments("", comments)
+	if len(comments) == 0 {
 		p.Note("No comments.")
 	}
 }

@@ -56,7 +56,8 @@ func (p *Printer) table(indent string, rows []row) {
 				line, *s = append(line, span{text: "  "}, *s), span{}
 			}
 		}
-		if p.line(line...); r.below.text != "" {
+		p.line(line...)
+		if r.below.text != "" {
 			p.paragraph(indent+"    ", r.below.style, r.below.text)
 		}
 	}

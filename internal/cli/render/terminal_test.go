@@ -124,7 +124,7 @@ just now    bob  (status passed over) open → closed
 
 func TestAComplaintKeepsItsCommandOnOneLine(t *testing.T) {
 	wantScreen(t, 44, func(p *Printer) {
-		p.Complaint("cr", "cannot close s-1: it has unfinished children (s-1.2)", "close them too with: cr close s-1 --with-children")
+		p.Complaint("cannot close s-1: it has unfinished children (s-1.2)", "close them too with: cr close s-1 --with-children")
 	}, `
 cr: cannot close s-1: it has unfinished
     children (s-1.2)
@@ -158,7 +158,7 @@ func everything(text string) func(*Printer) {
 		p.LastVerdict(&crumb.LastVerdict{ServePayload: crumb.ServePayload{Summary: text, Issues: []crumb.ReviewIssue{{Description: text, Suggestion: text}}}})
 		p.History([]crumb.HistoryEntry{{Type: "mutation", Event: payload}, {Type: "comment", Event: codec.Raw(`{"text":` + string(quoted) + `}`)}})
 		p.Report(crumb.NewReport([]crumb.Problem{{Check: "STALE", Severity: crumb.Warn, IssueID: "s-1", Message: text, Hint: text}}, []string{text}))
-		p.Complaint("cr", text, text)
+		p.Complaint(text, text)
 	}
 }
 

@@ -50,6 +50,11 @@ func wrap(line string, limit int) (lines []string) {
 	return append(lines, current)
 }
 
+// Hang returns a label and, beside it, a text that is wrapped to fit 80 columns.
+func Hang(label, text string) string {
+	return label + strings.Join(wrap(text, 80-len(label)), "\n"+strings.Repeat(" ", len(label))) + "\n"
+}
+
 // textWidth is the width that prose is wrapped to. Longer lines are hard to read.
 func (p *Printer) textWidth() int { return min(p.width, 100) }
 
@@ -116,6 +121,17 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return fmt.Sprintf("%d %s", n, noun)
+}
+
+const mostIDs = 5
+
+// SomeIDs counts issues, and names the first few.
+func SomeIDs(ids []string) string {
+	count := Count(len(ids), "issue")
+	if len(ids) > mostIDs {
+		ids = append(ids[:mostIDs:mostIDs], "…")
+	}
+	return count + " (" + strings.Join(ids, ", ") + ")"
 }
 
 func deref[T any](p *T) (value T) {

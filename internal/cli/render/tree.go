@@ -36,7 +36,7 @@ func (p *Printer) Tree(rows []crumb.Branch) {
 			prefix = strings.Join(stems[:min(b.Level-1, maxIndent)], "") + fork
 			stems = append(stems[:b.Level-1], stem)
 		}
-		line := cell{dim.of(prefix), mark(&b.View), plain.of(" "), cyan.of(b.ID), plain.of(" "), priority(&b.View), plain.of("  ")}
+		line := cell{dim.of(prefix), icon(&b.View), plain.of(" "), cyan.of(b.ID), plain.of(" "), priority(&b.View), plain.of("  ")}
 		p.line(p.branch(line, b)...)
 	}
 }
@@ -53,7 +53,8 @@ func (p *Printer) branch(line cell, b *crumb.Branch) cell {
 	if b.ChildrenTotal == 0 || p.width < 60 {
 		return p.fit(line, text, append(remarks, notes(&view)...))
 	}
-	if view.ChildrenTotal = 0; text.style == plain {
+	view.ChildrenTotal = 0
+	if text.style == plain {
 		text.style = bold
 	}
 	progress := slices.Concat(cell{plain.of("  ")}, bar(b.ChildrenClosed, b.ChildrenTotal, 8), cell{dim.f(" %d/%d", b.ChildrenClosed, b.ChildrenTotal)})

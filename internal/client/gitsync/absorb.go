@@ -18,7 +18,8 @@ import (
 // absorb appends the lines that only the branch has to the logs, and notes what they upset.
 func (c *clone) absorb(ctx context.Context, d *difference) error {
 	lines := d.incoming
-	if c.warnUnfit(ctx, d.unfit); lines.Empty() {
+	c.warnUnfit(ctx, d.unfit)
+	if lines.Empty() {
 		return nil
 	}
 	c.say("Taking in the events")
@@ -29,10 +30,10 @@ func (c *clone) absorb(ctx context.Context, d *difference) error {
 	if _, err := c.bind(ctx, d); err != nil {
 		return err
 	}
-	var before standings
+	var before stakes
 	err := c.store.Read(func(state *store.State) error {
 		c.warn(ctx, state.Warnings...)
-		before = standingsOf(state)
+		before = stakesOf(state)
 		return nil
 	})
 	if err == nil {
@@ -71,16 +72,16 @@ func hasLoose(lines event.Batch) bool {
 	return false
 }
 
-// standings is what arriving events can upset, by uid.
-type standings struct {
+// stakes are what arriving events can upset, by uid.
+type stakes struct {
 	contested map[string]bool
 	claims    map[string]claim
 }
 
 type claim struct{ eventID, holder string }
 
-func standingsOf(state *store.State) standings {
-	s := standings{map[string]bool{}, map[string]claim{}}
+func stakesOf(state *store.State) stakes {
+	s := stakes{map[string]bool{}, map[string]claim{}}
 	for n := range state.All() {
 		if n.Contested() {
 			s.contested[n.UID] = true
@@ -92,7 +93,7 @@ func standingsOf(state *store.State) standings {
 	return s
 }
 
-func (s standings) collisions(state *store.State) (found []Collision) {
+func (s stakes) collisions(state *store.State) (found []Collision) {
 	names := map[string]bool{}
 	for n := range state.All() {
 		if n.Contested() && !s.contested[n.UID] {
@@ -105,7 +106,7 @@ func (s standings) collisions(state *store.State) (found []Collision) {
 	return found
 }
 
-func (s standings) lostClaims(state *store.State) (lost []LostClaim) {
+func (s stakes) lostClaims(state *store.State) (lost []LostClaim) {
 	for uid, held := range s.claims {
 		if n := state.ByUID(uid); n != nil && n.ClaimLost(held.eventID) {
 			lost = append(lost, LostClaim{n.ID, held.holder, n.Status, n.Assignee})

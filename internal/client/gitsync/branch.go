@@ -64,7 +64,8 @@ func (c *clone) changed(log event.Log, s, other *snapshot) (parts []part, err er
 	for _, name := range slices.Sorted(maps.Keys(s.files[log])) {
 		if blob := s.files[log][name]; blob != other.files[log][name] {
 			if c.blobs[blob] == nil {
-				if _, c.blobs[blob], err = c.objects.content(blob); err != nil {
+				_, c.blobs[blob], err = c.objects.content(blob)
+				if err != nil {
 					return nil, err
 				}
 			}

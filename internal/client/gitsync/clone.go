@@ -59,11 +59,13 @@ func openClone(ctx context.Context, st *store.Store, config workspace.Config, op
 		snapshots: map[string]*snapshot{}, blobs: map[string][]byte{}, warned: map[string]bool{},
 		branch: config.SyncBranch, usual: config.SyncBranch == ws.DefaultConfig().SyncBranch, confirmed: options.Remote != "",
 	}
-	var err error
-	if c.objects, err = c.git.objects(ctx); err != nil {
+	objects, err := c.git.objects(ctx)
+	if err != nil {
 		return nil, err
 	}
-	if c.settings, err = c.git.readSettings(ctx); err != nil {
+	c.objects = objects
+	c.settings, err = c.git.readSettings(ctx)
+	if err != nil {
 		c.close()
 		return nil, err
 	}
@@ -144,9 +146,10 @@ func (c *clone) checkNotInUse(ctx context.Context) error {
 // useMark makes comparisons start from the last mark, if it still applies.
 func (c *clone) useMark(m mark) (err error) {
 	if m.Commit != "" {
-		if m.Commit, err = c.objects.commit(m.Commit); m.Commit != "" {
-			c.mark = m
-		}
+		m.Commit, err = c.objects.commit(m.Commit)
+	}
+	if m.Commit != "" {
+		c.mark = m
 	}
 	if err == nil && c.mark.Erasures {
 		c.erasures, err = c.store.Erasures()

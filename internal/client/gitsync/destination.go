@@ -35,10 +35,11 @@ func (d destination) String() string {
 
 func (c *clone) destinationPath() string { return filepath.Join(c.ws.Private(), "destination") }
 
-// chooseRemote settles c.remote, which stays "" if the repository has none. asked is the one that the user named, if any.
+// chooseRemote sets c.remote, which stays "" if the repository has none. asked is the one that the user named, if any.
 func (c *clone) chooseRemote(ctx context.Context, asked string) (err error) {
 	remotes := c.settings.names("remote", "url")
-	if c.last, err = c.lastDestination(ctx, remotes); err != nil {
+	c.last, err = c.lastDestination(ctx, remotes)
+	if err != nil {
 		return err
 	}
 	wanted := cmp.Or(asked, c.config.Remote)
@@ -56,12 +57,14 @@ func (c *clone) chooseRemote(ctx context.Context, asked string) (err error) {
 	}
 	now := "this clone has no remote"
 	if c.remote != "" {
-		if c.address, err = c.addressOf(ctx, c.remote); err != nil {
+		c.address, err = c.addressOf(ctx, c.remote)
+		if err != nil {
 			return err
 		}
 		now = "its settings lead to " + c.destination().String()
 	}
-	if c.moved = !c.last.Address.same(c.address) || c.last.Branch != c.branch; c.moved && c.last.Remote != "" && asked == "" {
+	c.moved = !c.last.Address.same(c.address) || c.last.Branch != c.branch
+	if c.moved && c.last.Remote != "" && asked == "" {
 		return crumb.Errorf(crumb.Refused, "this clone syncs with %s, but now %s", c.last, now).
 			WithHint("nothing was sent; correct %s or git's remotes, or move the issues on purpose with: cr sync --remote NAME", c.ws.ConfigPath())
 	}

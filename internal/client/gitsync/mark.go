@@ -23,7 +23,7 @@ type mark struct {
 	Commit string                 `json:"commit"`
 	Logs   [event.LogCount]prefix `json:"logs"`
 
-	// Erasures is whether those lines have any, which spares most syncs the search for them.
+	// Erasures is whether those lines have any, which saves most syncs the search for them.
 	Erasures bool `json:"erasures,omitempty"`
 	// sums have taken in the prefixes, so that a longer one costs only its new bytes.
 	sums [event.LogCount]xxh3.Hasher
@@ -47,8 +47,9 @@ func readMark(ws *workspace.Workspace) (m mark) {
 }
 
 // loadMark returns the last mark if the logs still begin as it says, and else the zero one.
-func loadMark(ws *workspace.Workspace) (m mark) {
-	if m = readMark(ws); m.Commit == "" {
+func loadMark(ws *workspace.Workspace) mark {
+	m := readMark(ws)
+	if m.Commit == "" {
 		return m
 	}
 	buf := make([]byte, 128<<10)

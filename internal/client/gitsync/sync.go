@@ -207,9 +207,9 @@ func (c *clone) exchange(ctx context.Context, tip *snapshot, propose func(contex
 		if err != nil {
 			return err
 		}
-		if pushErr = c.push(ctx, commit, tip.commit, rewrite); pushErr == nil {
-			c.result.Sent += count(lines)
-			return c.won(ctx, commit, d.read, proposal)
+		pushErr = c.push(ctx, commit, tip.commit, rewrite)
+		if pushErr == nil {
+			return c.won(ctx, commit, d.read, count(lines), proposal)
 		} else if c.remote == "" {
 			return pushErr
 		}
@@ -223,8 +223,7 @@ func (c *clone) exchange(ctx context.Context, tip *snapshot, propose func(contex
 			return crumb.Errorf(crumb.Failure, "cannot tell whether the push of %s reached %s:\n%v\n%v", c.branch, c.remote, pushErr, err).
 				WithHint("nothing is lost: run cr sync, which finds out, when %s can be reached", c.remote)
 		case next.commit == commit:
-			c.result.Sent += count(lines)
-			return c.won(ctx, commit, d.read, proposal)
+			return c.won(ctx, commit, d.read, count(lines), proposal)
 		case next != tip:
 			tip = next
 		case strings.Contains(pushErr.Error(), "cannot lock ref"):
@@ -268,7 +267,8 @@ func (c *clone) pushFailure(cause error, rewrite, proposed bool) error {
 }
 
 // won finishes after a push of commit, which holds the given prefixes of the logs and the proposal.
-func (c *clone) won(ctx context.Context, commit string, read [event.LogCount]prefix, proposal event.Batch) error {
+func (c *clone) won(ctx context.Context, commit string, read [event.LogCount]prefix, sent int, proposal event.Batch) error {
+	c.result.Sent += sent
 	s, err := c.snapshot(commit)
 	if err != nil {
 		return err

@@ -24,11 +24,13 @@ const (
 	listLimit = 20
 
 	// The params that the tools offer. A param that a method gains reaches a model
-	// only once it is named here, and nothing that sets, resets or passes a gate is.
+	// only once it is named here.
 	criteria = "type priority label assignee parent epic "
 	filter   = criteria + "limit fields "
 	content  = "title description priority status parent depends_on assignee user_story acceptance_criteria deliverables design notes " +
 		"test_spec feature_spec acceptance_doc planning_context epic_branch external_ref defer_until due_at estimated_minutes fields "
+	// No tool offers these, but a model that tries one should hear from the service why it may not.
+	gateParams = "verify attempts max_attempts outcomes"
 
 	// The fields of an issue in a list, and in the answer to a write.
 	brief = "id,title,issue_type,status,priority,parent,assignee,blocked_by,last_verdict"
@@ -98,13 +100,14 @@ func (t tool) decode(arguments []byte) (params any, limited bool, err error) {
 		allowed["fields"] = []byte(strconv.Quote(t.fields))
 	}
 	for name, value := range given {
-		if !t.offers(name) {
-			return nil, false, t.refuse(name)
+		if !t.offers(name) && !slices.Contains(strings.Fields(gateParams), name) {
+			return nil, false, crumb.Errorf(crumb.Invalid, "%s takes no %.60q", t.name(), name).WithHint("it takes: %s", strings.Join(strings.Fields(t.params), ", "))
 		} else if string(value) != "null" {
 			allowed[name] = value
 		}
 	}
-	if limited = t.offers("limit") && allowed["limit"] == nil; limited {
+	limited = t.offers("limit") && allowed["limit"] == nil
+	if limited {
 		allowed["limit"] = []byte(strconv.Itoa(listLimit))
 	}
 	data, err := codec.Marshal(allowed)
@@ -115,12 +118,4 @@ func (t tool) decode(arguments []byte) (params any, limited bool, err error) {
 		return nil, false, crumb.AsError(err).WithHint("see the tool's input schema")
 	}
 	return params, limited, nil
-}
-
-func (t tool) refuse(param string) error {
-	if slices.Contains([]string{"verify", "attempts", "max_attempts", "outcomes", "trust"}, strings.ToLower(param)) {
-		return crumb.Errorf(crumb.Refused, "%s belongs to the gate, which cannot be set, reset, trusted or passed over MCP", param).
-			WithHint("ask the user to do that with cr")
-	}
-	return crumb.Errorf(crumb.Invalid, "%s takes no %.60q", t.name(), param).WithHint("it takes: %s", strings.Join(strings.Fields(t.params), ", "))
 }

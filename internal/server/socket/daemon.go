@@ -11,15 +11,18 @@ import (
 	"io/fs"
 	"net"
 	"os"
+	"runtime/debug"
 	"sync"
 	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
 	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
 
 	"github.com/crumbs-tracker/crumbs/internal/build"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
+	"github.com/crumbs-tracker/crumbs/internal/memory"
 	"github.com/crumbs-tracker/crumbs/internal/server/schema"
 	"github.com/crumbs-tracker/crumbs/internal/service"
 	"github.com/crumbs-tracker/crumbs/internal/store"
@@ -36,14 +39,6 @@ const (
 	absenceGrace = 3 * time.Second
 )
 
-// Options change how a daemon runs.
-type Options struct {
-	// NoWatch leaves new lines unread until a query or a subscriber needs them.
-	NoWatch bool
-	// Loaded, if not nil, is called once the logs have been read.
-	Loaded func()
-}
-
 type server struct {
 	api    rpc.Caller
 	log    *zap.Logger
@@ -59,8 +54,14 @@ type server struct {
 	open  sync.WaitGroup
 }
 
-// Run serves the workspace until ctx ends, a client says stop, or the workspace is gone.
-func Run(ctx context.Context, ws *workspace.Workspace, log *zap.Logger, options Options) error {
+// Serve takes over the process, logs to stderr, and serves the workspace until ctx ends, a client says
+// stop, or the workspace is gone. noWatch leaves new lines unread until a query or a subscriber needs them.
+func Serve(ctx context.Context, ws *workspace.Workspace, noWatch bool) error {
+	// A daemon that stayed in a worktree would keep it from being unmounted.
+	if err := os.Chdir("/"); err != nil {
+		return err
+	}
+	log := zap.New(zapcore.NewCore(zapcore.NewConsoleEncoder(zap.NewDevelopmentEncoderConfig()), zapcore.Lock(os.Stderr), zap.InfoLevel))
 	socket := ws.Socket()
 	lock, err := claim(socket)
 	if err != nil {
@@ -69,8 +70,11 @@ func Run(ctx context.Context, ws *workspace.Workspace, log *zap.Logger, options 
 	defer lock.Close()
 	st := service.OpenStore(ws)
 	defer st.Close()
-	if err := load(st, log, options); err != nil {
+	if err := load(st, log); err != nil {
 		return err
+	}
+	if !noWatch {
+		st.Watch()
 	}
 	listener, err := listen(socket.Path)
 	if err != nil {
@@ -113,22 +117,17 @@ func claim(socket workspace.Socket) (*flock.Flock, error) {
 	return lock, nil
 }
 
-func load(st *store.Store, log *zap.Logger, options Options) error {
+func load(st *store.Store, log *zap.Logger) error {
+	debug.SetGCPercent(-1) // nearly all that a load allocates stays in use
+	defer memory.Pace()
 	began := time.Now()
-	err := st.Read(func(state *store.State) error {
+	return st.Read(func(state *store.State) error {
 		log.Info("loaded", zap.String("project", st.Workspace().Root), zap.Int("issues", state.Size()), zap.Duration("took", time.Since(began)))
 		for _, warning := range state.Warnings {
 			log.Warn(warning.Message)
 		}
 		return nil
 	})
-	if err == nil && options.Loaded != nil {
-		options.Loaded()
-	}
-	if err == nil && !options.NoWatch {
-		st.Watch()
-	}
-	return err
 }
 
 func listen(path string) (*net.UnixListener, error) {

@@ -56,14 +56,7 @@ func parseCall(message []byte) (*call, *jsonrpc2.Error) {
 	return c, protocolError(jsonrpc2.CodeInvalidRequest, "the request "+err.Error())
 }
 
-func isBatch(message []byte) bool {
-	for _, b := range message {
-		if b > ' ' {
-			return b == '['
-		}
-	}
-	return false
-}
+func isBatch(message []byte) bool { return startsWith(bytes.TrimSpace(message), "[") }
 
 // parseBatch returns the members of a batch, or the one error that answers it.
 func parseBatch(message []byte) (members []codec.Raw, _ *jsonrpc2.Error) {

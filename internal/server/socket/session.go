@@ -72,14 +72,9 @@ func (se *session) Handle(ctx context.Context, conn *jsonrpc2.Conn, req *jsonrpc
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		go func() {
-			for se.present() {
-				select {
-				case <-ctx.Done():
-					return
-				case <-time.After(probeInterval):
-				}
+			defer cancel()
+			for se.present() && request.Pause(ctx, probeInterval) == nil {
 			}
-			cancel()
 		}()
 		se.untilShutdown(ctx, respond)
 	default:

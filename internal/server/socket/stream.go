@@ -59,10 +59,12 @@ func (s *stream) ReadObject(v any) error {
 			return err
 		}
 		c, failure := parseCall(message)
-		if c.batched = batched; failure == nil && s.replySize > maxBatchReply {
-			if failure = protocolError(jsonrpc2.CodeInvalidRequest, "not run: the batch's replies have passed 256 MiB"); c.ID == nil {
+		c.batched = batched
+		if failure == nil && s.replySize > maxBatchReply {
+			if c.ID == nil {
 				continue
 			}
+			failure = protocolError(jsonrpc2.CodeInvalidRequest, "not run: the batch's replies have passed 256 MiB")
 		}
 		if failure != nil {
 			if err := s.reply(c, failure); err != nil {
@@ -125,16 +127,18 @@ func (s *stream) survive(err error) error {
 }
 
 func (s *stream) beginBatch(message []byte) error {
-	var failure *jsonrpc2.Error
-	if s.queue, failure = parseBatch(message); failure != nil {
+	members, failure := parseBatch(message)
+	if failure != nil {
 		return s.reply(new(call), failure)
 	}
+	s.queue = members
 	return nil
 }
 
 func (s *stream) finishBatch() error {
 	replies := s.replies
-	if s.queue, s.replies, s.replySize = nil, nil, 0; replies == nil {
+	s.queue, s.replies, s.replySize = nil, nil, 0
+	if replies == nil {
 		return nil
 	}
 	replies[0] = []byte("[")
@@ -166,7 +170,8 @@ func (s *stream) WriteObject(v any) error {
 		return s.write(rpc.JSON{notification}, notifyPatience)
 	}
 	c := s.call(s.sending.ID)
-	if s.pending.Delete(s.sending.ID.Num); c.ID == nil {
+	s.pending.Delete(s.sending.ID.Num)
+	if c.ID == nil {
 		return nil
 	}
 	return s.reply(c, s.sending.Error)

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"slices"
 
 	"github.com/crumbs-tracker/crumbs/internal/build"
 	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
@@ -25,7 +26,7 @@ func (c *Client) Doctor(ctx context.Context, params *rpc.DoctorParams) (crumb.Re
 	if err != nil {
 		return report, err
 	}
-	findings := append(report.Findings, gitsync.Check(ctx, c.ownStore())...)
+	findings := slices.Concat(report.Findings, gitsync.Check(ctx, c.ownStore()))
 	if status, err := c.DaemonStatus(ctx); err != nil {
 		findings = append(findings, crumb.Problem{Check: "DAEMON", Severity: crumb.Warn, Message: err.Error()})
 	} else if status.Running && *status.Version != build.Version() {

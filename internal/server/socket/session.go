@@ -73,7 +73,8 @@ func (se *session) Handle(ctx context.Context, conn *jsonrpc2.Conn, req *jsonrpc
 		defer cancel()
 		go func() {
 			defer cancel()
-			for se.present() && request.Pause(ctx, probeInterval) == nil {
+			for ctx.Err() == nil && se.present() {
+				_ = request.Pause(ctx, probeInterval)
 			}
 		}()
 		se.untilShutdown(ctx, respond)

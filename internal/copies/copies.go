@@ -149,15 +149,15 @@ func (k *Keeper) Gather(haveLock bool) (err error) {
 	if !k.active {
 		return nil
 	}
-	if haveLock && k.inGit() {
-		if err := k.ws.MakeDir(); err != nil && !k.ws.HasSpare() {
-			return err
-		}
-	}
 	var stashes jsonl.Sentries
 	detoured := false
 	for log := range event.LogCount {
 		p := k.pair(log)
+		if p.log == 0 && haveLock && k.inGit() {
+			if err := k.ws.MakeDir(); err != nil && !k.ws.HasSpare() {
+				return err
+			}
+		}
 		if k.needsWork(log, p) {
 			if !haveLock {
 				return ErrNeedsLock

@@ -17,9 +17,12 @@ func (k *Keeper) gatherWorktrees(haveLock bool) error {
 	if !k.inGit() || k.worktrees.Fresh() {
 		return nil
 	}
-	sentries := jsonl.NoteAll(k.ws.WorktreeList())
-	stores, signs := k.ws.Worktrees()
-	sentries = append(sentries, jsonl.NoteAll(append(signs, stores...)...)...)
+	var stores, signs []string
+	list := jsonl.Sentry{Path: k.ws.WorktreeList()}
+	if stamp, _ := list.Note(); stamp.Exists() { // most clones have none
+		stores, signs = k.ws.Worktrees()
+	}
+	sentries := append(jsonl.NoteAll(append(signs, stores...)...), list)
 	for _, dir := range stores {
 		for log := range event.LogCount {
 			sentry := jsonl.Sentry{Path: filepath.Join(dir, log.File())}
@@ -33,7 +36,7 @@ func (k *Keeper) gatherWorktrees(haveLock bool) error {
 			sentries = append(sentries, sentry)
 		}
 	}
-	k.worktrees, k.folders = sentries, append(stores, k.ws.WorktreeList())
+	k.worktrees, k.folders = sentries, append(stores, list.Path)
 	return nil
 }
 

@@ -36,7 +36,7 @@ func (k *Keeper) gatherWorktrees(haveLock bool) error {
 			sentries = append(sentries, sentry)
 		}
 	}
-	k.worktrees, k.folders = sentries, append(stores, list.Path)
+	k.worktrees, k.folders = sentries, append([]string{list.Path}, stores...)
 	return nil
 }
 

@@ -61,7 +61,7 @@ func characters(line string, within codec.Span) iter.Seq[codec.Span] {
 			case rest[0] != '\\':
 			case rest[1] != 'u':
 				size = len(`\n`)
-			case len(rest) >= 12 && rest[6:8] == `\u` && strings.Contains("d8 d9 da db", strings.ToLower(rest[2:4])):
+			case len(rest) >= 12 && rest[6:8] == `\u` && slices.Contains([]string{"d8", "d9", "da", "db"}, strings.ToLower(rest[2:4])):
 				size = len(`\ud83d\ude00`)
 			default:
 				size = len(`\u0000`)

@@ -188,7 +188,7 @@ func TestAnEditThatComesWithAnAppendShowsAMomentLater(t *testing.T) {
 func TestARequestLandsOnceEvenAfterACrashInMidWrite(t *testing.T) {
 	withWatcherOnAndOff(t, issuesLog, issue("a", "first"), func(f fixture) {
 		planned := 0
-		draft := func(tx *Tx) error {
+		draft := func(tx *Tx) error { //nolint:unparam // Write takes a draft that can fail
 			planned++
 			n := tx.Lookup("a")[0]
 			tx.Add(n.UID, event.NewEdgeEvent(n.Ref(), event.Ref{ID: "external:x"}, "blocks"))

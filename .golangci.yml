@@ -31,46 +31,119 @@ linters:
         - (*github.com/crumbs-tracker/crumbs/pkg/rpc.Client).Close
         - os.RemoveAll
     depguard:
-      # Imports run one way: cmd → cli, mcp, daemon → connect → service → store → index, jsonl, event → crumb.
+      # Imports run down the diagram in docs/architecture.md.
       rules:
-        vocabulary:
-          files: ["**/pkg/crumb/*.go", "**/internal/codec/*.go", "**/internal/parallel/*.go", "!$test"]
-          list-mode: lax
-          allow: [github.com/crumbs-tracker/crumbs/internal/codec]
+        cli:
+          files: ["**/internal/cli/**", "!$test"]
           deny:
-            - { pkg: github.com/crumbs-tracker/crumbs, desc: this is the bottom layer }
-        engine:
-          files: ["**/internal/index/*.go", "**/internal/event/*.go", "**/internal/jsonl/*.go", "!$test"]
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/server, desc: "cli only parses, calls the client and prints" }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/service, desc: "cli only parses, calls the client and prints" }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/store, desc: "cli only parses, calls the client and prints" }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/index, desc: "cli only parses, calls the client and prints" }
+        server:
+          files: ["**/internal/server/**", "!$test"]
+          deny:
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/cli$, desc: an adapter holds no rule about issues }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/cli/, desc: an adapter holds no rule about issues }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/foreign, desc: an adapter holds no rule about issues }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/index, desc: an adapter holds no rule about issues }
+        client:
+          files: ["**/internal/client/**", "!$test"]
+          deny:
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/cli$, desc: the client prints nothing and serves nobody }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/cli/, desc: the client prints nothing and serves nobody }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/server, desc: the client prints nothing and serves nobody }
+        service:
+          files: ["**/internal/service/**", "!$test"]
+          deny:
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/cli$, desc: the service does not know how it is reached }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/cli/, desc: the service does not know how it is reached }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/server, desc: the service does not know how it is reached }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/client, desc: the service does not know how it is reached }
+        foreign:
+          files: ["**/internal/foreign/**", "!$test"]
+          deny:
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/cli$, desc: a format knows no rule and no API }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/cli/, desc: a format knows no rule and no API }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/server, desc: a format knows no rule and no API }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/client, desc: a format knows no rule and no API }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/service, desc: a format knows no rule and no API }
+            - { pkg: github.com/crumbs-tracker/crumbs/pkg/rpc, desc: a format knows no rule and no API }
+        merge:
+          files: ["**/internal/foreign/merge/**", "!$test"]
+          deny:
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/foreign/beads, desc: merge knows no format }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/foreign/beans, desc: merge knows no format }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/foreign/plan, desc: merge knows no format }
+        formats:
+          files: ["**/internal/foreign/beads/**", "**/internal/foreign/beans/**", "**/internal/foreign/plan/**", "!$test"]
+          deny:
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/foreign/merge, desc: a format only yields records }
+        store:
+          files: ["**/internal/store/**", "!$test"]
+          deny:
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/cli$, desc: "the store knows no rule, no format and no API" }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/cli/, desc: "the store knows no rule, no format and no API" }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/server, desc: "the store knows no rule, no format and no API" }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/client, desc: "the store knows no rule, no format and no API" }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/service, desc: "the store knows no rule, no format and no API" }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/foreign, desc: "the store knows no rule, no format and no API" }
+            - { pkg: github.com/crumbs-tracker/crumbs/pkg/rpc, desc: "the store knows no rule, no format and no API" }
+        files:
+          files: ["**/internal/copies/**", "**/internal/union/**", "**/internal/workspace/**", "**/internal/watch/**", "!$test"]
           list-mode: lax
           allow:
             - github.com/crumbs-tracker/crumbs/internal/codec
+            - github.com/crumbs-tracker/crumbs/internal/parallel
+            - github.com/crumbs-tracker/crumbs/internal/memory
+            - github.com/crumbs-tracker/crumbs/internal/request
+            - github.com/crumbs-tracker/crumbs/internal/build
+            - github.com/crumbs-tracker/crumbs/pkg/crumb
             - github.com/crumbs-tracker/crumbs/internal/erase
             - github.com/crumbs-tracker/crumbs/internal/event
-            - github.com/crumbs-tracker/crumbs/internal/memory
+            - github.com/crumbs-tracker/crumbs/internal/jsonl
+            - github.com/crumbs-tracker/crumbs/internal/union
+            - github.com/crumbs-tracker/crumbs/internal/workspace
+          deny:
+            - { pkg: github.com/crumbs-tracker/crumbs, desc: "these know files, and nothing of the index" }
+        engine:
+          files: ["**/internal/index/**", "**/internal/erase/**", "**/internal/event/**", "**/internal/jsonl/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/crumbs-tracker/crumbs/internal/codec
             - github.com/crumbs-tracker/crumbs/internal/parallel
+            - github.com/crumbs-tracker/crumbs/internal/memory
+            - github.com/crumbs-tracker/crumbs/internal/request
+            - github.com/crumbs-tracker/crumbs/internal/build
             - github.com/crumbs-tracker/crumbs/pkg/crumb
+            - github.com/crumbs-tracker/crumbs/internal/erase
+            - github.com/crumbs-tracker/crumbs/internal/event
+            - github.com/crumbs-tracker/crumbs/internal/jsonl
           deny:
             - { pkg: github.com/crumbs-tracker/crumbs, desc: the engine knows no workspace and no API }
-        store:
-          files: ["**/internal/store/*.go", "**/internal/workspace/*.go", "!$test"]
+        base:
+          files: ["**/internal/codec/**", "**/internal/parallel/**", "**/internal/memory/**", "**/internal/request/**", "**/internal/build/**", "**/pkg/crumb/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/crumbs-tracker/crumbs/internal/codec
           deny:
-            - { pkg: github.com/crumbs-tracker/crumbs/internal/service, desc: the store knows no rule }
-            - { pkg: github.com/crumbs-tracker/crumbs/pkg/rpc, desc: the store knows no API }
-        service:
-          files: ["**/internal/service/*.go", "!$test"]
+            - { pkg: github.com/crumbs-tracker/crumbs, desc: this is the bottom layer }
+        api:
+          files: ["**/pkg/rpc/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/crumbs-tracker/crumbs/internal/codec
+            - github.com/crumbs-tracker/crumbs/internal/request
+            - github.com/crumbs-tracker/crumbs/internal/workspace
+            - github.com/crumbs-tracker/crumbs/pkg/crumb
           deny:
-            - { pkg: github.com/crumbs-tracker/crumbs/internal/connect, desc: the service does not know how it is reached }
-            - { pkg: github.com/crumbs-tracker/crumbs/internal/render, desc: the service prints nothing }
-        adapters:
-          files: ["**/internal/cli/*.go", "**/internal/mcp/*.go", "**/internal/daemon/*.go", "**/internal/render/*.go", "!$test"]
-          deny:
-            - { pkg: github.com/crumbs-tracker/crumbs/internal/index, desc: rules about issues belong in service }
+            - { pkg: github.com/crumbs-tracker/crumbs, desc: programs that link the Go client get no engine }
         start-up:
-          files: ["**/internal/cli/*.go", "**/internal/connect/*.go", "**/internal/service/*.go", "**/pkg/**/*.go", "!$test"]
+          files: ["**/internal/cli/**", "**/internal/client/**", "**/internal/service/**", "**/internal/foreign/**", "**/internal/store/**", "**/pkg/**", "!$test"]
           deny:
             - { pkg: go.uber.org/zap, desc: cr would pay for it at every start }
             - { pkg: github.com/modelcontextprotocol, desc: cr would pay for it at every start }
-            - { pkg: github.com/crumbs-tracker/crumbs/internal/daemon, desc: cr would pay for it at every start }
+            - { pkg: net/http, desc: cr would pay for it at every start }
 formatters:
   enable: [gofmt]
 issues:

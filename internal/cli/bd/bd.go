@@ -23,12 +23,15 @@ import (
 type Shim struct {
 	*cmdline.Globals
 	Out *render.Printer
-	// Print prints a value as JSON if that was asked for, and else calls draw.
-	Print  func(value any, draw func()) error
+	// Answer returns err if there is one. If not, it prints value as JSON if that was asked for, and else calls draw.
+	Answer func(value any, err error, draw func()) error
 	Client func() *client.Client
 	Gates  func(cmdline.GateFlags) client.Gates
 	// Cr runs a command line of cr's, which may also have the flags of the structs in more.
 	Cr func(ctx context.Context, args []string, more ...any) error
+
+	// line is bd's command line, with the command's own name first.
+	line []string
 }
 
 // runner is a command with its arguments parsed into it.
@@ -53,15 +56,13 @@ func commands() cmdline.Table[runner] {
 		row[statsCmd]("stats", "status"),
 		row[createCmd]("create", "new"),
 		row[updateCmd]("update"),
-		row[labelAddCmd]("label add"),
-		row[labelRemoveCmd]("label remove"),
+		row[labelCmd]("label"),
 		row[closeCmd]("close"),
 		row[reopenCmd]("reopen"),
 		row[epicCloseEligibleCmd]("epic close-eligible"),
 		row[commentAddCmd]("comments add", "comment add"),
 		row[commentsCmd]("comments", "comments list", "comments show", "comment list"),
 		row[importCmd]("import"),
-		row[versionCmd]("version"),
 	}
 	// A row without a struct is a command of cr's, with cr's flags and output.
 	for _, name := range []string{
@@ -87,16 +88,19 @@ func (s *Shim) Run(ctx context.Context, args []string) error {
 	words, flags := table.Split(args)
 	cmd, rest := table.Find(words, flags)
 	switch {
-	case len(words) == 0 && slices.Contains(flags, "--version"):
-		return versionCmd{}.run(ctx, s)
+	case len(words) == 0 && slices.Contains(flags, "--version") || slices.Equal(words, []string{"version"}):
+		s.Out.Line("bd version 0.49.6 (Crumbs %s)", build.Version())
+		return nil
 	case len(words) == 0:
 		return s.Cr(ctx, []string{"--help"})
 	case cmd == nil:
 		return noCounterpart(strings.Join(words, " "))
 	case cmd.Name == "export":
-		return s.Cr(ctx, slices.Concat(words, []string{"--format=beads"}, flags), new(ignored))
-	case cmd.New == nil:
-		return s.Cr(ctx, slices.Concat(words, flags), new(ignored))
+		rest = slices.Insert(rest, 0, "--format=beads")
+	}
+	s.line = append(strings.Fields(cmd.Name), rest...)
+	if cmd.New == nil {
+		return s.leaveToCr(ctx)
 	}
 	command, err := cmd.Parse("bd", rest, s.Globals, new(ignored))
 	if command == nil {
@@ -114,18 +118,14 @@ func noCounterpart(name string) error {
 		WithHint("see what it has with: cr --help")
 }
 
-// call runs a method and prints its result: in bd's shape for --json, and else through draw.
-func call[P, R, J any](ctx context.Context, s *Shim, method rpc.Method[P, R], params *P, shape func(R) J, draw func(R)) error {
-	result, err := method.Call(ctx, s.Client(), params)
-	if err != nil {
-		return err
+// leaveToCr has cr run the same command line.
+func (s *Shim) leaveToCr(ctx context.Context) error { return s.Cr(ctx, s.line, new(ignored)) }
+
+// reshape runs a command that differs from cr's only in the shape of its JSON.
+func reshape[P, R, J any](ctx context.Context, s *Shim, method rpc.Method[P, R], params *P, shape func(R) J) error {
+	if !s.JSON {
+		return s.leaveToCr(ctx)
 	}
-	return s.Print(shape(result), func() { draw(result) })
-}
-
-type versionCmd struct{}
-
-func (versionCmd) run(_ context.Context, s *Shim) error {
-	s.Out.Line("bd version 0.49.6 (Crumbs %s)", build.Version())
-	return nil
+	result, err := method.Call(ctx, s.Client(), params)
+	return s.Answer(shape(result), err, nil)
 }

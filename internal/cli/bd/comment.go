@@ -29,10 +29,7 @@ func (c *commentAddCmd) run(ctx context.Context, s *Shim) (err error) {
 		return err
 	}
 	comment, err := rpc.CommentAdd.Call(ctx, s.Client(), &rpc.CommentParams{IssueParams: c.IssueParams, Text: c.Text})
-	if err != nil {
-		return err
-	}
-	return s.Print(beads.Comment{IssueID: c.ID, Comment: comment}, func() { s.Out.Done("Commented on", c.ID) })
+	return s.Answer(beads.Comment{IssueID: c.ID, Comment: comment}, err, func() { s.Out.Done("Commented on", c.ID) })
 }
 
 type commentsCmd struct{ rpc.IssueParams }
@@ -40,10 +37,7 @@ type commentsCmd struct{ rpc.IssueParams }
 // run keeps the lines of each comment apart: Line Cook reads its reviews from this text.
 func (c *commentsCmd) run(ctx context.Context, s *Shim) error {
 	comments, err := rpc.CommentList.Call(ctx, s.Client(), &c.IssueParams)
-	if err != nil {
-		return err
-	}
-	return s.Print(commentsOf(c.ID, comments), func() {
+	return s.Answer(commentsOf(c.ID, comments), err, func() {
 		if len(comments) == 0 {
 			s.Out.Line("No comments on %s", c.ID)
 		}

@@ -11,18 +11,9 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
-// selection is rpc.Filter but for its limit: no limit and a limit of 0 are alike to cr, and not to bd.
-type selection struct {
-	rpc.Criteria
-	Limit *int `short:"n" placeholder:"N" help:"Return at most this many; 0 means all."`
-}
-
-func (c *selection) filter(defaultLimit int) rpc.Filter {
-	return rpc.Filter{Criteria: c.Criteria, Limit: *cmp.Or(c.Limit, &defaultLimit)}
-}
-
 type readyCmd struct {
-	selection
+	rpc.Criteria
+	Limit        int  `short:"n" default:"10" help:"Return at most this many; 0 means all."`
 	IncludeEpics bool `hidden:""`
 }
 
@@ -35,14 +26,11 @@ func (c *readyCmd) run(ctx context.Context, s *Shim) error {
 		}
 		return int(v.Priority)
 	}
-	p := &rpc.ReadyParams{IncludeEpics: true, Filter: c.filter(10)}
+	p := &rpc.ReadyParams{IncludeEpics: true, Filter: rpc.Filter{Criteria: c.Criteria, Limit: c.Limit}}
 	views, err := first(ctx, s, rpc.Ready, p, &p.Filter, func(x, y *crumb.View) int {
 		return cmp.Or(rank(x)-rank(y), x.CreatedAt.Compare(y.CreatedAt))
 	})
-	if err != nil {
-		return err
-	}
-	return s.Print(issuesOf(views), func() { s.Out.List(views, "ready issue") })
+	return s.Answer(issuesOf(views), err, func() { s.Out.List(views, "ready issue") })
 }
 
 type listCmd struct {
@@ -50,7 +38,8 @@ type listCmd struct {
 	Sort    string `placeholder:"KEY" help:"Order by priority, created, updated or id."`
 	Reverse bool   `short:"r" help:"Reverse the order of --sort."`
 	Flat    bool   `hidden:""`
-	selection
+	Limit   *int   `short:"n" placeholder:"N" help:"Return at most this many: 50 without --all, and 0 means all."`
+	rpc.Criteria
 }
 
 // run lists by priority and then newest first. As in bd, --sort orders only what the limit has left.
@@ -69,20 +58,17 @@ func (c *listCmd) run(ctx context.Context, s *Shim) error {
 	if c.All {
 		limit = 0
 	}
-	p := &rpc.ListParams{All: c.All, Filter: c.filter(limit)}
+	p := &rpc.ListParams{All: c.All, Filter: rpc.Filter{Criteria: c.Criteria, Limit: *cmp.Or(c.Limit, &limit)}}
 	views, err := first(ctx, s, rpc.List, p, &p.Filter, func(x, y *crumb.View) int {
 		return cmp.Or(cmp.Compare(x.Priority, y.Priority), y.CreatedAt.Compare(x.CreatedAt))
 	})
-	if err != nil {
-		return err
-	}
 	slices.SortStableFunc(views, func(x, y crumb.View) int {
 		if c.Reverse {
 			return order(y, x)
 		}
 		return order(x, y)
 	})
-	return s.Print(issuesOf(views), func() { s.Out.List(views, "issue") })
+	return s.Answer(issuesOf(views), err, func() { s.Out.List(views, "issue") })
 }
 
 // first returns the first issues of a list in another order than its own.
@@ -107,40 +93,26 @@ func first[P any](ctx context.Context, s *Shim, method rpc.Method[P, []crumb.Vie
 	return s.views(ctx, ids)
 }
 
-// listed prints the issues of the kind named, in cr's order.
-func listed[P any](ctx context.Context, s *Shim, method rpc.Method[P, []crumb.View], params *P, f *rpc.Filter, kind string) error {
-	if !s.JSON {
-		f.Fields = s.Out.ListFields()
-	}
-	return call(ctx, s, method, params, issuesOf, func(views []crumb.View) {
-		s.Out.List(views, kind)
-		s.Out.NoteLimit(len(views), f.Limit)
-	})
-}
-
 type childrenCmd struct{ rpc.ChildrenParams }
 
 func (c *childrenCmd) run(ctx context.Context, s *Shim) error {
-	return listed(ctx, s, rpc.Children, &c.ChildrenParams, &c.Filter, "child issue")
+	return reshape(ctx, s, rpc.Children, &c.ChildrenParams, issuesOf)
 }
 
 type searchCmd struct{ rpc.SearchParams }
 
 func (c *searchCmd) run(ctx context.Context, s *Shim) error {
-	return listed(ctx, s, rpc.Search, &c.SearchParams, &c.Filter, "matching issue")
+	return reshape(ctx, s, rpc.Search, &c.SearchParams, issuesOf)
 }
 
 type blockedCmd struct{ rpc.Filter }
 
 func (c *blockedCmd) run(ctx context.Context, s *Shim) error {
-	return call(ctx, s, rpc.Blocked, &c.Filter, blockedOf, func(views []crumb.View) {
-		s.Out.Blocked(views)
-		s.Out.NoteLimit(len(views), c.Limit)
-	})
+	return reshape(ctx, s, rpc.Blocked, &c.Filter, blockedOf)
 }
 
 type statsCmd struct{}
 
 func (*statsCmd) run(ctx context.Context, s *Shim) error {
-	return call(ctx, s, rpc.Stats, nil, statsOf, s.Out.Stats)
+	return reshape(ctx, s, rpc.Stats, nil, statsOf)
 }

@@ -12,16 +12,11 @@ type showCmd struct{ rpc.Targets }
 
 func (c *showCmd) run(ctx context.Context, s *Shim) error {
 	details, err := rpc.Show.Call(ctx, s.Client(), &rpc.ShowParams{Targets: c.Targets})
-	if err != nil {
-		return err
-	}
 	issues := make([]issue, len(details))
-	for i := 0; s.JSON && i < len(details); i++ {
-		if issues[i], err = s.linked(ctx, &details[i]); err != nil {
-			return err
-		}
+	for i := 0; s.JSON && err == nil && i < len(details); i++ {
+		issues[i], err = s.linked(ctx, &details[i])
 	}
-	return s.Print(issues, func() { s.Out.Details(details) })
+	return s.Answer(issues, err, func() { s.Out.Details(details) })
 }
 
 // linked returns an issue with those at the far ends of its edges, and counts its parent and children among them.

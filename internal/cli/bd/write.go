@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"github.com/crumbs-tracker/crumbs/internal/cli/cmdline"
+	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
@@ -22,19 +23,11 @@ func (c *createCmd) run(ctx context.Context, s *Shim) error {
 		return err
 	}
 	v, err := rpc.Create.Call(ctx, s.Client(), &c.CreateParams)
-	switch {
-	case err != nil:
-		return err
-	case c.Silent:
+	if err == nil && c.Silent {
 		s.Out.Line("%s", v.ID)
 		return nil
 	}
-	return s.Print(beads.IssueOf(&v), func() { s.Out.Changed("Created", v) })
-}
-
-// change runs a write that takes several ids, and prints the issues after the verb.
-func change[P any](ctx context.Context, s *Shim, method rpc.Method[P, rpc.OneOrMany[crumb.View]], params *P, verb string) error {
-	return call(ctx, s, method, params, issuesOf, func(views rpc.OneOrMany[crumb.View]) { s.Out.Changed(verb, views...) })
+	return s.Answer(beads.IssueOf(&v), err, func() { s.Out.Changed("Created", v) })
 }
 
 type updateCmd struct {
@@ -46,52 +39,41 @@ func (c *updateCmd) run(ctx context.Context, s *Shim) error {
 	if err := c.Fill(); err != nil {
 		return err
 	}
-	if !c.Claim {
-		return change(ctx, s, rpc.Update, &c.UpdateParams, "Updated")
+	if c.Claim {
+		return c.claim(ctx, s)
 	}
+	views, err := rpc.Update.Call(ctx, s.Client(), &c.UpdateParams)
+	return s.Answer(issuesOf(views), err, func() { s.Out.Changed("Updated", views...) })
+}
+
+func (c *updateCmd) claim(ctx context.Context, s *Shim) error {
 	if !reflect.DeepEqual(c.UpdateParams, rpc.UpdateParams{Targets: rpc.Targets{IDs: c.IDs[:1]}}) {
 		return crumb.Errorf(crumb.Invalid, "--claim takes one id and no other change").WithHint("claim it first, then update it")
 	}
 	v, err := rpc.Claim.Call(ctx, s.Client(), &rpc.ClaimParams{ID: c.IDs[0]})
-	if err != nil {
-		return err
-	}
-	return s.Print(issuesOf([]crumb.View{v}), func() { s.Out.Changed("Claimed", v) })
+	return s.Answer(issuesOf([]crumb.View{v}), err, func() { s.Out.Changed("Claimed", v) })
 }
 
-// labelArgs are the arguments of label add and label remove.
-type labelArgs struct {
-	Words []string `arg:"" name:"id" help:"The issues' ids, and then the label."`
+type labelCmd struct {
+	Verb  string   `arg:"" help:"add or remove."`
+	Words []string `arg:"" optional:"" name:"id" help:"The issues' ids, and then the label."`
 }
 
-// update makes the update p, after it has put the label in labels, which is a list of p's.
-func (c *labelArgs) update(ctx context.Context, s *Shim, p *rpc.UpdateParams, labels *crumb.List) error {
+func (c *labelCmd) run(ctx context.Context, s *Shim) error {
 	last := len(c.Words) - 1
-	if last == 0 {
-		return crumb.Errorf(crumb.Invalid, "bd label takes ids and then a label")
+	switch {
+	case c.Verb != "add" && c.Verb != "remove":
+		return noCounterpart("label " + c.Verb)
+	case last < 1:
+		return crumb.Errorf(crumb.Invalid, "bd label %s takes ids and then a label", c.Verb)
 	}
-	p.IDs, *labels = c.Words[:last], cmdline.SplitList(c.Words[last])
-	return change(ctx, s, rpc.Update, p, "Updated")
-}
-
-type labelAddCmd struct{ labelArgs }
-
-func (c *labelAddCmd) run(ctx context.Context, s *Shim) error {
-	var p rpc.UpdateParams
-	return c.update(ctx, s, &p, &p.AddLabel)
-}
-
-type labelRemoveCmd struct{ labelArgs }
-
-func (c *labelRemoveCmd) run(ctx context.Context, s *Shim) error {
-	var p rpc.UpdateParams
-	return c.update(ctx, s, &p, &p.RemoveLabel)
+	return s.Run(ctx, append([]string{"update", "--" + c.Verb + "-label=" + c.Words[last], "--"}, c.Words[:last]...))
 }
 
 type reopenCmd struct{ rpc.IssuesParams }
 
 func (c *reopenCmd) run(ctx context.Context, s *Shim) error {
-	return change(ctx, s, rpc.Reopen, &c.IssuesParams, "Reopened")
+	return reshape(ctx, s, rpc.Reopen, &c.IssuesParams, issuesOf)
 }
 
 type importCmd struct {
@@ -106,4 +88,32 @@ func (c *importCmd) run(ctx context.Context, s *Shim) error {
 		return crumb.Errorf(crumb.Invalid, "the file is given twice, as an argument and with --input")
 	}
 	return s.Cr(ctx, []string{"import-beads", fmt.Sprint("--dry-run=", c.DryRun), fmt.Sprint("--latest=", c.Latest), "--", cmp.Or(c.File, c.Input)})
+}
+
+type closeCmd struct {
+	rpc.CloseParams
+	Gate cmdline.GateFlags `embed:""`
+}
+
+func (c *closeCmd) run(ctx context.Context, s *Shim) error {
+	c.Reason = cmp.Or(c.Reason, "Closed")
+	var result rpc.CloseResult
+	raw, err := s.Client().Close(ctx, &c.CloseParams, s.Gates(c.Gate))
+	if err == nil {
+		err = codec.Unmarshal(raw.Bytes(), &result)
+	}
+	return s.Answer(issuesOf(result.Closed), err, func() { s.Out.Closed(result) })
+}
+
+type epicCloseEligibleCmd struct {
+	DryRun bool              `help:"List them, and close none."`
+	Gate   cmdline.GateFlags `embed:""`
+}
+
+func (c *epicCloseEligibleCmd) run(ctx context.Context, s *Shim) error {
+	if !c.DryRun {
+		return s.leaveToCr(ctx)
+	}
+	filter := rpc.Filter{Criteria: rpc.Criteria{Type: crumb.List{string(crumb.Epic)}}}
+	return reshape(ctx, s, rpc.CloseEligible, &filter, eligibleOf)
 }

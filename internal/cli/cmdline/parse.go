@@ -38,10 +38,11 @@ func (c *Command[R]) Parse(program string, args []string, g *Globals, more ...an
 		return command, err
 	}
 	parser.Exit = func(int) { helped = true }
-	if len(more) > 0 {
-		args = switchesFirst(parser, args)
+	arranged, missing := arrange(parser, args, len(more) > 0)
+	ctx, err := parser.Parse(arranged)
+	if err = cmp.Or(missing, err); err == nil {
+		err = refuseEmpty(ctx)
 	}
-	err = parseChecked(parser, args)
 	switch {
 	case helped:
 		return command, nil
@@ -69,15 +70,44 @@ func (c *Command[R]) Parser(program string, command R, more ...any) (*kong.Kong,
 	return kong.New(command, options...)
 }
 
-// switchesFirst lets a switch stand among the ids, as bd does. Kong ends a list at any flag.
-func switchesFirst(parser *kong.Kong, args []string) []string {
-	moved := slices.Clone(args)
-	for i, f := range flagsIn(parser, args) {
-		if f.IsBool() {
-			moved = slices.Insert(slices.Delete(moved, i, i+1), 0, args[i])
+// arrange returns args for kong, which ends a list of ids at any flag: for bd, where a switch may stand
+// among them, it puts the switches first. It refuses a flag that ends the line without its value, in
+// the words of its tag "missing" if it has one. Kong would give it "", which clears a field.
+func arrange(parser *kong.Kong, args []string, bd bool) ([]string, error) {
+	arranged, flags := slices.Clone(args), parser.Model.Flags
+	for i := 0; i < len(args) && args[i] != "--"; i++ {
+		long, isLong := strings.CutPrefix(args[i], "--")
+		named := slices.IndexFunc(flags, func(f *kong.Flag) bool {
+			return isLong && (long == f.Name || slices.Contains(f.Aliases, long)) || args[i] == "-"+string(f.Short)
+		})
+		switch takesValue := named >= 0 && !flags[named].IsBool(); {
+		case takesValue && i == len(args)-1:
+			return arranged, errors.New(args[i] + " " + cmp.Or(flags[named].Tag.Get("missing"), "needs a value"))
+		case takesValue:
+			i++
+		case named >= 0 && bd:
+			arranged = slices.Insert(slices.Delete(arranged, i, i+1), 0, args[i])
 		}
 	}
-	return moved
+	return arranged, nil
+}
+
+// refuseEmpty refuses "" for a flag where it would be taken for no flag at all. It is
+// what an unset shell variable gives, and claim --next --epic "$epic" would take any issue.
+func refuseEmpty(ctx *kong.Context) error {
+	for _, step := range ctx.Path {
+		if step.Flag == nil {
+			continue
+		}
+		switch step.Flag.Name {
+		case "if-status", "epic", "parent", "assignee", "payload-file", "text-file", "remote", "description-file", "file", "input":
+			// The fields of an issue are pointers, and there "" clears.
+			if text, plain := ctx.Value(step).Interface().(string); plain && text == "" {
+				return crumb.Errorf(crumb.Invalid, "--%s is empty", step.Flag.Name).WithHint("give it a value, or leave it out")
+			}
+		}
+	}
+	return nil
 }
 
 func usageError(command string, err error) error {
@@ -103,20 +133,14 @@ func decodeList(ctx *kong.DecodeContext, target reflect.Value) error {
 		}
 		if ctx.Value.Tag.Sep == -1 {
 			list = append(list, value)
-		} else {
-			list = append(list, SplitList(value)...)
+			continue
+		}
+		for item := range strings.SplitSeq(value, ",") {
+			if item = strings.TrimSpace(item); item != "" {
+				list = append(list, item)
+			}
 		}
 	}
 	target.Set(reflect.ValueOf(list))
 	return nil
-}
-
-// SplitList returns the items between the commas of value.
-func SplitList(value string) (list crumb.List) {
-	for item := range strings.SplitSeq(value, ",") {
-		if item = strings.TrimSpace(item); item != "" {
-			list = append(list, item)
-		}
-	}
-	return list
 }

@@ -16,6 +16,9 @@ func TestDiscoverDescribesWhatEachMethodReturns(t *testing.T) {
 	p.cr("create", "--parent", "t-f", "Child", "--depends-on", "t-a")
 	p.cr("phase", "complete", "t-a", "serve", "--payload", `{"verdict":"approved"}`)
 	p.cr("comment", "add", "t-a", "A remark")
+	p.cr("create", "--id", "t-stuck", "Stuck", "--status", "blocked")
+	p.cr("create", "--id", "t-held", "Held")
+	p.cr("claim", "t-held", "--lease", "1h")
 	s := socketDial(t, path, rpc.Lines)
 	var doc schema.Document
 	text := strings.ReplaceAll(string(s.call("rpc.discover", "{}").Result), "#/components/schemas/", "#/$defs/")
@@ -25,7 +28,7 @@ func TestDiscoverDescribesWhatEachMethodReturns(t *testing.T) {
 		"update": `{"id":"t-n","notes":"x"}`, "close": `{"id":"t-n"}`, "reopen": `{"id":"t-n"}`, "delete": `{"id":"t-n"}`, "claim": `{"id":"t-a"}`,
 		"dep.add": `{"id":"t-f","depends_on":"t-a"}`, "dep.remove": `{"id":"t-f","depends_on":"t-a"}`, "comment.add": `{"id":"t-a","text":"x"}`,
 		"phase.start": `{"id":"t-a","phase":"prep"}`, "phase.complete": `{"id":"t-a","phase":"prep"}`, "phase.fail": `{"id":"t-a","phase":"prep"}`,
-		"wait": `{"ready":true}`, "erase": `{"text":"remark"}`,
+		"wait": `{"ready":true}`, "erase": `{"text":"remark"}`, "heartbeat": `{"id":"t-held"}`, "retry": `{"id":"t-stuck"}`,
 	}
 	if len(doc.Methods) != len(rpc.Ops())+len(rpc.DaemonOps()) {
 		t.Errorf("it lists %d methods", len(doc.Methods))

@@ -59,6 +59,8 @@ func TestMCPCarriesAnIssueFromPlanToClose(t *testing.T) {
 		a.expect("comment_add", `{"id":"t-a","text":"Hard case"}`, `"author":"model"`)
 		a.expect("search", `{"words":["hard"]}`, `"t-a"`)
 		a.expect("show", `{"id":"t-b"}`, `"not_ready":"it waits for t-a"`)
+		a.expect("close", `{"id":"t-a"}`, "error refused: cannot close t-a: its last review said needs_changes")
+		a.expect("phase_complete", `{"id":"t-a","phase":"serve","payload":{"verdict":"approved"}}`, `"attempt":2`)
 		a.expect("close", `{"id":"t-a"}`, `"became_ready":["t-b"]`)
 		a.expect("dep_remove", `{"id":"t-b","depends_on":"t-a"}`, `"from_id":"t-b"`)
 		a.expect("show", `{"id":"t-z"}`, "error not_found")

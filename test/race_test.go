@@ -125,11 +125,11 @@ func raceStep(now raceIssue, call raceCall) (next raceIssue, allowed bool) {
 	case "claim":
 		return raceIssue{crumb.InProgress, call.actor}, now.Status == crumb.Open
 	case "release":
-		return raceIssue{Status: crumb.Open}, now.Status != crumb.Closed
+		return raceIssue{Status: crumb.Open}, now.Status == crumb.Open || now == raceIssue{crumb.InProgress, call.actor}
 	case "reopen":
 		return raceIssue{Status: crumb.Open}, now.Status != crumb.InProgress
 	case "update":
-		return raceIssue{crumb.Closed, now.Assignee}, now.Status == crumb.InProgress
+		return raceIssue{crumb.Closed, now.Assignee}, now == raceIssue{crumb.InProgress, call.actor}
 	default:
 		return now, true
 	}

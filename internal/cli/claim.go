@@ -18,5 +18,5 @@ func (c *claimCmd) run(ctx context.Context, a *app) error {
 	}
 	a.wantFields(&c.ClaimParams, a.out.ListFields())
 	raw, err := a.client().Claim(ctx, c.ClaimParams, c.Sync)
-	return present(a, raw, err, func(v crumb.View) { a.out.Changed("Claimed", v) })
+	return present(a, raw, err, func(v crumb.View) { a.out.Claimed("Claimed", v) })
 }

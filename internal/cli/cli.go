@@ -29,6 +29,9 @@ type app struct {
 	// catchSignals makes the next signal end the command's context, and not the process.
 	// That costs a thread, so it waits for a gate, which the terminal's signals do not reach.
 	catchSignals func()
+	// command is the name of the one that runs, and asBD says that the shim asked for it.
+	command string
+	asBD    bool
 }
 
 // runner is a command with its arguments parsed into it.
@@ -44,7 +47,7 @@ func Main(args []string) int {
 	memory.PostponeGC()
 	a := &app{out: render.New(os.Stdout)}
 	a.client = sync.OnceValue(func() *client.Client {
-		return client.New(client.Options{Dir: a.Dir, Actor: a.Actor, NoDaemon: a.NoDaemon})
+		return client.New(client.Options{Dir: a.Dir, Actor: a.Actor, Claim: a.Claim, NoDaemon: a.NoDaemon})
 	})
 	ctx, interrupt := context.WithCancelCause(rpc.OnWarning(context.Background(), a.warn))
 	a.catchSignals = sync.OnceFunc(func() {
@@ -68,6 +71,9 @@ func Main(args []string) int {
 		fmt.Fprintf(os.Stderr, "%s\n", render.CleanLine(string(line)))
 	default:
 		render.Complain(os.Stderr, failure.Message, failure.Hint)
+		if failure.Overridable && !a.asBD {
+			render.OfferOverride(os.Stderr, a.command == "close")
+		}
 	}
 	return failure.Kind.ExitStatus()
 }

@@ -60,17 +60,20 @@ var commands = sync.OnceValue(func() cmdline.Table[runner] {
 			row[listCmd]("list", rpc.List.Summary, "cr list --status in_progress --label backend"),
 			method("show", rpc.Show, "cr show shop-k3v9.1", nil, (*printer).Details),
 			row[blockedCmd]("blocked", rpc.Blocked.Summary, "cr blocked"),
+			row[stuckCmd]("stuck", rpc.Stuck.Summary, "cr stuck --epic shop-k3v9"),
 			row[searchCmd]("search", rpc.Search.Summary, "cr search login timeout"),
 			row[primeCmd]("prime", rpc.Prime.Summary+" Outside a project it prints nothing.", "cr prime"),
 			row[waitCmd]("wait", rpc.Wait.Summary, "cr wait --claimable --timeout 10m && cr claim --next"),
 			row[watchCmd]("watch", "Print a line for every change, from any source.", "cr watch --json"),
 		),
 		section("Do work",
-			row[claimCmd]("claim", rpc.Claim.Summary, "cr claim --next --epic shop-k3v9"),
-			method("release", rpc.Release, "cr release shop-k3v9.1", (*printer).ListFields, func(p *printer, v crumb.View) { p.Changed("Released", v) }),
+			row[claimCmd]("claim", rpc.Claim.Summary, "cr claim --next --epic shop-k3v9 --lease 10m"),
+			method("next", rpc.Next, "cr next shop-k3v9.1 | my-agent", nil, func(p *printer, next rpc.NextResult) { p.Text(next.Prompt) }),
+			method("heartbeat", rpc.Heartbeat, `cr heartbeat shop-k3v9.1 --claim "$token"`, (*printer).ListFields, func(p *printer, v crumb.View) { p.Claimed("Renewed", v) }),
+			method("release", rpc.Release, `cr release shop-k3v9.1 --failed --reason "The agent crashed"`, (*printer).ListFields, (*printer).Released),
 			phase("phase start", rpc.PhaseStart, "cr phase start shop-k3v9.1 cook"),
 			phase("phase complete", rpc.PhaseComplete, `cr phase complete shop-k3v9.1 serve --payload '{"verdict":"approved"}'`),
-			phase("phase fail", rpc.PhaseFail, "cr phase fail shop-k3v9.1 cook"),
+			phase("phase fail", rpc.PhaseFail, `cr phase fail shop-k3v9.1 cook --reason "The API is down"`),
 			method("phase history", rpc.PhaseHistory, "cr phase history shop-k3v9.1", nil, (*printer).PhaseRecords),
 			method("phase last-verdict", rpc.LastVerdict, "cr phase last-verdict shop-k3v9.1 --json", nil, (*printer).LastVerdict),
 			row[commentAddCmd]("comment add", rpc.CommentAdd.Summary, `cr comment add shop-k3v9.1 "Empty input is the hard case."`, "comments add"),
@@ -78,11 +81,12 @@ var commands = sync.OnceValue(func() cmdline.Table[runner] {
 			row[verifyCmd]("verify", "Run an issue's gate. It closes nothing and uses no attempt.", "cr verify shop-k3v9.1 --trust"),
 			row[closeCmd]("close", rpc.Close.Summary, `cr close shop-k3v9.1 --reason "Shipped"`),
 			method("reopen", rpc.Reopen, "cr reopen shop-k3v9.1", (*printer).ListFields, func(p *printer, all rpc.OneOrMany[crumb.View]) { p.Changed("Reopened", all...) }),
+			method("retry", rpc.Retry, `cr retry shop-k3v9.1 --note "The test needs DATABASE_URL"`, (*printer).ListFields, func(p *printer, all rpc.OneOrMany[crumb.View]) { p.Changed("Opened again", all...) }),
 		),
 		section("Plan",
 			row[createCmd]("create", rpc.Create.Summary, `cr create "Check input" --parent shop-k3v9 -p 1 --verify "go test ./..."`),
 			row[updateCmd]("update", rpc.Update.Summary, "cr update shop-k3v9.1 --priority 0 --add-label urgent"),
-			method("delete", rpc.Delete, "cr delete shop-k3v9.4", (*printer).ListFields, func(p *printer, all rpc.OneOrMany[crumb.View]) { p.Changed("Deleted", all...) }),
+			row[deleteCmd]("delete", rpc.Delete.Summary, "cr delete shop-k3v9.4"),
 			row[eraseCmd]("erase", rpc.Erase.Summary, "cr erase --text-file secret.txt\ncr erase shop-k3v9.4"),
 			method("dep add", rpc.DepAdd, "cr dep add shop-k3v9.2 shop-k3v9.1", nil, func(p *printer, d crumb.Dependency) { p.Edges("Added", d) }),
 			method("dep remove", rpc.DepRemove, "cr dep remove shop-k3v9.2 shop-k3v9.1", nil, func(p *printer, all []crumb.Dependency) { p.Edges("Removed", all...) }, "dep rm"),
@@ -98,6 +102,7 @@ var commands = sync.OnceValue(func() cmdline.Table[runner] {
 			row[epicCloseEligibleCmd]("epic close-eligible", "Close the epics whose children are all finished. This is bd's command.", "cr epic close-eligible --dry-run"),
 			method("history", rpc.History, "cr history shop-k3v9.1", nil, (*printer).History),
 			method("stats", rpc.Stats, "cr stats", nil, (*printer).Stats),
+			method("workflow", rpc.Workflow, "cr workflow", nil, (*printer).Workflows),
 			row[auditCmd]("audit", rpc.Audit.Summary, "cr audit full"),
 		),
 		section("Share",
@@ -131,7 +136,7 @@ func firstSentence(text string) string {
 // overview lists the commands whose names start with prefix.
 func overview(prefix string) string {
 	var text strings.Builder
-	text.WriteString("Crumbs is a git-native issue tracker for coding-agent loops.\n\nUsage: cr [--json] [-C DIR] [--actor NAME] [--no-daemon] COMMAND\n")
+	text.WriteString("Crumbs is a git-native issue tracker for coding-agent loops.\n\nUsage: cr [--json] [-C DIR] [--actor NAME] [--claim TOKEN] [--no-daemon] COMMAND\n")
 	heading := ""
 	for _, c := range commands() {
 		if !strings.HasPrefix(c.Name, prefix) {

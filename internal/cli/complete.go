@@ -116,7 +116,11 @@ func (c *completeCmd) offerArguments(ctx context.Context, a *app, cmd *command, 
 }
 
 func (c *completeCmd) offerValues(ctx context.Context, a *app, command string, value *kong.Value) {
-	for _, word := range choices(command, value) {
+	words := choices(command, value)
+	if value.Name == "phase" {
+		words = phasesOf(ctx, a)
+	}
+	for _, word := range words {
 		c.offer(a, word, "")
 	}
 	if value.Flag != nil && !strings.HasPrefix(value.Flag.PlaceHolder, "ID") ||
@@ -154,8 +158,6 @@ func choices(command string, value *kong.Value) []string {
 		return asWords(crumb.DepTypes())
 	case name == "type":
 		return asWords(crumb.Types())
-	case name == "phase":
-		return asWords(crumb.Phases())
 	default:
 		fixed := map[string]string{
 			"priority": "0 1 2 3 4", "sort": "priority created updated id", "scope": "active full",
@@ -163,6 +165,22 @@ func choices(command string, value *kong.Value) []string {
 		}
 		return strings.Fields(cmp.Or(fixed[name], fixed[command+" "+name]))
 	}
+}
+
+// phasesOf returns the phases of the project's workflows, or the built-in ones.
+func phasesOf(ctx context.Context, a *app) (words []string) {
+	workflows, _ := rpc.Workflow.Call(ctx, a.client(), nil)
+	for _, w := range workflows {
+		for _, step := range w.Steps {
+			if !slices.Contains(words, string(step.Phase)) {
+				words = append(words, string(step.Phase))
+			}
+		}
+	}
+	if words == nil {
+		return asWords(crumb.Phases())
+	}
+	return words
 }
 
 func asWords[T ~string](values []T) (words []string) {

@@ -26,6 +26,7 @@ func (a *app) execute(ctx context.Context, args []string, more ...any) error {
 	if cmd == nil {
 		return a.withoutCommand(words, cmdline.Flags(args))
 	}
+	a.command = cmd.Name
 	command, err := cmd.Parse("cr", rest, &a.Globals, more...)
 	if command == nil {
 		return err

@@ -19,7 +19,7 @@ func phase(name string, m phaseMethod, example string) command {
 
 type phaseCmd struct {
 	rpc.PhaseParams
-	PayloadText *string `name:"payload" xor:"payload" placeholder:"JSON" help:"What the phase found; * marks a required field.\n\ncook: intent*, approach, files_changed[], tests_written[], findings[]. Each finding: category* (code, project, process), severity* (critical, high, medium, low), title*, description, file, filed_as.\n\nserve: verdict* (approved, needs_changes, blocked, skipped), blocking_issues, summary, issues[]. Each issue: severity* (critical, major, minor, nit), description*, category, file, suggestion.\n\ntidy: commit_sha, issues_filed[], issues_closed[], epic_merged, push_status (success, failed, skipped)."`
+	PayloadText *string `name:"payload" xor:"payload" placeholder:"JSON" help:"What the phase found; * marks a required field.\n\ncook: intent*, approach, files_changed[], tests_written[], findings[]. Each finding: category* (code, project, process), severity* (critical, high, medium, low), title*, description, file, filed_as.\n\nserve: verdict* (approved, needs_changes, blocked, skipped), blocking_issues, summary, issues[]. Each issue: severity* (critical, major, minor, nit), description*, category, file, suggestion.\n\ntidy: commit_sha, issues_filed[], issues_closed[], epic_merged, push_status (success, failed, skipped).\n\nA workflow's own phase: any object, in which verdict, summary and issues are as for serve."`
 	PayloadFile string  `xor:"payload" placeholder:"FILE" help:"Read the payload from FILE, or from stdin for -."`
 
 	method phaseMethod

@@ -54,6 +54,15 @@ func (c *blockedCmd) run(ctx context.Context, a *app) error {
 	})
 }
 
+type stuckCmd struct{ rpc.Filter }
+
+func (c *stuckCmd) run(ctx context.Context, a *app) error {
+	return call(ctx, a, rpc.Stuck, &c.Filter, a.out.ListFields(), func(views []crumb.View) {
+		a.out.Stuck(views)
+		a.out.NoteLimit(len(views), c.Limit)
+	})
+}
+
 type primeCmd struct{}
 
 func (*primeCmd) run(ctx context.Context, a *app) error {

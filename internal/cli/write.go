@@ -26,6 +26,16 @@ func (c *updateCmd) run(ctx context.Context, a *app) error {
 	return call(ctx, a, rpc.Update, &c.UpdateParams, a.out.ListFields(), func(all rpc.OneOrMany[crumb.View]) { a.out.Changed("Updated", all...) })
 }
 
+type deleteCmd struct {
+	rpc.IssuesParams
+	Anyway bool `name:"force" help:"Delete them although someone else holds one."`
+}
+
+func (c *deleteCmd) run(ctx context.Context, a *app) error {
+	c.Force = c.Anyway
+	return call(ctx, a, rpc.Delete, &c.IssuesParams, a.out.ListFields(), func(all rpc.OneOrMany[crumb.View]) { a.out.Changed("Deleted", all...) })
+}
+
 type commentAddCmd struct{ rpc.CommentParams }
 
 func (c *commentAddCmd) run(ctx context.Context, a *app) (err error) {

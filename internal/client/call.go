@@ -121,7 +121,10 @@ func (c *Client) Call(ctx context.Context, op *rpc.Op, params any) (rpc.JSON, er
 	if p, ok := params.(interface{ Writer() *rpc.Write }); ok {
 		w = p.Writer()
 		defer func(given rpc.Write) { *w = given }(*w)
-		w.Actor, w.RequestID = cmp.Or(w.Actor, c.Actor()), cmp.Or(w.RequestID, request.NewID())
+		c.sign(w)
+		w.RequestID = cmp.Or(w.RequestID, request.NewID())
+	} else if p, ok := params.(*rpc.NextParams); ok {
+		p.Actor = cmp.Or(p.Actor, c.Actor())
 	}
 	if conn == nil {
 		return c.local().Call(ctx, op, params)

@@ -7,6 +7,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"sync"
@@ -25,7 +26,9 @@ type Options struct {
 	// Dir is a folder in the project, which need not exist yet.
 	Dir string
 	// Actor signs the writes that name nobody. "" means the environment's choice.
-	Actor    string
+	Actor string
+	// Claim is the token for the writes that name none. "" means the environment's, if any.
+	Claim    string
 	NoDaemon bool
 }
 
@@ -53,6 +56,7 @@ type Client struct {
 func New(options Options) *Client {
 	off := os.Getenv("CRUMBS_NO_DAEMON")
 	options.NoDaemon = options.NoDaemon || off != "" && off != "0" && off != "false"
+	options.Claim = cmp.Or(options.Claim, os.Getenv("CRUMBS_CLAIM"))
 	return &Client{options: options, idle: make(chan *rpc.Client, maxIdle)}
 }
 
@@ -66,6 +70,11 @@ func (c *Client) Disconnect() {
 
 // Actor is the name that signs this client's writes.
 func (c *Client) Actor() string { return service.Actor(c.options.Actor) }
+
+// sign says who is writing, where the caller has not.
+func (c *Client) sign(w *rpc.Write) {
+	w.Actor, w.Claim = cmp.Or(w.Actor, c.Actor()), cmp.Or(w.Claim, c.options.Claim)
+}
 
 // Workspace returns the project.
 func (c *Client) Workspace() (*workspace.Workspace, error) { return c.find(workspace.Find) }

@@ -1,7 +1,6 @@
 package client
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
@@ -67,7 +66,7 @@ func (c *Client) pushClaim(ctx context.Context, params *rpc.ClaimParams) error {
 	if err := c.local().API.Permit(ctx, rpc.Claim.Op, params); err != nil {
 		return err
 	}
-	params.Actor = cmp.Or(params.Actor, c.Actor())
+	c.sign(&params.Write)
 	draft, err := c.api.DraftClaim(params)
 	if err != nil {
 		return err

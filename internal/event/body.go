@@ -49,6 +49,8 @@ type Body struct {
 	// Text is that of a comment.
 	Text string `json:"text"`
 	crumb.GateRun
+	Stuck    string    `json:"stuck"`
+	Reason   string    `json:"reason"`
 	Metadata codec.Raw `json:"metadata"`
 	Payload  codec.Raw `json:"payload"`
 	Extra    codec.Raw `json:"extra"`
@@ -69,7 +71,7 @@ func (l *Line) Body() Body {
 	return b
 }
 
-// Review decodes the payload of a serve record.
+// Review decodes the payload of a review.
 func (l *Line) Review() crumb.ServePayload {
 	var record struct {
 		Payload crumb.ServePayload `json:"payload"`

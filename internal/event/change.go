@@ -96,11 +96,12 @@ func (c *Change) Since(prev *Change) Change {
 	return next
 }
 
-// Apply makes the change to v, as of the time at. It returns false if a change
-// of status was passed over; the line's other fields apply all the same.
-func (c *Change) Apply(v *Values, at Time) bool {
+// Apply makes the change to v, as of the time at. outOfTurn says that it names a
+// claim that does not stand. It returns false if a change of status or assignee
+// was passed over; the line's other fields apply all the same.
+func (c *Change) Apply(v *Values, at Time, outOfTurn bool) bool {
 	set, applied := c.Set, true
-	if set&FieldStatus != 0 && !c.statusApplies(v.Status) {
+	if set&FieldStatus != 0 && !c.statusApplies(v.Status) || outOfTurn && !c.Status.Finished() {
 		set, applied = set&^(FieldStatus|FieldAssignee|FieldCloseReason|FieldClosedAt), false
 	}
 	if set&FieldStatus != 0 && c.Status != v.Status {

@@ -26,6 +26,10 @@ type Head struct {
 	// Change is set for a mutation or an import, and Link for an edge.
 	Change Change
 	Link   Link
+	// Actor and Terms are set for a line of issues.jsonl, and Usage for a phase record.
+	Actor string
+	Terms Terms
+	Usage Usage
 }
 
 // Link is what an edge line says.
@@ -56,20 +60,11 @@ type Decoder struct {
 // Decode fills h from a line of the given log. h shares memory with raw. An
 // error reads on from "a line that".
 func (d *Decoder) Decode(log Log, raw string, h *Head) error {
-	*h = Head{}
-	h.Raw = raw
-	var (
-		envelope *envelopeWire
-		err      error
-	)
-	switch log {
-	case Deps:
-		envelope, err = &d.edge.envelopeWire, d.decodeEdge(h)
-	case Phases:
-		envelope, err = &d.phase.envelopeWire, d.decodePhase(h)
-	default:
-		envelope, err = &d.issue.envelopeWire, d.decodeIssue(h)
+	envelope, err := d.decodeAs(log, raw, h)
+	if err != nil && log != Deps {
+		envelope, err = d.decodeAs(log, withoutTerms(raw), h)
 	}
+	h.Raw = raw
 	if err != nil {
 		return unlessForeign(h, envelope.EventType, err)
 	}
@@ -83,6 +78,19 @@ func (d *Decoder) Decode(log Log, raw string, h *Head) error {
 	}
 	h.Hash, h.Txn, h.TxnSize = HashID(h.ID), envelope.Txn, envelope.TxnSize
 	return nil
+}
+
+func (d *Decoder) decodeAs(log Log, raw string, h *Head) (*envelopeWire, error) {
+	*h = Head{}
+	h.Raw = raw
+	switch log {
+	case Deps:
+		return &d.edge.envelopeWire, d.decodeEdge(h)
+	case Phases:
+		return &d.phase.envelopeWire, d.decodePhase(h)
+	default:
+		return &d.issue.envelopeWire, d.decodeIssue(h)
+	}
 }
 
 // defaultOrder is the line's time. A script that stamps whole seconds wrote its
@@ -99,7 +107,7 @@ func (h *Head) defaultOrder() Time {
 // unlessForeign forgives a line of an unknown event type any shape it likes.
 func unlessForeign(h *Head, eventType string, err error) error {
 	kind := issueKind(eventType)
-	if _, broken := errors.AsType[*codec.SyntaxError](err); broken || kind != Unknown && kind != Erasure && kind != Binding ||
+	if _, broken := errors.AsType[*codec.SyntaxError](err); broken || kind != Unknown && kind <= Gate ||
 		strings.EqualFold(eventType, Edge.String()) || strings.EqualFold(eventType, Phase.String()) {
 		return err
 	}
@@ -173,6 +181,11 @@ type phaseWire struct {
 	Payload   struct {
 		Verdict string `json:"verdict"`
 	} `json:"payload"`
+	Claim  string  `json:"claim"`
+	Review *bool   `json:"review"`
+	Voids  bool    `json:"voids"`
+	Cost   float64 `json:"cost_usd"`
+	Tokens float64 `json:"tokens"`
 	envelopeWire
 }
 
@@ -189,25 +202,41 @@ func (d *Decoder) decodePhase(h *Head) (err error) {
 	if err != nil {
 		return err
 	}
-	h.phase, err = choose("phase", strings.ReplaceAll(w.Phase, "_", "-"), crumb.Phases())
-	if err != nil {
-		return err
-	}
 	h.status, err = choose("status", cmp.Or(w.Status, string(crumb.Completed)), crumb.PhaseStatuses())
-	if err != nil {
+	if err = cmp.Or(w.decodeOutcome(h), err); err != nil {
 		return err
-	}
-	if w.Payload.Verdict != "" && h.Phase() == crumb.Serve {
-		h.verdict, err = choose("verdict", w.Payload.Verdict, crumb.Verdicts())
-		if err != nil {
-			return err
-		}
-		h.verdict++
 	}
 	if h.Time == 0 && w.Attempt <= 0 {
 		return errors.New("has neither a timestamp nor an attempt, so it has no place in the order")
 	}
 	h.Kind, h.ID, h.Issue, h.Attempt = Phase, w.ID, Ref{w.IssueID, w.IssueUID}, max(w.Attempt, 0)
+	return nil
+}
+
+// decodeOutcome reads the phase and what came of it. The verdict of serve, and
+// of a phase that a project has named, is a review unless the line says otherwise.
+func (w *phaseWire) decodeOutcome(h *Head) error {
+	name := crumb.NormalPhase(w.Phase)
+	if name == "" {
+		return errors.New("lacks phase")
+	}
+	h.phase = uint8(slices.Index(crumb.Phases(), name)) // -1 is ownPhase
+	h.review, h.voids, h.Usage = name == crumb.Serve || h.phase == ownPhase, w.Voids, NewUsage(w.Cost, w.Tokens)
+	if w.Review != nil {
+		h.review = *w.Review
+	}
+	if w.Claim != "" {
+		h.claim = hashToken(w.Claim)
+	}
+	if w.Payload.Verdict == "" {
+		return nil
+	}
+	verdict, err := choose("verdict", w.Payload.Verdict, crumb.Verdicts())
+	if err == nil {
+		h.verdict = verdict + 1
+	} else if name == crumb.Serve {
+		return err
+	}
 	return nil
 }
 

@@ -45,6 +45,8 @@ type issueWire struct {
 		Pinned     flag `json:"pinned"`
 		IsTemplate flag `json:"is_template"`
 	} `json:"extra"`
+	Actor string `json:"actor"`
+	Terms
 	envelopeWire
 }
 
@@ -80,6 +82,7 @@ func (d *Decoder) decodeIssue(h *Head) (err error) {
 		return errors.New("has no id")
 	}
 	h.Kind, h.ID, h.Issue = issueKind(w.EventType), w.EventID, Ref{w.ID, w.UID}
+	h.Actor, h.Terms = w.Actor, w.Terms
 	h.Time, err = parseTime("updated_at", cmp.Or(w.UpdatedAt, w.CreatedAt))
 	if err != nil {
 		return err

@@ -89,6 +89,9 @@ type Fields struct {
 	EpicBranch         Opt[string]   `json:"epic_branch,omitzero"`
 	ExternalRef        Opt[string]   `json:"external_ref,omitzero"`
 	Verify             Opt[string]   `json:"verify,omitzero"`
+
+	Terms
+	Remarks
 }
 
 // SetParent points the issue at parent, or at none for the zero Ref.
@@ -124,6 +127,15 @@ type PhaseEvent struct {
 	Attempt   int               `json:"attempt,omitempty"`
 	Timestamp Time              `json:"timestamp,omitzero"`
 	Envelope
+	// Claim is the token of the writer's claim, if it has one.
+	Claim string `json:"claim,omitempty"`
+	// Review says whether the verdict is a review of the issue, where the phase's name would not.
+	Review *bool `json:"review,omitempty"`
+	// Voids is set if the approval that stands was given for what this does again.
+	Voids   bool      `json:"voids,omitempty"`
+	Reason  string    `json:"reason,omitempty"`
+	Cost    float64   `json:"cost_usd,omitempty"`
+	Tokens  int64     `json:"tokens,omitempty"`
 	Payload codec.Raw `json:"payload,omitempty"`
 }
 

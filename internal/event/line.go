@@ -15,6 +15,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -48,6 +49,7 @@ const (
 	Import
 	Comment
 	Gate
+	Renewal
 	Erasure
 	Binding
 	Edge
@@ -55,7 +57,7 @@ const (
 )
 
 func (k Kind) String() string {
-	return [...]string{"unknown", "mutation", "import", "comment", "gate", "erasure", "binding", "dependency", "phase"}[k]
+	return [...]string{"unknown", "mutation", "import", "comment", "gate", "renewal", "erasure", "binding", "dependency", "phase"}[k]
 }
 
 // Log is the log that holds lines of this kind.
@@ -84,10 +86,13 @@ type Line struct {
 	// Attempt is that of a phase record, or 0 if it names none.
 	Attempt int32
 	Kind    Kind
-	// PassedOver is set by the index, on a change of status whose from_status no longer held.
+	// PassedOver is set by the index, on a change or a renewal whose from_status or claim no longer held.
 	PassedOver bool
 
+	// These are a phase record's. claim is a hash of the token that it names, or 0.
 	phase, status, verdict uint8
+	review, voids          bool
+	claim                  uint32
 }
 
 // Compare orders lines by time and then by event id.
@@ -99,12 +104,35 @@ func Compare(a, b *Line) int {
 }
 
 // Phase is the phase of a phase record.
-func (l *Line) Phase() crumb.Phase { return crumb.Phases()[l.phase] }
+func (l *Line) Phase() crumb.Phase {
+	if l.phase != ownPhase {
+		return crumb.Phases()[l.phase]
+	}
+	var record struct {
+		Phase string `json:"phase"`
+	}
+	_ = codec.UnmarshalString(l.Raw, &record) // it decoded when it was loaded
+	return crumb.NormalPhase(record.Phase)
+}
+
+// ownPhase stands for a phase that a project has named, which is left in the line.
+const ownPhase = 255
+
+// IsReview reports whether a phase record's verdict is a review of the issue.
+func (l *Line) IsReview() bool { return l.review && l.verdict != 0 }
+
+// Voids reports whether a phase record does again what an approval was given for.
+func (l *Line) Voids() bool { return l.voids }
+
+// NamesOtherClaim reports whether a phase record was written under another claim than the one with this token.
+func (l *Line) NamesOtherClaim(token string) bool { return l.claim != 0 && l.claim != hashToken(token) }
+
+func hashToken(token string) uint32 { return uint32(HashID(token)) | 1 }
 
 // PhaseStatus is the status of a phase record.
 func (l *Line) PhaseStatus() crumb.PhaseStatus { return crumb.PhaseStatuses()[l.status] }
 
-// Verdict is the verdict of a serve record, or "".
+// Verdict is the verdict of a phase record, or "".
 func (l *Line) Verdict() crumb.Verdict {
 	if l.verdict == 0 {
 		return ""

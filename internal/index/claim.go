@@ -1,40 +1,106 @@
 package index
 
 import (
-	"slices"
-
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
-// Claim returns the line that put the issue in progress, or nil if it is not in progress.
-func (n *Node) Claim() *event.Line {
-	if n.Status != crumb.InProgress {
+// Claim is a change to in_progress that assigned the issue to its own actor.
+// Replay never asks what the time is: a claim whose lease has run out stands until a line ends it.
+type Claim struct {
+	Actor string
+	Lease crumb.Duration
+	// Renewed is when the lease last began.
+	Since, Renewed event.Time
+
+	// from made the claim, and until ended it.
+	from, until *event.Line
+	// taken is set if it was not its holder who ended it.
+	taken bool
+	prev  *Claim
+}
+
+// Token is the id of the event that made the claim.
+func (c *Claim) Token() string { return c.from.ID }
+
+// Expires is when the claim lapses, or event.Never.
+func (c *Claim) Expires() event.Time { return event.Expiry(c.Renewed, c.Lease) }
+
+// Claim returns the claim that stands, or nil.
+func (n *Node) Claim() *Claim {
+	if n.claims != nil && n.claims.until == nil {
+		return n.claims
+	}
+	return nil
+}
+
+// Lapsed reports whether the issue has a claim whose lease has run out.
+func (n *Node) Lapsed() bool { return n.filed.lapsed }
+
+// AssignedByClaim reports whether the assignee is the one that the last claim set.
+func (n *Node) AssignedByClaim() bool { return n.claims != nil && n.claims.Actor == n.Assignee }
+
+// ClaimLost reports whether a claim no longer stands, and not by its holder's doing:
+// an earlier change came to light, or someone else has ended it.
+func (n *Node) ClaimLost(token string) bool {
+	for c := n.claims; c != nil; c = c.prev {
+		if c.Token() == token {
+			return c.taken
+		}
+	}
+	return true
+}
+
+// claimAt returns the claim that stood at a line's place in the order, or nil.
+func (n *Node) claimAt(l *event.Line) *Claim {
+	c := n.claims
+	for c != nil && event.Compare(c.from, l) > 0 {
+		c = c.prev
+	}
+	if c != nil && c.until != nil && event.Compare(c.until, l) < 0 {
 		return nil
 	}
-	l, _ := n.lastStatusChange()
-	return l
+	return c
 }
 
-// ClaimLost reports whether the claim with the given event id no longer counts:
-// an earlier change came to light, or someone has taken the issue over as stale.
-func (n *Node) ClaimLost(eventID string) bool {
+// outOfTurn reports whether a line names a claim that is not the one that stands.
+func (n *Node) outOfTurn(terms *event.Terms) bool {
+	return terms.Claim != "" && (n.Claim() == nil || n.Claim().Token() != terms.Claim)
+}
+
+// followClaims ends and begins claims, after a change that applied.
+func (n *Node) followClaims(l *line, h *event.Head, change *event.Change) {
+	claims := h.Kind == event.Mutation && change.Set&event.FieldStatus != 0 && change.Status == crumb.InProgress &&
+		change.Set&event.FieldAssignee != 0 && change.Assignee == h.Actor && h.Actor != ""
+	if c := n.Claim(); c != nil && (claims || n.Status != crumb.InProgress || n.Assignee != c.Actor) {
+		c.until, c.taken = &l.Line, claims || h.Actor != c.Actor
+	}
+	if claims {
+		n.claims = &Claim{Actor: h.Actor, Lease: h.Terms.Lease, Since: h.Time, Renewed: h.Time, from: &l.Line, prev: n.claims}
+	}
+}
+
+func (n *Node) renew(l *line, h *event.Head) {
+	l.PassedOver = h.Terms.Claim == "" || n.outOfTurn(&h.Terms)
+	if !l.PassedOver {
+		n.claims.Renewed = h.Time
+	}
+}
+
+// HolderActiveAt is the time of the holder's latest event or, if nobody holds the issue, of anyone's.
+func (n *Node) HolderActiveAt() event.Time {
+	c := n.Claim()
+	if c == nil {
+		return n.ActiveAt
+	}
+	latest := c.Since
 	for l := n.lines; l != nil; l = l.next {
-		if l.ID == eventID && !l.shadowed && l.PassedOver {
-			return true
+		if l.shadowed || l.Order <= c.from.Order {
+			continue
+		}
+		if body := l.Body(); body.Actor == c.Actor {
+			latest = max(latest, event.At(body.At))
 		}
 	}
-	l, h := n.lastStatusChange()
-	return l != nil && l.ID != eventID && n.Status == crumb.InProgress && h.Change.FromStatus == crumb.InProgress
-}
-
-// lastStatusChange returns the last line that set the status, or nil.
-func (n *Node) lastStatusChange() (_ *event.Line, h event.Head) {
-	var decoder event.Decoder
-	for _, l := range slices.Backward(n.sortedLines(nil, changes)) {
-		if decoder.Decode(event.Issues, l.Raw, &h) == nil && h.Change.Set&event.FieldStatus != 0 && !l.PassedOver {
-			return &l.Line, h
-		}
-	}
-	return nil, h
+	return latest
 }

@@ -104,5 +104,6 @@ func (t *tarjan) cycleThrough(v vertex) *Cycle {
 // cycleBy returns a cycle that begins with an arc inside a knot.
 func (t *tarjan) cycleBy(a arc) *Cycle {
 	within := func(v vertex) bool { return t.at(v).knot == t.at(a.from).knot }
-	return &Cycle{append([]vertex{a.from}, t.graph.path(a.to, a.from, within)...)}
+	path := append([]vertex{a.from}, t.graph.path(a.to, a.from, within)...)
+	return &Cycle{path, tell(path)}
 }

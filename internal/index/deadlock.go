@@ -196,16 +196,22 @@ func (p *Proposal) path(from, to vertex, within func(vertex) bool) []vertex {
 }
 
 // Cycle is a path of waiting that ends where it began.
-type Cycle struct{ path []vertex }
+type Cycle struct {
+	path []vertex
+	// told is what String returns, since every member of a deadlock is told the same.
+	told string
+}
 
 // First is the issue at which the cycle begins.
 func (c *Cycle) First() *Node { return c.path[0].node }
 
 // String tells the cycle step by step, with the middle of a long one left out.
-func (c *Cycle) String() string {
+func (c *Cycle) String() string { return c.told }
+
+func tell(path []vertex) string {
 	var steps []string
-	for i, to := range c.path[1:] {
-		switch from := c.path[i]; {
+	for i, to := range path[1:] {
+		switch from := path[i]; {
 		case from.moment == finish:
 		case from.moment == childrenDone:
 			steps = append(steps, from.node.ID+" is not done before its child "+to.node.ID)

@@ -15,7 +15,7 @@ type Delta struct {
 	BecameCloseable []*Node
 }
 
-// placeDigest sums up what the view takes from the hierarchy.
+// placeDigest sums up what the view takes from the hierarchy, and from a deadlock.
 func (n *Node) placeDigest() uint64 {
 	const prime = 0x9e3779b97f4a7c15
 	digest := (uint64(n.depth)*prime+uint64(n.closed))*prime + uint64(n.unfinished)
@@ -25,7 +25,10 @@ func (n *Node) placeDigest() uint64 {
 			digest += event.HashID(above.ID)
 		}
 	}
-	return digest
+	if n.knot != nil {
+		digest += event.HashID(n.knot.String())
+	}
+	return (digest*prime+uint64(n.Usage().Cost))*prime + uint64(n.Usage().Tokens)
 }
 
 // holdsDigest sums up what the node adds to its own blockers and to those of
@@ -52,7 +55,7 @@ func (n *Node) holdsDigest() (digest uint64) {
 
 // looksUnlike reports whether the views differ in what other issues decide, readiness and inherited blockers aside.
 func (f *filing) looksUnlike(other *filing) bool {
-	return f.place != other.place || f.blocked != other.blocked || f.blocked && f.holds != other.holds
+	return f.place != other.place || f.blocked != other.blocked || f.lapsed != other.lapsed || f.blocked && f.holds != other.holds
 }
 
 // addBlocked adds to changed the blocked issues at or below the roots that it lacks.

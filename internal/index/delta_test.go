@@ -18,7 +18,7 @@ import (
 func views(ix *index.Index) map[string]string {
 	all := map[string]string{}
 	for n := range ix.All() {
-		text, _ := json.Marshal(present.View(n))
+		text, _ := json.Marshal(present.View(n, nil))
 		all[n.UID] = string(text)
 	}
 	return all

@@ -19,6 +19,9 @@ type filing struct {
 	place, holds             uint64
 	priority                 int8
 	live, blocked, closeable bool
+	stuck, lapsed            bool
+	// expires is when its claim lapses, if it has one.
+	expires event.Time
 }
 
 // refile brings the listings and stats up to date with the touched nodes.
@@ -40,12 +43,14 @@ func (ix *Index) refile() (delta Delta) {
 			id: n.ID, status: n.Status, issueType: n.Type, priority: int8(n.Priority),
 			created: n.CreatedAt, updated: n.UpdatedAt, closed: n.ClosedAt, wake: n.held.until,
 			live: n.Live(), blocked: n.Blocked(), closeable: n.Closeable(),
-			place: n.placeDigest(), holds: n.holdsDigest(),
+			place: n.placeDigest(), holds: n.holdsDigest(), stuck: n.Stuck(),
+		}
+		if c := n.Claim(); c != nil {
+			n.filed.expires, n.filed.lapsed = c.Expires(), c.Expires() <= ix.now
 		}
 		ix.tally(n, +1)
-		if wake := n.filed.wake; wake != was.wake && wake > ix.now && wake != event.Never {
-			heap.Push(&ix.deferrals, deferral{wake, n})
-		}
+		ix.wakeAt(n, n.filed.wake, was.wake)
+		ix.wakeAt(n, n.filed.expires, was.expires)
 		if (n.dirty || n.filed.looksUnlike(&was)) && (n.exists || was.live) || n.ready != wasReady {
 			delta.Changed = append(delta.Changed, n)
 		}
@@ -70,6 +75,13 @@ func (ix *Index) refile() (delta Delta) {
 	return delta
 }
 
+// wakeAt has the node looked at again at a time to come, unless that is asked for already.
+func (ix *Index) wakeAt(n *Node, at, asked event.Time) {
+	if at != asked && at > ix.now && at != event.Never {
+		heap.Push(&ix.deferrals, deferral{at, n})
+	}
+}
+
 func (ix *Index) tally(n *Node, step int) {
 	if !n.filed.live {
 		return
@@ -82,6 +94,9 @@ func (ix *Index) tally(n *Node, step int) {
 	}
 	if n.filed.blocked {
 		ix.stats.Blocked += step
+	}
+	if n.filed.stuck {
+		ix.stats.Stuck += step
 	}
 }
 

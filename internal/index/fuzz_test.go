@@ -40,7 +40,7 @@ func FuzzLogs(f *testing.F) {
 		ix.Settle(event.At(minute(0)))
 		describe(ix)
 		for n := range ix.All() {
-			out, err := codec.Marshal([]any{present.Detail(ix, n), present.History(n), present.PhaseHistory(n), present.LastVerdict(n)})
+			out, err := codec.Marshal([]any{present.Detail(ix, n, nil), present.History(n), present.PhaseHistory(n), present.LastVerdict(n)})
 			if err != nil || !json.Valid(out) || !utf8.Valid(out) {
 				t.Errorf("%v: %q", err, out)
 			}

@@ -37,6 +37,14 @@ type Index struct {
 	lineSlab slab[line]
 	unused   *line
 
+	// knotted are the nodes that are in a deadlock.
+	knotted []*Node
+	// narrowed are the parents left with one child, which an any-children edge then waits for.
+	narrowed []*Node
+	// unsummed are the nodes whose usage Settle must add up again, if any node has ever had some.
+	unsummed []*Node
+	hasUsage bool
+
 	dirty   []*Node
 	touched []*Node
 	// epoch numbers the walks of Settle, so that a node's visited number needs no clearing.

@@ -28,6 +28,12 @@ type Node struct {
 	// applied is the last line that changed Values.
 	applied *line
 	edges   []Edge
+	// statusLine is the last line that set the status, and roundStart the one that began this round.
+	statusLine, roundStart *line
+	// claims are all that it has had, the latest first.
+	claims *Claim
+	usage  *usage
+	knot   *Cycle
 
 	// parent is the one that Values names. parents has it first, then those
 	// that edges add. Any of them may be missing or deleted.
@@ -44,10 +50,12 @@ type Node struct {
 	own, held hold
 	filed     filing
 
-	seq, depth         int32
-	unfinished, closed int32
-	visited            uint32
-	stage              stage
+	seq, depth           int32
+	unfinished, closed   int32
+	failures, reopenings int32
+	resolution           uint8
+	visited              uint32
+	stage                stage
 
 	exists, imported, inLoop, ready bool
 	// erased is set if it has an erasure, and cited if some line names it by its uid.

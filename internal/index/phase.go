@@ -35,6 +35,8 @@ func (a *PhaseCounter) Record(status crumb.PhaseStatus, attempt int) int {
 type PhaseLine struct {
 	*event.Line
 	Attempt int
+	// OutOfTurn is set if it was written under one claim while another stood. Then only its usage counts.
+	OutOfTurn bool
 }
 
 // EachPhase visits the phase records in order.
@@ -42,9 +44,14 @@ func (n *Node) EachPhase(visit func(PhaseLine)) {
 	var buf [8]*line
 	counters := map[crumb.Phase]PhaseCounter{}
 	for _, l := range n.sortedLines(buf[:0], phases) {
-		counter := counters[l.Phase()]
-		visit(PhaseLine{&l.Line, counter.Record(l.PhaseStatus(), int(l.Attempt))})
-		counters[l.Phase()] = counter
+		if c := n.claimAt(&l.Line); c != nil && l.NamesOtherClaim(c.Token()) {
+			visit(PhaseLine{&l.Line, int(l.Attempt), true})
+			continue
+		}
+		phase := l.Phase()
+		counter := counters[phase]
+		visit(PhaseLine{&l.Line, counter.Record(l.PhaseStatus(), int(l.Attempt)), false})
+		counters[phase] = counter
 	}
 }
 
@@ -52,26 +59,45 @@ func (n *Node) EachPhase(visit func(PhaseLine)) {
 func (n *Node) NextAttempt(phase crumb.Phase, status crumb.PhaseStatus) int {
 	var counter PhaseCounter
 	n.EachPhase(func(l PhaseLine) {
-		if l.Phase() == phase {
+		if !l.OutOfTurn && l.Phase() == phase {
 			counter.Record(l.PhaseStatus(), l.Attempt)
 		}
 	})
 	return counter.Next(status)
 }
 
-// PhaseState returns the latest record, and the review with the highest attempt, then the latest.
+// PhaseState returns the latest record, and the review that stands: the
+// latest, unless one of the same phase has a higher attempt.
 func (n *Node) PhaseState() (latest, review PhaseLine) {
 	n.EachPhase(func(l PhaseLine) {
+		if l.OutOfTurn {
+			return
+		}
 		latest = l
-		if verdict := l.Verdict(); verdict != "" && verdict != crumb.Skipped && l.Attempt >= review.Attempt {
+		if l.Voids() && review.Line != nil && review.Verdict() == crumb.Approved {
+			review = PhaseLine{}
+		}
+		if l.IsReview() && l.Verdict() != crumb.Skipped && (l.Attempt >= review.Attempt || l.Phase() != review.Phase()) {
 			review = l
 		}
 	})
 	return latest, review
 }
 
-// HasRework reports whether the review that stands asks for changes.
-func (n *Node) HasRework() bool {
-	_, review := n.PhaseState()
-	return review.Line != nil && review.Verdict() == crumb.NeedsChanges
+// Verdict is that of the review that stands, or "".
+func (n *Node) Verdict() crumb.Verdict {
+	if _, review := n.PhaseState(); review.Line != nil {
+		return review.Verdict()
+	}
+	return ""
+}
+
+// RoundRecords returns the phase records that count in this round, in order.
+func (n *Node) RoundRecords() (records []*event.Line) {
+	n.EachPhase(func(l PhaseLine) {
+		if !l.OutOfTurn && n.InRound(l.Line) {
+			records = append(records, l.Line)
+		}
+	})
+	return records
 }

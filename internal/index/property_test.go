@@ -148,7 +148,7 @@ func describe(ix *index.Index) string {
 	all := slices.Collect(ix.All())
 	index.ByID.Sort(all)
 	for _, n := range all {
-		d := present.Detail(ix, n)
+		d := present.Detail(ix, n, nil)
 		say("issue", []any{d, present.History(n), present.PhaseHistory(n), present.LastVerdict(n), index.IDs(n.Descendants()), index.IDs(n.Ancestors())})
 	}
 	for scope := range index.CloseableIssues + 1 {

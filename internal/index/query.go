@@ -22,6 +22,9 @@ const (
 	UnfinishedIssues
 	ReadyIssues
 	BlockedIssues
+	StuckIssues
+	// LapsedIssues have a claim whose lease has run out.
+	LapsedIssues
 	CloseableIssues
 )
 
@@ -74,8 +77,8 @@ type Query struct {
 	// Labels must all be present.
 	Labels   []string
 	Assignee string
-	// Rework keeps the issues whose last verdict asks for changes.
-	Rework bool
+	// Verdicts keeps the issues whose last verdict is one of these.
+	Verdicts []crumb.Verdict
 	// Parent keeps its direct children, and Within its descendants.
 	Parent, Within *Node
 	// WithEpics counts epics as work, for ReadyIssues. So does naming a type in Types.
@@ -98,7 +101,7 @@ func (q *Query) selectsLocally(n *Node, now event.Time) bool {
 		}
 	}
 	return (q.Assignee == "" || q.Assignee == n.Assignee) && (q.Parent == nil || slices.Contains(n.parents, q.Parent)) &&
-		(!q.Rework || n.HasRework())
+		(len(q.Verdicts) == 0 || slices.Contains(q.Verdicts, n.Verdict()))
 }
 
 func (q *Query) inScope(n *Node, now event.Time) bool {
@@ -109,6 +112,10 @@ func (q *Query) inScope(n *Node, now event.Time) bool {
 		return n.ready || (len(q.Types) > 0 || q.WithEpics && n.Type == crumb.Epic) && n.startable(now)
 	case BlockedIssues:
 		return n.Blocked()
+	case StuckIssues:
+		return n.Stuck()
+	case LapsedIssues:
+		return n.Lapsed()
 	case CloseableIssues:
 		return n.Closeable()
 	default:

@@ -91,10 +91,13 @@ func (n *Node) unhindered(now event.Time) bool {
 	return n.exists && !n.held.blocked && n.held.until <= now && !n.NotWork && !n.Exhausted()
 }
 
-// Resumable reports whether the issue is in progress, and would be ready if it were released.
+// Resumable reports whether the issue is in progress, and would be startable if it were released.
 func (ix *Index) Resumable(n *Node) bool {
-	return n.Status == crumb.InProgress && n.unhindered(ix.now) && isWork(n.Type)
+	return n.Status == crumb.InProgress && n.unhindered(ix.now)
 }
+
+// Startable reports whether the issue would be ready if its type counted as work.
+func (ix *Index) Startable(n *Node) bool { return n.startable(ix.now) }
 
 func isWork(t crumb.Type) bool { return t != crumb.Epic && !t.IsPlumbing() }
 
@@ -149,7 +152,7 @@ func (n *Node) eachAwaited(visit func(*Node)) {
 // Deferred reports whether the issue's own deferral has yet to run out.
 func (ix *Index) Deferred(n *Node) bool { return n.own.until > ix.now }
 
-// deferrals is a heap of the times at which an issue may become ready with no event.
+// deferrals is a heap of the times at which an issue may become ready, or its claim lapse, with no event.
 type deferrals []deferral
 
 type deferral struct {

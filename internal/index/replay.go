@@ -15,7 +15,7 @@ func (n *Node) follows(h *event.Head) bool {
 		return false
 	}
 	switch h.Kind {
-	case event.Mutation, event.Gate, event.Import:
+	case event.Mutation, event.Gate, event.Import, event.Renewal:
 		return (n.applied == nil || event.Compare(&n.applied.Line, &h.Line) < 0) && (h.Kind != event.Import || !n.imported)
 	default:
 		return true
@@ -33,7 +33,14 @@ func (ix *Index) apply(n *Node, l *line, h *event.Head, change *event.Change) {
 		if n.applied == nil {
 			n.CreatedAt = h.Time
 		}
-		l.PassedOver = !change.Apply(&n.Values, h.Time)
+		was := n.Status
+		l.PassedOver = !change.Apply(&n.Values, h.Time, n.outOfTurn(&h.Terms))
+		if !l.PassedOver {
+			n.followClaims(l, h, change)
+		}
+		if !l.PassedOver && change.Set&event.FieldStatus != 0 {
+			n.followStatus(l, &h.Terms, was)
+		}
 		n.applied, n.UpdatedAt = l, h.Time
 		n.exists = n.exists || h.Creates()
 		n.imported = n.imported || h.Kind == event.Import
@@ -41,6 +48,11 @@ func (ix *Index) apply(n *Node, l *line, h *event.Head, change *event.Change) {
 	case event.Gate:
 		n.applied = l
 		n.Attempts++
+	case event.Renewal:
+		n.applied = l
+		n.renew(l, h)
+	case event.Phase:
+		ix.addUsage(n, h.Usage)
 	case event.Edge:
 		n.edges = append(n.edges, Edge{
 			To: ix.resolve(h.Link.To), Line: &l.Line, Type: h.Link.Type,
@@ -54,12 +66,16 @@ func (ix *Index) apply(n *Node, l *line, h *event.Head, change *event.Change) {
 func (n *Node) reset() {
 	n.Values, n.UpdatedAt, n.ActiveAt, n.LastOrder = event.Defaults(), 0, 0, 0
 	n.applied, n.edges, n.exists, n.imported = nil, nil, false, false
+	n.statusLine, n.roundStart, n.claims, n.failures, n.reopenings, n.resolution = nil, nil, nil, 0, 0, 0
 }
 
 // replay rebuilds the node from its lines.
 func (ix *Index) replay(n *Node) {
 	n.reset()
 	n.stale, n.rewired = false, true
+	if n.usage != nil {
+		n.usage.own, ix.unsummed = event.Usage{}, append(ix.unsummed, n)
+	}
 	ix.maskLines(n)
 	n.shadowDuplicates()
 	var (
@@ -126,12 +142,4 @@ func (n *Node) Text() event.Text {
 		}
 	}
 	return text
-}
-
-// StatusSince is the time of the last line that set the status.
-func (n *Node) StatusSince() event.Time {
-	if l, h := n.lastStatusChange(); l != nil {
-		return h.Time
-	}
-	return n.CreatedAt
 }

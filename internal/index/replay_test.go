@@ -61,7 +61,7 @@ func TestReplay(t *testing.T) {
 			[]logLine{created, change(2, `"event_type":"reaction","title":"no","status":{"odd":true}`)}, []string{`"title":"T"`}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got, _ := json.Marshal(present.View(load(t, 10, c.lines...).ByUID("u1")))
+			got, _ := json.Marshal(present.View(load(t, 10, c.lines...).ByUID("u1"), nil))
 			for _, want := range c.want {
 				if !strings.Contains(string(got), want) {
 					t.Errorf("the view lacks %s:\n%s", want, got)
@@ -84,7 +84,7 @@ func TestLongChains(t *testing.T) {
 	root := logLine{event.Issues, fmt.Sprintf(`{"id":"root","uid":"u%d","title":"T","status":"blocked","issue_type":"epic"}`, size)}
 	ix := load(t, 0, append(parents, root)...)
 	for n := range ix.All() {
-		if v := present.Outline(n); n.ID != "root" && (!slices.Equal(v.BlockedBy, []string{"root"}) || *v.EpicAncestor != "root") {
+		if v := present.Outline(n, nil); n.ID != "root" && (!slices.Equal(v.BlockedBy, []string{"root"}) || *v.EpicAncestor != "root") {
 			t.Fatalf("%s is blocked by %v under %v", n.ID, v.BlockedBy, v.EpicAncestor)
 		}
 	}

@@ -58,13 +58,19 @@ func (ix *Index) Settle(now event.Time) Delta {
 	ix.placeBound()
 	ix.touch(ix.deferrals.due(now)...)
 
-	var moved []*Node // the roots of the subtrees whose inheritance may have changed
+	var (
+		moved    []*Node // the roots of the subtrees whose inheritance may have changed
+		relinked []*Node // the nodes that may have made or broken a deadlock
+	)
 	for _, n := range ix.dirty {
 		if n.stale {
 			ix.replay(n)
 		}
 	}
 	for _, n := range ix.dirty {
+		if n.rewired || n.stageNow() != n.stage || n.ID != n.filed.id {
+			relinked = append(relinked, n)
+		}
 		if ix.relate(n) {
 			moved = append(moved, n)
 		}
@@ -79,13 +85,15 @@ func (ix *Index) Settle(now event.Time) Delta {
 	ix.placeInHierarchy(subtrees)
 	ix.inherit(subtrees)
 	ix.touch(subtrees...)
+	ix.findKnots(append(relinked, ix.narrowed...))
+	ix.sumUsage()
 
 	delta := ix.refile()
 	ix.grams.outdate(ix.dirty)
 	for _, n := range ix.dirty {
 		n.dirty = false
 	}
-	ix.dirty, ix.touched = nil, nil
+	ix.dirty, ix.touched, ix.narrowed = nil, nil, nil
 	return delta
 }
 
@@ -108,6 +116,9 @@ func (ix *Index) relate(n *Node) (moved bool) {
 	}
 	if stage == n.stage && !reparented && !renamed {
 		return moved
+	}
+	if ix.hasUsage && (reparented || (stage == gone) != (n.stage == gone)) && (n.usage != nil || len(n.children) > 0) {
+		ix.unsummed = append(ix.unsummed, n, n.parent)
 	}
 	ix.count(n, -1)
 	if reparented {
@@ -135,6 +146,9 @@ func (ix *Index) count(n *Node, step int32) {
 		}
 		*tally += step
 		ix.touch(p)
+		if p.closed == 0 && p.unfinished == 1 && len(p.dependents) > 0 {
+			ix.narrowed = append(ix.narrowed, p)
+		}
 		// A waits-for edge asks only whether there is any. But once its target
 		// is finished, the unfinished children are named as the blockers.
 		if *tally == 0 || *tally == step || n.stage != closed && !p.Unfinished() {

@@ -21,8 +21,13 @@ func (s *Service) Audit(ctx context.Context, p *rpc.AuditParams) (crumb.Report, 
 		if err != nil {
 			return crumb.Report{}, err
 		}
+		var closed []*index.Node
+		if p.Scope == "" || p.Scope == "active" {
+			closed = index.Take(state.Select(index.Query{Statuses: []crumb.Status{crumb.Closed}, Verdicts: []crumb.Verdict{crumb.NeedsChanges, crumb.VerdictBlocked}}, false), 0)
+		}
 		return crumb.NewReport(audit.Run(issues, audit.Options{
-			Full: p.Scope == "full", FreeHierarchy: state.Config.Hierarchy == workspace.Free,
+			Closed: closed,
+			Full:   p.Scope == "full", FreeHierarchy: state.Config.Hierarchy == workspace.Free,
 			Root: cmp.Or(p.Root, s.store.Workspace().Tree), Now: state.Now,
 		}), fixed), nil
 	}

@@ -1,13 +1,13 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
-	"github.com/crumbs-tracker/crumbs/internal/request"
 	"github.com/crumbs-tracker/crumbs/internal/service/present"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -27,73 +27,29 @@ func (s *Service) Claim(ctx context.Context, p *rpc.ClaimParams) (rpc.Encoded[cr
 	}, v.written)
 }
 
-// ClaimDraft is a claim that must win a push before it is written here.
-type ClaimDraft struct {
-	service *Service
-	params  *rpc.ClaimParams
-	release func()
-}
-
-// DraftClaim starts such a claim, and gives p the request id under which it will land.
-func (s *Service) DraftClaim(p *rpc.ClaimParams) (*ClaimDraft, error) {
-	_, err := checkClaim(p)
-	p.RequestID = request.NewID()
-	return &ClaimDraft{service: s, params: p}, err
-}
-
-// Propose chooses the issue afresh, keeps this clone's other claimers off it until
-// Release, and returns the claim's line. It returns none if the claim has landed.
-func (d *ClaimDraft) Propose(ctx context.Context) (lines event.Batch, err error) {
-	st := d.service.store
-	digest, err := callDigest(request.WithCall(ctx, request.Call{Method: rpc.Claim.Name, Params: d.params}), d.params.Write)
-	if err != nil {
-		return lines, err
-	}
-	// It appends nothing, but no other claimer may come between the choice and the reservation.
-	err = st.Append(ctx, func(state *store.State) (none event.Batch, err error) {
-		d.Release()
-		tx := store.NewTx(state, Actor(d.params.Actor), d.params.RequestID)
-		if tx.HasLanded() {
-			return none, nil
-		}
-		tx.Call = digest
-		n, err := d.service.draftClaim(tx, d.params)
-		if err == nil {
-			d.release, err = st.Reserve(n.UID)
-		}
-		if err == nil {
-			lines, err = tx.Encode()
-		}
-		return none, err
-	}, nil)
-	return lines, err
-}
-
-// Release lets other claimers at the issue again.
-func (d *ClaimDraft) Release() {
-	if d.release != nil {
-		d.release()
-		d.release = nil
-	}
-}
-
 func checkClaim(p *rpc.ClaimParams) (viewer, error) {
-	if p.Next == (p.ID != "") || !p.Next && !reflect.ValueOf(p.Criteria).IsZero() {
-		return viewer{}, crumb.Errorf(crumb.Invalid, "claim takes an id, or --next with any filters").WithHint("take the next ready issue with: cr claim --next")
+	filtered := !reflect.ValueOf(p.Criteria).IsZero()
+	if p.ID == "" && !p.Next && !p.Resume || p.ID != "" && (p.Next || filtered) {
+		return viewer{}, crumb.Errorf(crumb.Invalid, "claim takes an id, or --next or --resume with any filters").WithHint("take the next ready issue with: cr claim --next")
 	}
 	return newViewer(p.Projection)
 }
 
 func (s *Service) draftClaim(tx *store.Tx, p *rpc.ClaimParams) (*index.Node, error) {
 	choose := s.namedClaim
-	if p.Next {
+	if p.ID == "" {
 		choose = s.nextClaim
 	}
 	n, err := choose(tx, p)
-	if err == nil {
-		changeStatus(n, tx.Mutate(n), crumb.InProgress).Assignee = event.To(tx.Actor)
+	if err != nil {
+		return nil, err
 	}
-	return n, err
+	fields := changeStatus(n, tx.Mutate(n), crumb.InProgress)
+	fields.Assignee, fields.Lease = event.To(tx.Actor), p.Lease
+	if isResumed(tx, n, p) {
+		fields.Lease = cmp.Or(p.Lease, n.Claim().Lease)
+	}
+	return n, nil
 }
 
 func (s *Service) namedClaim(tx *store.Tx, p *rpc.ClaimParams) (*index.Node, error) {
@@ -101,13 +57,16 @@ func (s *Service) namedClaim(tx *store.Tx, p *rpc.ClaimParams) (*index.Node, err
 	if err != nil {
 		return nil, err
 	}
+	if n.Type == crumb.Epic && tx.Workflows.Fault != nil {
+		return nil, tx.Workflows.Fault
+	}
 	var why string
-	switch free := n.Ready() || isStale(tx, n, p.Stale); {
+	switch free := isResumed(tx, n, p) || isWork(tx.State, n) && (tx.Startable(n) || isAbandoned(tx, n, p.Stale)); {
 	case free && !s.store.Reserved(n.UID):
 		return n, nil
 	case free:
 		why = "a cr claim --sync in this clone is pushing its claim"
-	case n.Status == crumb.InProgress && n.Assignee != "":
+	case n.Status == crumb.InProgress && n.Assignee != "" && !n.Lapsed():
 		why = n.Assignee + " has held it since " + n.StatusSince().Std().Format("2006-01-02 15:04 UTC")
 	default:
 		why = present.WhyNotReady(tx.Index, n)
@@ -115,25 +74,50 @@ func (s *Service) namedClaim(tx *store.Tx, p *rpc.ClaimParams) (*index.Node, err
 	return nil, crumb.Errorf(crumb.Conflict, "cannot claim %s: %s", n.ID, why).WithHint("take the next ready issue with: cr claim --next")
 }
 
+// nextClaim returns the caller's own claim if it resumes, and else the most urgent issue that is free.
 func (s *Service) nextClaim(tx *store.Tx, p *rpc.ClaimParams) (*index.Node, error) {
 	q, err := query(tx.State, &p.Criteria)
 	if err != nil {
 		return nil, err
 	}
 	var choices []*index.Node
-	first := func(q index.Query, free func(*index.Node) bool) {
+	consider := func(scope index.Scope, statuses []crumb.Status, free func(*index.Node) bool) {
+		q := q
+		q.Scope = scope
+		if statuses != nil {
+			q.Statuses = statuses
+		}
 		for n := range tx.Select(q, false) {
-			if !n.HasUnfinishedChild() && free(n) && !s.store.Reserved(n.UID) {
+			if free(n) && !s.store.Reserved(n.UID) {
 				choices = append(choices, n)
 				return
 			}
 		}
 	}
-	q.Scope = index.ReadyIssues
-	first(q, func(n *index.Node) bool { return n.Assignee == "" || n.Assignee == tx.Actor })
+	inProgress := []crumb.Status{crumb.InProgress}
+	if p.Resume {
+		consider(index.AllIssues, inProgress, func(n *index.Node) bool { return isResumed(tx, n, p) })
+		if len(choices) > 0 {
+			return choices[0], nil
+		} else if !p.Next {
+			return nil, crumb.Errorf(crumb.Conflict, "%s has no claim to resume", tx.Actor).WithHint("take new work if there is none with: cr claim --resume --next")
+		}
+	}
+	// Naming a type lifts the rules about types.
+	wanted := func(n *index.Node) bool {
+		return !n.HasUnfinishedChild() && (len(q.Types) > 0 || isWork(tx.State, n) && !n.Type.IsForPeople())
+	}
+	open := func(n *index.Node) bool {
+		return wanted(n) && tx.Startable(n) && (n.Assignee == "" || n.Assignee == tx.Actor)
+	}
+	abandoned := func(n *index.Node) bool { return wanted(n) && isAbandoned(tx, n, p.Stale) }
+	consider(index.ReadyIssues, nil, open)
+	consider(index.LapsedIssues, inProgress, abandoned)
+	if tx.Workflows.For(crumb.Epic, true) != nil {
+		consider(index.CloseableIssues, nil, open)
+	}
 	if p.Stale > 0 {
-		q.Scope, q.Statuses = index.AllIssues, []crumb.Status{crumb.InProgress}
-		first(q, func(n *index.Node) bool { return isStale(tx, n, p.Stale) })
+		consider(index.AllIssues, inProgress, abandoned)
 	}
 	if len(choices) == 0 {
 		return nil, crumb.Errorf(crumb.Conflict, "there is nothing to claim").WithHint("wait for work with: cr wait --claimable")
@@ -142,22 +126,19 @@ func (s *Service) nextClaim(tx *store.Tx, p *rpc.ClaimParams) (*index.Node, erro
 	return choices[0], nil
 }
 
-func isStale(tx *store.Tx, n *index.Node, after crumb.Duration) bool {
-	return after > 0 && tx.Resumable(n) && tx.Now.Sub(n.ActiveAt.Std()) >= time.Duration(after)
+// isWork reports whether the issue's type lets it be claimed. An epic's does once it has a phase of its own to do.
+func isWork(state *store.State, n *index.Node) bool {
+	if n.Type == crumb.Epic {
+		return n.Closeable() && state.Workflows.For(n.Type, true) != nil
+	}
+	return !n.Type.IsPlumbing()
 }
 
-// Release implements rpc.API.
-func (s *Service) Release(ctx context.Context, p *rpc.ReleaseParams) (rpc.Encoded[crumb.View], error) {
-	result, err := s.edit(ctx, rpc.Targets{ID: p.ID}, p.Projection, p.Write, findLive, func(e *edit) error {
-		n := e.nodes[0]
-		if n.Status != crumb.InProgress && n.Status != crumb.Open {
-			return crumb.Errorf(crumb.Conflict, "cannot release %s: it is %s, not in progress", n.ID, n.Status).
-				WithHint("set it open with: cr update %s --status open", n.ID)
-		}
-		if n.Status == crumb.InProgress || n.Assignee != "" {
-			changeStatus(n, e.Mutate(n), crumb.Open).Assignee = event.Clear[string]()
-		}
-		return nil
-	})
-	return rpc.Encoded[crumb.View](result), err
+func isResumed(tx *store.Tx, n *index.Node, p *rpc.ClaimParams) bool {
+	return p.Resume && n.Claim() != nil && n.Claim().Actor == tx.Actor
+}
+
+// isAbandoned reports whether the issue is in progress, and may be taken over.
+func isAbandoned(tx *store.Tx, n *index.Node, stale crumb.Duration) bool {
+	return tx.Resumable(n) && (n.Lapsed() || stale > 0 && tx.Now.Sub(n.HolderActiveAt().Std()) >= time.Duration(stale))
 }

@@ -42,7 +42,8 @@ func (s *Service) Close(ctx context.Context, p *rpc.CloseParams) (rpc.Encoded[rp
 		if err != nil {
 			return nil, err
 		}
-		closed, err := v.list(distinct(named, o.Issues()))
+		// The dependents of a duplicate have had lines too.
+		closed, err := v.list(o.State, distinct(named, slices.DeleteFunc(o.Issues(), func(*index.Node) bool { return p.DuplicateOf != "" })))
 		if err != nil {
 			return nil, err
 		}
@@ -59,41 +60,61 @@ func (s *Service) Close(ctx context.Context, p *rpc.CloseParams) (rpc.Encoded[rp
 
 // draftClose closes the issues, or else records the gates that failed and returns them.
 func (s *Service) draftClose(tx *store.Tx, p *rpc.CloseParams) (failures []gateTry, err error) {
-	nodes, err := findAll(tx.State, p.Targets, findLive)
+	named, err := findAllOwn(tx, p.Targets, findLive)
 	if err != nil {
 		return nil, err
 	}
-	if p.WithChildren {
-		for _, n := range slices.Clone(nodes) {
-			nodes = append(nodes, n.Descendants()...)
-		}
+	nodes := slices.Clone(named)
+	for i := 0; i < len(named) && p.WithChildren; i++ {
+		nodes = append(nodes, named[i].Descendants()...)
 	}
-	e := newEdit(tx, slices.DeleteFunc(distinct(nodes), func(n *index.Node) bool { return !n.Unfinished() }))
+	resolution, original, err := resolutionOf(tx.State, p)
+	if err != nil {
+		return nil, err
+	}
+	// An issue that is closed already can be given another resolution, by name.
+	e := newEdit(tx, slices.DeleteFunc(distinct(nodes), func(n *index.Node) bool {
+		return !n.Unfinished() && (resolution == "" || resolution == n.Resolution() || !slices.Contains(named, n))
+	}))
+	e.Override = p.Override
 	for _, n := range e.nodes {
-		if err := e.checkChildrenFinished(n); err != nil {
+		if err = checkToken(tx, n); err == nil && resolution == "" {
+			err = e.checkClosable(n, p.Reason)
+		} else if err == nil {
+			err = e.giveUp(n, original)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
-	if failures, err := s.tryGates(e, p.Outcomes); err != nil || len(failures) > 0 {
-		return failures, err
+	if resolution == "" {
+		if failures, err := s.tryGates(e, p.Outcomes); err != nil || len(failures) > 0 {
+			return failures, err
+		}
 	}
-	for _, n := range e.nodes {
-		changeStatus(n, e.Mutate(n), crumb.Closed).CloseReason = event.IfAny(p.Reason)
+	for _, n := range distinct(e.nodes, named) {
+		if e.named[n] {
+			fields := changeStatus(n, e.Mutate(n), crumb.Closed)
+			fields.CloseReason, fields.Resolution, fields.Forced = event.IfAny(p.Reason), resolution, e.forced[n]
+		} else if p.Reason != "" && p.Reason != n.CloseReason {
+			e.Mutate(n).CloseReason = event.To(p.Reason)
+		}
 	}
-	return nil, nil
+	return nil, checkDeadlock(&e.proposal)
 }
 
-// checkChildrenFinished refuses to close n before its children, those in the same write aside.
-func (e *edit) checkChildrenFinished(n *index.Node) error {
-	if !n.HasUnfinishedChild() {
-		return nil
+// resolutionOf returns "" for a close that says that the work is done.
+func resolutionOf(state *store.State, p *rpc.CloseParams) (_ crumb.Resolution, original *index.Node, err error) {
+	switch {
+	case p.DuplicateOf != "" && (p.Dropped || p.WithChildren):
+		return "", nil, crumb.Errorf(crumb.Invalid, "--duplicate-of goes with neither --dropped nor --with-children")
+	case p.DuplicateOf != "":
+		original, err = findLive(state, p.DuplicateOf)
+		return crumb.Duplicate, original, err
+	case p.Dropped:
+		return crumb.Dropped, nil, nil
 	}
-	left := slices.DeleteFunc(n.Children(), func(child *index.Node) bool { return !child.Unfinished() || e.named[child] })
-	if len(left) == 0 {
-		return nil
-	}
-	return crumb.Errorf(crumb.Refused, "cannot close %s: it has unfinished children (%s)", n.ID, someIDs(left)).
-		WithHint("finish them first, or close them too with: cr close %s --with-children", n.ID)
+	return "", nil, nil
 }
 
 func distinct(lists ...[]*index.Node) []*index.Node {

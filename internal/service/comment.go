@@ -24,16 +24,20 @@ func (s *Service) CommentAdd(ctx context.Context, p *rpc.CommentParams) (crumb.C
 		return crumb.Comment{}, crumb.Errorf(crumb.Invalid, "the comment is empty")
 	}
 	return write(ctx, s, p.Write, func(tx *store.Tx) error {
-		n, err := findLive(tx.State, p.ID)
+		n, err := findOwn(tx, p.ID)
 		if err != nil {
 			return err
 		}
-		comment := event.NewIssueEvent(event.Comment, n.Ref())
-		comment.Text = p.Text
-		tx.Add(n.UID, comment)
+		addComment(tx, n, p.Text)
 		if record := beads.PhaseOf(n.Ref(), p.Text); record != nil {
 			addPhase(tx, n, record)
 		}
 		return nil
 	}, func(o *store.Outcome) (crumb.Comment, error) { return present.Comment(o.Written[0].Line), nil })
+}
+
+func addComment(tx *store.Tx, n *index.Node, text string) {
+	comment := event.NewIssueEvent(event.Comment, n.Ref())
+	comment.Text = text
+	tx.Add(n.UID, comment)
 }

@@ -24,8 +24,12 @@ func (s *Service) DepList(ctx context.Context, p *rpc.IssueParams) (rpc.DepListR
 
 // DepTree implements rpc.API.
 func (s *Service) DepTree(ctx context.Context, p *rpc.ViewParams) (rpc.Encoded[[]crumb.Branch], error) {
-	return readIssue(ctx, s, p.ID, false, func(n *index.Node) (rpc.Encoded[[]crumb.Branch], error) {
-		return branches(p.Projection, index.DependencyTree(n))
+	return read(ctx, s, func(state *store.State) (rpc.Encoded[[]crumb.Branch], error) {
+		n, err := findLive(state, p.ID)
+		if err != nil {
+			return nil, err
+		}
+		return branches(state, p.Projection, index.DependencyTree(n))
 	})
 }
 
@@ -40,7 +44,7 @@ func (s *Service) DepAdd(ctx context.Context, p *rpc.DepAddParams) (crumb.Depend
 		return crumb.Dependency{}, err
 	}
 	return write(ctx, s, p.Write, func(tx *store.Tx) error {
-		from, err := findLive(tx.State, id)
+		from, err := findOwn(tx, id)
 		if err != nil {
 			return err
 		}
@@ -111,7 +115,7 @@ func (s *Service) DepRemove(ctx context.Context, p *rpc.DepParams) ([]crumb.Depe
 		depType = crumb.NormalDepType(p.Type)
 	}
 	return write(ctx, s, p.Write, func(tx *store.Tx) error {
-		from, err := findLive(tx.State, cmp.Or(p.ID, p.Issue))
+		from, err := findOwn(tx, cmp.Or(p.ID, p.Issue))
 		if err != nil {
 			return err
 		}

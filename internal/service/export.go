@@ -26,11 +26,11 @@ func (s *Service) Export(ctx context.Context, p *rpc.ExportParams) (rpc.Encoded[
 		index.ByID.Sort(issues)
 		if format == "beads" {
 			out, err := encodeEach(projection[codec.Raw]{}, issues, func(n *index.Node) codec.Raw {
-				return beads.Export(n, new(present.View(n)), func() []crumb.PhaseRecord { return present.PhaseHistory(n) })
+				return beads.Export(n, new(present.View(n, nil)), func() []crumb.PhaseRecord { return present.PhaseHistory(n) })
 			})
 			return rpc.Encoded[[]codec.Raw](bracket(out)), err
 		}
-		out, err := encodeEach(projection[crumb.Detail]{}, issues, func(n *index.Node) crumb.Detail { return present.Detail(state.Index, n) })
+		out, err := encodeEach(projection[crumb.Detail]{}, issues, func(n *index.Node) crumb.Detail { return present.Detail(state.Index, n, state.Workflows) })
 		return rpc.Encoded[[]codec.Raw](bracket(out)), err
 	})
 }

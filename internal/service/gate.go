@@ -59,7 +59,7 @@ func (s *Service) tryGates(e *edit, outcomes []rpc.GateOutcome) (failures []gate
 		}
 		if n.Exhausted() {
 			return nil, crumb.Errorf(crumb.Refused, "cannot close %s: its gate has used %d of %d attempts", n.ID, n.Attempts, n.MaxAttempts).
-				WithHint("allow more with: cr update %s --attempts 0", n.ID)
+				WithHint("a person can allow more with: cr retry %s", n.ID)
 		}
 		outcome, ok := given[n.ID]
 		if !ok || outcome.Command != command {
@@ -132,7 +132,7 @@ func gateFailure(o *store.Outcome) error {
 			}
 			err := crumb.Errorf(crumb.VerifyFailed, "cannot close %s: its gate exited %d (%s): %s", n.ID, run.ExitStatus, attempt, strings.TrimSpace(run.Command))
 			if n.Exhausted() {
-				return err.WithHint("it is no longer ready; allow more attempts with: cr update %s --attempts 0", n.ID)
+				return err.WithHint("it is now stuck; a person can allow more attempts with: cr retry %s", n.ID)
 			}
 			return err.WithHint("cr show has its output; to try it and use no attempt, run: cr verify %s", n.ID)
 		}

@@ -107,7 +107,7 @@ func (s *Service) list(ctx context.Context, f *rpc.Filter, choose func(*store.St
 		if err != nil {
 			return nil, err
 		}
-		return v.list(nodes)
+		return v.list(state, nodes)
 	})
 }
 

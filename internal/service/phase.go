@@ -1,13 +1,17 @@
 package service
 
 import (
+	"cmp"
 	"context"
-	"strings"
+	"fmt"
+	"slices"
 
+	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/service/present"
 	"github.com/crumbs-tracker/crumbs/internal/store"
+	"github.com/crumbs-tracker/crumbs/internal/workflow"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
@@ -38,29 +42,96 @@ func (s *Service) PhaseFail(ctx context.Context, p *rpc.PhaseParams) (crumb.Phas
 }
 
 func (s *Service) recordPhase(ctx context.Context, p *rpc.PhaseParams, status crumb.PhaseStatus) (crumb.PhaseRecord, error) {
-	phase := crumb.Phase(strings.ReplaceAll(strings.ToLower(p.Phase), "_", "-"))
-	if err := crumb.OneOf("phase", phase, crumb.Phases()); err != nil {
-		return crumb.PhaseRecord{}, err
-	}
-	payload, err := crumb.NormalPayload(phase, p.Payload)
-	if err != nil {
-		return crumb.PhaseRecord{}, err
+	switch {
+	case !(p.Cost >= 0 && p.Cost <= event.MaxUsage) || p.Tokens < 0 || p.Tokens > event.MaxUsage*1e6:
+		return crumb.PhaseRecord{}, crumb.Errorf(crumb.Invalid, "cost and tokens cannot be negative, or past a million dollars and a trillion tokens")
+	case p.Reason != "" && status != crumb.Failed:
+		return crumb.PhaseRecord{}, crumb.Errorf(crumb.Invalid, "only phase fail takes a reason").WithHint("put it in the payload, or in a comment")
 	}
 	return write(ctx, s, p.Write, func(tx *store.Tx) error {
-		n, err := findLive(tx.State, p.ID)
-		if err == nil {
-			addPhase(tx, n, &event.PhaseEvent{Phase: phase, Status: status, Payload: payload})
+		n, err := findOwn(tx, p.ID)
+		if err = cmp.Or(err, tx.Workflows.Fault); err != nil {
+			return err
 		}
-		return err
+		record := &event.PhaseEvent{Phase: crumb.NormalPhase(p.Phase), Status: status, Reason: p.Reason, Cost: p.Cost, Tokens: p.Tokens}
+		return draftPhase(tx, n, record, p.Payload)
 	}, func(o *store.Outcome) (crumb.PhaseRecord, error) {
 		w := o.Written[0]
 		return present.PhaseRecord(w.Issue, index.PhaseLine{Line: w.Line, Attempt: int(w.Line.Attempt)}), nil
 	})
 }
 
+func draftPhase(tx *store.Tx, n *index.Node, record *event.PhaseEvent, payload codec.Raw) (err error) {
+	_, children := n.Progress()
+	steps := tx.Workflows.For(n.Type, children > 0)
+	at := steps.Index(record.Phase)
+	if at < 0 {
+		// A closed issue is past its workflow, and takes what any issue would.
+		if steps != nil && (n.Unfinished() || !slices.Contains(crumb.Phases(), record.Phase)) {
+			return crumb.Errorf(crumb.Invalid, "the workflow of %s has no phase %.60q: it has %s", n.ID, record.Phase, steps).WithHint("see what is due with: cr next %s", n.ID)
+		}
+		if err = crumb.OneOf("phase", record.Phase, crumb.Phases()); err == nil {
+			record.Payload, err = crumb.NormalPayload(record.Phase, payload)
+		}
+		addPhase(tx, n, record)
+		return err
+	}
+	record.Payload, err = crumb.NormalWorkflowPayload(record.Phase, payload)
+	if err != nil {
+		return err
+	}
+	var result crumb.ServePayload
+	_ = codec.Unmarshal(record.Payload, &result) // no payload has no verdict
+	if result.Verdict != "" && record.Phase != crumb.Serve {
+		record.Review = new(steps[at].Reviews != "")
+	}
+	addPhase(tx, n, record)
+	if !n.Unfinished() {
+		return nil
+	}
+	return followWorkflow(tx, n, steps[at], record, result)
+}
+
+// followWorkflow refuses a record that is out of its order, and stops the issue if the record reaches a limit.
+func followWorkflow(tx *store.Tx, n *index.Node, step crumb.Step, record *event.PhaseEvent, result crumb.ServePayload) error {
+	course := present.Course(n, tx.Workflows)
+	switch {
+	case course == nil:
+		return crumb.Errorf(crumb.Refused, "%s of %s is not due until its children are finished", step.Phase, n.ID).WithHint("see them with: cr children %s", n.ID)
+	case course.Steps.Index(step.Phase) > course.Due:
+		return crumb.Errorf(crumb.Refused, "%s of %s is not due yet: %s is", step.Phase, n.ID, course.Step().Phase).WithHint("see what to do with: cr next %s", n.ID)
+	case step.Reviews != "" && record.Status == crumb.Completed && (result.Verdict == "" || result.Verdict == crumb.Skipped):
+		return crumb.Errorf(crumb.Invalid, "%s is a review, and needs a verdict: approved, needs_changes or blocked", step.Phase).
+			WithHint(`for example: cr phase complete %s %s --payload '{"verdict":"approved"}'`, n.ID, step.Phase)
+	case record.Status != crumb.Completed && result.Verdict != "" && result.Verdict != crumb.Skipped:
+		return crumb.Errorf(crumb.Invalid, "a verdict goes with phase complete, whatever it is")
+	}
+	if _, review := n.PhaseState(); review.Line != nil && review.Verdict() == crumb.Approved {
+		record.Voids = course.Steps.Index(review.Phase()) >= course.Steps.Index(step.Phase)
+	}
+	reason := cmp.Or(record.Reason, result.Summary)
+	switch course.Take(workflow.Record{Phase: step.Phase, Status: record.Status, Verdict: result.Verdict}) {
+	case workflow.NoLimit:
+	case workflow.OutOfAttempts:
+		setStuck(n, tx.Mutate(n), crumb.StuckOnFailures, because(fmt.Sprintf("%s failed on its last attempt (%d)", step.Phase, course.Used(step.Phase)), reason))
+	case workflow.OutOfReviews:
+		setStuck(n, tx.Mutate(n), crumb.StuckOnReview, because(fmt.Sprintf("%s asked for changes on its last attempt (%d)", step.Phase, course.Used(step.Phase)), reason))
+	case workflow.Blocked:
+		why := crumb.StuckOnReview
+		if step.Reviews == "" {
+			why = crumb.StuckAsBlocked
+		}
+		setStuck(n, tx.Mutate(n), why, because(string(step.Phase)+" said blocked", reason))
+	}
+	return nil
+}
+
 // addPhase numbers the record's attempt and adds it to n.
 func addPhase(tx *store.Tx, n *index.Node, record *event.PhaseEvent) {
 	record.IssueID, record.IssueUID = n.Ref().ID, n.Ref().UID
 	record.Attempt = n.NextAttempt(record.Phase, record.Status)
+	if isHolder(tx, n) {
+		record.Claim = n.Claim().Token()
+	}
 	tx.Add(n.UID, record)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/service/present"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
@@ -24,14 +25,16 @@ func (s *Service) Prime(ctx context.Context, _ *rpc.NoParams) (rpc.Briefing, err
 	s.warnOfDrift(ctx)
 	return read(ctx, s, func(state *store.State) (rpc.Briefing, error) {
 		stats := state.Stats()
-		b := rpc.Briefing{InProgressTotal: stats.InProgress, ReadyTotal: stats.Ready, BlockedTotal: stats.Blocked, ReadOnly: state.InPlace}
+		b := rpc.Briefing{InProgressTotal: stats.InProgress, ReadyTotal: stats.Ready, BlockedTotal: stats.Blocked, StuckTotal: stats.Stuck, ReadOnly: state.InPlace}
 		top := func(q index.Query, rework bool) []*index.Node {
-			q.Rework = rework
+			if rework {
+				q.Verdicts = []crumb.Verdict{crumb.NeedsChanges}
+			}
 			return index.Take(state.Select(q, false), briefingRows)
 		}
 		started, ready := index.Query{Statuses: []crumb.Status{crumb.InProgress}}, index.Query{Scope: index.ReadyIssues}
-		lists := brief(top(started, false), slices.Concat(top(started, true), top(ready, true)), top(ready, false))
-		b.InProgress, b.Rework, b.Ready = lists[0], lists[1], lists[2]
+		lists := brief(top(started, false), slices.Concat(top(started, true), top(ready, true)), top(ready, false), top(index.Query{Scope: index.StuckIssues}, false))
+		b.InProgress, b.Rework, b.Ready, b.Stuck = lists[0], lists[1], lists[2], lists[3]
 		return b, nil
 	})
 }
@@ -46,6 +49,9 @@ func brief(lists ...[]*index.Node) [][]rpc.Headline {
 			}
 			n := nodes[row]
 			h := rpc.Headline{ID: n.ID, Priority: n.Priority, Title: excerpt(n.Title, 72), Assignee: excerpt(n.Assignee, 24)}
+			if stuck := present.Stuck(n); stuck != nil {
+				h.Why = stuck.Why
+			}
 			// An id is of no use unless it is whole.
 			if line, _ := codec.Marshal(&h); len(line) < room && excerpt(n.ID, room) == n.ID {
 				taken[i], room = append(taken[i], h), room-len(line)-1

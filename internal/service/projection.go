@@ -70,11 +70,11 @@ func jsonFields(t reflect.Type) (fields []projectedField) {
 	return fields
 }
 
-func (p projection[T]) view(n *index.Node) crumb.View {
+func (p projection[T]) views(state *store.State) func(*index.Node) crumb.View {
 	if p.needsText {
-		return present.View(n)
+		return func(n *index.Node) crumb.View { return present.View(n, state.Workflows) }
 	}
-	return present.Outline(n)
+	return func(n *index.Node) crumb.View { return present.Outline(n, state.Workflows) }
 }
 
 // append writes v to buf, followed by a comma.
@@ -147,13 +147,13 @@ func newViewer(p rpc.Projection) (viewer, error) {
 	return viewer{projection}, err
 }
 
-func (v viewer) one(n *index.Node) (rpc.Encoded[crumb.View], error) {
-	out, err := encodeEach(v.projection, []*index.Node{n}, v.view)
+func (v viewer) one(state *store.State, n *index.Node) (rpc.Encoded[crumb.View], error) {
+	out, err := encodeEach(v.projection, []*index.Node{n}, v.views(state))
 	return rpc.Encoded[crumb.View](out), err
 }
 
-func (v viewer) list(nodes []*index.Node) (rpc.Encoded[[]crumb.View], error) {
-	out, err := encodeEach(v.projection, nodes, v.view)
+func (v viewer) list(state *store.State, nodes []*index.Node) (rpc.Encoded[[]crumb.View], error) {
+	out, err := encodeEach(v.projection, nodes, v.views(state))
 	return rpc.Encoded[[]crumb.View](bracket(out)), err
 }
 
@@ -174,22 +174,23 @@ func oneOrMany[T any](state *store.State, targets rpc.Targets, p projection[T], 
 // targets answers a write with the issues that it named.
 func (v viewer) targets(targets rpc.Targets) func(*store.Outcome) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
 	return func(o *store.Outcome) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
-		return oneOrMany(o.State, targets, v.projection, v.view)
+		return oneOrMany(o.State, targets, v.projection, v.views(o.State))
 	}
 }
 
 // written answers a write with the issue that its first event belongs to.
 func (v viewer) written(o *store.Outcome) (rpc.Encoded[crumb.View], error) {
-	return v.one(o.Written[0].Issue)
+	return v.one(o.State, o.Written[0].Issue)
 }
 
-func branches(trim rpc.Projection, rows []index.Row) (rpc.Encoded[[]crumb.Branch], error) {
+func branches(state *store.State, trim rpc.Projection, rows []index.Row) (rpc.Encoded[[]crumb.Branch], error) {
 	p, err := project[crumb.Branch](trim)
 	if err != nil {
 		return nil, err
 	}
+	view := p.views(state)
 	out, err := encodeEach(p, rows, func(row index.Row) crumb.Branch {
-		branch := crumb.Branch{View: p.view(row.Node), Level: row.Level, Repeat: row.Repeat}
+		branch := crumb.Branch{View: view(row.Node), Level: row.Level, Repeat: row.Repeat}
 		if row.Via != "" {
 			branch.Via = new(row.Via)
 		}

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -33,11 +34,18 @@ func forUsersOnly(params any) string {
 	case *rpc.CreateParams:
 		return touchesGate(&p.Content)
 	case *rpc.UpdateParams:
-		return touchesGate(&p.Content)
+		return cmp.Or(touchesGate(&p.Content), overrides(p.Override != rpc.Override{}))
 	case *rpc.CloseParams:
 		if p.Outcomes != nil {
 			return "report the outcome of a gate"
 		}
+		return overrides(p.Override != rpc.Override{} || p.Dropped || p.DuplicateOf != "")
+	case *rpc.ReleaseParams:
+		return overrides(p.Force)
+	case *rpc.IssuesParams:
+		return overrides(p.Force)
+	case *rpc.RetryParams:
+		return "start a stuck issue's counts afresh"
 	case *rpc.EraseParams:
 		return "take text out of the logs"
 	}
@@ -47,6 +55,13 @@ func forUsersOnly(params any) string {
 func touchesGate(c *rpc.Content) string {
 	if c.Verify != nil || c.Attempts != nil || c.MaxAttempts != nil {
 		return "set, change or reset a gate"
+	}
+	return ""
+}
+
+func overrides(asked bool) string {
+	if asked {
+		return "set its checks aside"
 	}
 	return ""
 }

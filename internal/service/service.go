@@ -62,9 +62,17 @@ func read[R any](ctx context.Context, s *Service, answer func(*store.State) (R, 
 	err = s.store.Read(func(state *store.State) (err error) {
 		rpc.Warn(ctx, state.Warnings...)
 		result, err = answer(state)
+		warnOfWorkflows(ctx, state, err)
 		return err
 	})
 	return result, err
+}
+
+// warnOfWorkflows keeps an answer that shows no workflow, because they have a fault, from being taken for the truth.
+func warnOfWorkflows(ctx context.Context, state *store.State, failure error) {
+	if fault := state.Workflows.Fault; fault != nil && failure == nil {
+		rpc.Warn(ctx, crumb.Warning{Message: fault.Error(), Hint: "until that is mended, no issue shows its workflow or can be closed"})
+	}
 }
 
 // readIssue answers about one issue, which may be a tombstone only if deletedToo is set.
@@ -93,9 +101,11 @@ func write[R any](ctx context.Context, s *Service, w rpc.Write, draft func(*stor
 	}
 	drafted := false
 	err = s.store.Write(ctx, Actor(w.Actor), w.RequestID, func(tx *store.Tx) error {
-		drafted, tx.Call = true, digest
+		drafted, tx.Call, tx.Token = true, digest, w.Claim
 		rpc.Warn(ctx, tx.Warnings...)
-		return draft(tx)
+		err := draft(tx)
+		warnOfWorkflows(ctx, tx.State, err)
+		return err
 	}, func(outcome *store.Outcome) (err error) {
 		if !drafted {
 			if err := checkRetry(w, digest, outcome); err != nil {

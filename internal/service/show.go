@@ -17,15 +17,18 @@ func (s *Service) Show(ctx context.Context, p *rpc.ShowParams) (rpc.Encoded[rpc.
 		return nil, err
 	}
 	return read(ctx, s, func(state *store.State) (rpc.Encoded[rpc.OneOrMany[crumb.Detail]], error) {
-		return oneOrMany(state, p.Targets, trim, func(n *index.Node) crumb.Detail {
-			d := present.Detail(state.Index, n)
-			if run := d.LastGate; run != nil && run.OutputElsewhere {
-				output, found := s.store.Outputs().Get(n.LastGate().ID)
-				run.Output, run.OutputElsewhere = output, !found
-			}
-			return d
-		})
+		return oneOrMany(state, p.Targets, trim, func(n *index.Node) crumb.Detail { return s.detail(state, n) })
 	})
+}
+
+// detail adds what only this clone has: the output of the issue's gate.
+func (s *Service) detail(state *store.State, n *index.Node) crumb.Detail {
+	d := present.Detail(state.Index, n, state.Workflows)
+	if run := d.LastGate; run != nil && run.OutputElsewhere {
+		output, found := s.store.Outputs().Get(n.LastGate().ID)
+		run.Output, run.OutputElsewhere = output, !found
+	}
+	return d
 }
 
 // Progress implements rpc.API.
@@ -34,20 +37,26 @@ func (s *Service) Progress(ctx context.Context, p *rpc.ViewParams) (rpc.Encoded[
 	if err != nil {
 		return nil, err
 	}
-	return readIssue(ctx, s, p.ID, false, v.one)
+	return read(ctx, s, func(state *store.State) (rpc.Encoded[crumb.View], error) {
+		n, err := findLive(state, p.ID)
+		if err != nil {
+			return nil, err
+		}
+		return v.one(state, n)
+	})
 }
 
 // Tree implements rpc.API.
 func (s *Service) Tree(ctx context.Context, p *rpc.TreeParams) (rpc.Encoded[[]crumb.Branch], error) {
 	return read(ctx, s, func(state *store.State) (rpc.Encoded[[]crumb.Branch], error) {
 		if p.ID == "" {
-			return branches(p.Projection, index.Tree(roots(state, p.All)))
+			return branches(state, p.Projection, index.Tree(roots(state, p.All)))
 		}
 		root, err := findLive(state, p.ID)
 		if err != nil {
 			return nil, err
 		}
-		return branches(p.Projection, index.Tree([]*index.Node{root}))
+		return branches(state, p.Projection, index.Tree([]*index.Node{root}))
 	})
 }
 

@@ -22,6 +22,7 @@ func (s *Service) Update(ctx context.Context, p *rpc.UpdateParams) (rpc.Encoded[
 		return nil, err
 	}
 	draft := draftEdit(p.Targets, findLive, func(e *edit) error {
+		e.Override = p.Override
 		for _, n := range e.nodes {
 			if err := e.update(n, p); err != nil {
 				return err
@@ -53,6 +54,7 @@ func (s *Service) Reopen(ctx context.Context, p *rpc.IssuesParams) (rpc.Encoded[
 // Delete implements rpc.API.
 func (s *Service) Delete(ctx context.Context, p *rpc.IssuesParams) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
 	return s.edit(ctx, p.Targets, p.Projection, p.Write, find, func(e *edit) error {
+		e.Force = p.Force
 		for _, n := range e.nodes {
 			if !n.Live() {
 				continue
@@ -61,7 +63,10 @@ func (s *Service) Delete(ctx context.Context, p *rpc.IssuesParams) (rpc.Encoded[
 				return crumb.Errorf(crumb.Refused, "cannot delete %s: it still has children (%s)", n.ID, someIDs(left)).
 					WithHint("name them in the same command, or move them with: cr update ID --parent P")
 			}
-			changeStatus(n, e.Mutate(n), crumb.Tombstone)
+			if err := e.checkHolder(n, "delete"); err != nil {
+				return err
+			}
+			changeStatus(n, e.Mutate(n), crumb.Tombstone).Forced = e.forced[n]
 		}
 		return nil
 	})
@@ -70,13 +75,17 @@ func (s *Service) Delete(ctx context.Context, p *rpc.IssuesParams) (rpc.Encoded[
 // edit is a write to several named issues.
 type edit struct {
 	*store.Tx
+	rpc.Override
+	// forced are the issues on which a check was overridden.
+	forced   map[*index.Node]bool
+	linked   map[link]bool
 	nodes    []*index.Node
 	named    map[*index.Node]bool
 	proposal index.Proposal
 }
 
 func newEdit(tx *store.Tx, nodes []*index.Node) *edit {
-	e := &edit{Tx: tx, nodes: nodes, named: make(map[*index.Node]bool, len(nodes))}
+	e := &edit{Tx: tx, nodes: nodes, named: make(map[*index.Node]bool, len(nodes)), forced: map[*index.Node]bool{}, linked: map[link]bool{}}
 	for _, n := range nodes {
 		e.named[n] = true
 	}
@@ -96,7 +105,7 @@ func (s *Service) edit(
 
 func draftEdit(targets rpc.Targets, lookup func(*store.State, string) (*index.Node, error), draft func(*edit) error) func(*store.Tx) error {
 	return func(tx *store.Tx) error {
-		nodes, err := findAll(tx.State, targets, lookup)
+		nodes, err := findAllOwn(tx, targets, lookup)
 		if err != nil {
 			return err
 		}
@@ -124,11 +133,18 @@ func (e *edit) update(n *index.Node, p *rpc.UpdateParams) error {
 		fields.LabelsRemove = append(fields.LabelsRemove,
 			slices.DeleteFunc(slices.Clone(n.Labels), func(label string) bool { return slices.Contains(fields.LabelsAdd, label) })...)
 	}
+	if c := n.Claim(); c != nil && fields.Assignee.Set && fields.Assignee.Value != c.Actor {
+		fields.Claim = c.Token()
+		if err := e.checkHolder(n, "reassign"); err != nil {
+			return err
+		}
+	}
 	if p.Status != nil {
 		if err := e.updateStatus(n, &fields, *p.Status); err != nil {
 			return err
 		}
 	}
+	fields.Forced = e.forced[n]
 	if p.Parent != nil {
 		if err := e.move(n, &fields, *p.Parent); err != nil {
 			return err
@@ -160,16 +176,24 @@ func (e *edit) updateStatus(n *index.Node, fields *event.Fields, name string) er
 	if err != nil {
 		return err
 	}
-	if status == crumb.Closed && n.Status != crumb.Closed {
-		if gateOf(n) != "" || fields.Verify.Value != "" {
+	switch {
+	case status == n.Status && status == crumb.InProgress && n.Claim() != nil:
+		// Said again, it must neither end the claim nor make another, and it is no way to take the issue.
+		return e.checkHolder(n, "start")
+	case status == n.Status && (status == crumb.Closed || status == crumb.Blocked):
+		return nil // the resolution, or the reason for being stuck, stays
+	case status == crumb.Closed:
+		err = e.checkClosable(n, fields.CloseReason.Value)
+		if err == nil && (gateOf(n) != "" || fields.Verify.Value != "") {
 			return crumb.Errorf(crumb.Refused, "cannot close %s with update: it has a verify gate", n.ID).WithHint("run the gate with: cr close %s", n.ID)
 		}
-		if err := e.checkChildrenFinished(n); err != nil {
-			return err
-		}
+	case n.Status == crumb.Closed && (status == crumb.Blocked || status == crumb.Deferred):
+		return crumb.Errorf(crumb.Refused, "cannot make %s %s: it is closed", n.ID, status).WithHint("if it is not done after all, first run: cr reopen %s", n.ID)
+	default:
+		err = e.checkHolder(n, "change the status of")
 	}
 	e.setStatus(n, fields, status)
-	return nil
+	return err
 }
 
 // setStatus is changeStatus for a change that may make others wait for n again.
@@ -180,14 +204,10 @@ func (e *edit) setStatus(n *index.Node, fields *event.Fields, status crumb.Statu
 	if n.Status == crumb.Closed && status != crumb.Closed && !fields.CloseReason.Set {
 		fields.CloseReason = event.Clear[string]()
 	}
+	if n.Status == crumb.Closed && status == crumb.Open && n.AssignedByClaim() && !fields.Assignee.Set {
+		fields.Assignee = event.Clear[string]()
+	}
 	return changeStatus(n, fields, status)
-}
-
-// changeStatus names the status that the writer saw, so that the change is
-// passed over in a clone where something else came first.
-func changeStatus(n *index.Node, fields *event.Fields, status crumb.Status) *event.Fields {
-	fields.FromStatus, fields.Status = n.Status, status
-	return fields
 }
 
 func (e *edit) move(n *index.Node, fields *event.Fields, parentID string) error {

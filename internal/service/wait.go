@@ -28,6 +28,9 @@ var errNotYet = errors.New("not yet")
 func (s *Service) Wait(ctx context.Context, p *rpc.WaitParams) (rpc.Encoded[[]crumb.View], error) {
 	forWork := p.Closed == "" && p.Ready != p.Claimable
 	forOne := p.Closed != "" && !p.Ready && !p.Claimable && reflect.ValueOf(p.Criteria).IsZero()
+	if p.OrIdle && !p.Claimable {
+		return nil, crumb.Errorf(crumb.Invalid, "--or-idle goes with --claimable")
+	}
 	if !forWork && !forOne {
 		return nil, crumb.Errorf(crumb.Invalid, "wait takes --ready or --claimable with any filters, or else --closed ID").WithHint("see: cr wait --help")
 	}
@@ -72,6 +75,9 @@ func (s *Service) awaited(state *store.State, q index.Query, p *rpc.WaitParams) 
 		n, err := s.nextClaim(&store.Tx{State: state, Actor: Actor(p.Actor)}, &rpc.ClaimParams{Criteria: p.Criteria})
 		if crumb.IsKind(err, crumb.Conflict) {
 			err = errNotYet
+			if p.OrIdle && s.isIdle(state, q) {
+				err = crumb.Errorf(crumb.Conflict, "nothing is claimable or in progress").WithHint("see what needs a person with: cr stuck")
+			}
 		}
 		return []*index.Node{n}, err
 	default:
@@ -81,4 +87,22 @@ func (s *Service) awaited(state *store.State, q index.Query, p *rpc.WaitParams) 
 		}
 		return []*index.Node{n}, err
 	}
+}
+
+// isIdle reports whether no work is under way that could make an issue claimable.
+func (s *Service) isIdle(state *store.State, q index.Query) bool {
+	q.Scope = index.ReadyIssues
+	for n := range state.Select(q, false) {
+		if s.store.Reserved(n.UID) {
+			return false
+		}
+	}
+	q.Scope, q.Statuses = index.AllIssues, []crumb.Status{crumb.InProgress}
+	for n := range state.Select(q, false) {
+		// A parent that is only marked as in progress has its work in its children.
+		if !n.Stuck() && !n.Lapsed() && (n.Claim() != nil || !n.HasUnfinishedChild()) {
+			return false
+		}
+	}
+	return true
 }

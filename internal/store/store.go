@@ -20,6 +20,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 	"github.com/crumbs-tracker/crumbs/internal/memory"
+	"github.com/crumbs-tracker/crumbs/internal/workflow"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -66,7 +67,8 @@ type Store struct {
 // State is the store at one moment. It is valid only inside the call that it is passed to.
 type State struct {
 	*index.Index
-	Config workspace.Config
+	Config    workspace.Config
+	Workflows *workflow.Set
 	// InPlace is true while the issues come from a beads folder.
 	InPlace bool
 	// Warnings name what could not be read.
@@ -172,6 +174,7 @@ func (s *Store) loadConfig() (err error) {
 		s.config = nil
 		return err
 	}
+	s.state.Workflows = workflow.Parse(workspace.ConfigFile, &s.state.Config.Workflows)
 	s.Workspace().MovePrivate()
 	s.copies.Configure(s.state.Config)
 	return nil

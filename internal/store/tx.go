@@ -18,6 +18,8 @@ type Tx struct {
 	*State
 	// Actor signs every event.
 	Actor string
+	// Token is that of the claim that the writer says it has, if any.
+	Token string
 	// Call is the digest of the call, for the first event to carry.
 	Call string
 

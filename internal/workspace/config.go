@@ -1,10 +1,13 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -47,6 +50,10 @@ type Config struct {
 	SyncBranch string    `yaml:"sync_branch"`
 	Remote     string    `yaml:"remote"`
 	Hierarchy  Hierarchy `yaml:"hierarchy"`
+	// MaxFailures is 0 for the default.
+	MaxFailures int `yaml:"max_failures,omitempty"`
+	// Workflows are read apart from the rest, so that a fault in them stops only what needs them.
+	Workflows yaml.Node `yaml:"workflows,omitempty"`
 	// Tracker tells this tracker from every other. It is set when a tracker is started, or never.
 	Tracker string `yaml:"tracker,omitempty"`
 
@@ -54,6 +61,27 @@ type Config struct {
 }
 
 const configName = "config.yaml"
+
+// ConfigFile is how messages name the config.
+const ConfigFile = StoreName + "/" + configName
+
+// FailureLimit is how many failed releases make an issue stuck.
+func (c *Config) FailureLimit() int { return cmp.Or(c.MaxFailures, 3) }
+
+// ReadBesideConfig reads a file that the config names, from the project's folder
+// or else the store's. The config comes with the code, so no link leads out of the project.
+func (w *Workspace) ReadBesideConfig(path string) ([]byte, error) {
+	root := filepath.Dir(filepath.Dir(w.ConfigPath()))
+	f, err := os.OpenInRoot(root, path)
+	if errors.Is(err, fs.ErrNotExist) {
+		f, err = os.OpenInRoot(root, filepath.Join(StoreName, path))
+	}
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	defer f.Close()
+	return io.ReadAll(codec.Text(f))
+}
 
 // ConfigPath is the config.yaml that users edit: the main worktree's, or the
 // caller's own if the main one has none or the repository is bare.
@@ -122,6 +150,9 @@ func (w *Workspace) LoadConfig() (Config, error) {
 
 func (c *Config) normalize() error {
 	c.Storage, c.Hierarchy = Storage(strings.ToLower(string(c.Storage))), Hierarchy(strings.ToLower(string(c.Hierarchy)))
+	if c.MaxFailures < 0 {
+		return errors.New("max_failures is negative")
+	}
 	return errors.Join(
 		CheckID("prefix", c.Prefix),
 		crumb.OneOf("storage", c.Storage, []Storage{OnBranch, InTree}),
@@ -133,7 +164,7 @@ func (c *Config) Warnings() (warnings []crumb.Warning) {
 	for _, key := range slices.Sorted(maps.Keys(c.Unknown)) {
 		warnings = append(warnings, crumb.Warning{
 			Message: fmt.Sprintf("%s/config.yaml:%d: ignored the unknown key %q", StoreName, c.Unknown[key].Line, key),
-			Hint:    "the keys are format, prefix, storage, sync_branch, remote, hierarchy and tracker",
+			Hint:    "the keys are format, prefix, storage, sync_branch, remote, hierarchy, max_failures, workflows and tracker",
 		})
 	}
 	return warnings

@@ -20,6 +20,8 @@ const (
 	NoProject Kind = "no_project"
 	// Conflict is a lost claim, nothing to claim, a taken id or an unmet if_status.
 	Conflict Kind = "conflict"
+	// ClaimLost means that the claim whose token the caller gave no longer stands.
+	ClaimLost Kind = "claim_lost"
 	// Ambiguous means that several issues have the id.
 	Ambiguous Kind = "ambiguous"
 	// Refused is a write that the state of the project does not allow.
@@ -47,7 +49,7 @@ func (k Kind) ExitStatus() int {
 		return 2
 	case NotFound, NoProject:
 		return 3
-	case Conflict, Ambiguous:
+	case Conflict, ClaimLost, Ambiguous:
 		return 4
 	default:
 		return 1
@@ -62,6 +64,8 @@ type Error struct {
 	// Gates are the commands that VerifyRequired asks for, and Command is the first.
 	Gates   []Gate `json:"gates,omitempty"`
 	Command string `json:"command,omitempty"`
+	// Overridable marks a refusal that a person may overrule. No hint says how, because agents obey hints.
+	Overridable bool `json:"overridable,omitempty"`
 }
 
 // Gate is a command that must pass before its issue closes.

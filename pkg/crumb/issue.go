@@ -84,6 +84,9 @@ func (t Type) IsPlumbing() bool {
 	}
 }
 
+// IsForPeople reports whether the type records something that no agent is to be handed.
+func (t Type) IsForPeople() bool { return t == "decision" || t == "milestone" || t == "convoy" }
+
 // Holds reports whether the three-tier hierarchy lets t be the parent of child.
 func (t Type) Holds(child Type) bool {
 	return child != Epic && !t.IsLeaf() && (t != Feature || child != Feature)

@@ -2,8 +2,10 @@ package crumb
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
@@ -71,8 +73,53 @@ func NormalPayload(phase Phase, data []byte) (codec.Raw, error) {
 	case Tidy:
 		payload = new(TidyPayload)
 	default:
-		return nil, Errorf(Invalid, "the %s phase takes no payload", phase).WithHint("only cook, serve and tidy do")
+		return nil, Errorf(Invalid, "the %s phase takes no payload", phase).WithHint("only cook, serve, tidy and the phases of a workflow do")
 	}
+	return normalPayload(phase, data, payload)
+}
+
+// NormalWorkflowPayload is NormalPayload for a phase of a workflow. Any phase may
+// give a verdict, a summary and issues, and one that has no form of its own any other key.
+func NormalWorkflowPayload(phase Phase, data []byte) (codec.Raw, error) {
+	stored, err := NormalPayload(phase, data)
+	var keys map[string]codec.Raw
+	switch {
+	case err == nil:
+		return stored, nil
+	case codec.Strict(data, &keys) != nil:
+		return nil, Errorf(Invalid, "the %s payload is not a JSON object", phase)
+	case (phase == Cook || phase == Serve || phase == Tidy) && codec.Strict(data, new(result)) != nil:
+		return nil, err
+	}
+	shared := map[string]codec.Raw{"verdict": keys["verdict"], "summary": keys["summary"], "issues": keys["issues"]}
+	maps.DeleteFunc(shared, func(_ string, value codec.Raw) bool { return value == nil })
+	text, _ := codec.Marshal(shared) // they were just decoded
+	if text, err = normalPayload(phase, text, new(result)); err == nil {
+		err = codec.Unmarshal(text, &keys)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return codec.Marshal(keys)
+}
+
+// result is the part of a payload that means the same in every phase.
+type result struct {
+	Verdict Verdict       `json:"verdict,omitempty"`
+	Summary string        `json:"summary,omitempty"`
+	Issues  []ReviewIssue `json:"issues,omitempty"`
+}
+
+func (r *result) normalize() error {
+	review := ServePayload{Verdict: cmp.Or(r.Verdict, Skipped), Issues: r.Issues}
+	err := review.normalize()
+	if r.Verdict != "" {
+		r.Verdict = review.Verdict
+	}
+	return err
+}
+
+func normalPayload(phase Phase, data []byte, payload interface{ normalize() error }) (codec.Raw, error) {
 	if err := codec.Strict(data, payload); err != nil {
 		return nil, Errorf(Invalid, "the %s payload %v", phase, err).WithHint("see its fields with: cr phase complete --help")
 	}

@@ -1,6 +1,7 @@
 package crumb
 
 import (
+	"strings"
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
@@ -9,7 +10,7 @@ import (
 // Phase is a step of an agent's work on an issue.
 type Phase string
 
-// The phases, in the order in which a loop passes through them.
+// The built-in phases, in the order in which a loop passes through them. A workflow may name others.
 const (
 	Prep         Phase = "prep"
 	Cook         Phase = "cook"
@@ -19,7 +20,16 @@ const (
 	CloseService Phase = "close-service"
 )
 
-// Phases lists the phases.
+// NormalPhase is the spelling under which a phase is compared and shown.
+func NormalPhase(s string) Phase {
+	name := Phase(strings.ToLower(strings.TrimSpace(s)))
+	if name == "close_service" {
+		return CloseService
+	}
+	return name
+}
+
+// Phases lists the built-in phases.
 func Phases() []Phase { return []Phase{Prep, Cook, Serve, Tidy, Plate, CloseService} }
 
 // PhaseStatus says whether a record opens or finishes an attempt.
@@ -57,8 +67,13 @@ type PhaseRecord struct {
 	Status    PhaseStatus `json:"status"`
 	Attempt   int         `json:"attempt"`
 	Timestamp time.Time   `json:"timestamp"`
-	// Payload is a CookPayload, ServePayload or TidyPayload, or null.
+	// Payload is a CookPayload, ServePayload or TidyPayload, the object of a workflow's own phase, or null.
 	Payload codec.Raw `json:"payload"`
+	// Reason says why the phase failed.
+	Reason string `json:"reason,omitempty"`
+	Usage  *Usage `json:"usage,omitempty"`
+	// PassedOver marks a record that was written under a claim that had lost. Only its usage counts.
+	PassedOver bool `json:"passed_over,omitempty"`
 }
 
 // LastVerdict is the review that stands for an issue.

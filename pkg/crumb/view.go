@@ -58,6 +58,13 @@ type View struct {
 	VerdictSummary *string    `json:"verdict_summary"`
 	HasRework      bool       `json:"has_rework"`
 	ClosedAt       *time.Time `json:"closed_at"`
+
+	Claim      *Claim      `json:"claim"`
+	Resolution *Resolution `json:"resolution"`
+	Stuck      *Stuck      `json:"stuck"`
+	Workflow   *Position   `json:"workflow"`
+	// Usage includes that of the descendants.
+	Usage *Usage `json:"usage"`
 }
 
 // Detail is what show returns.
@@ -105,11 +112,11 @@ type GateRun struct {
 // HistoryEntry is one event of an issue.
 type HistoryEntry struct {
 	EventID string `json:"event_id"`
-	// Type is mutation, import, comment, gate, dependency or phase.
+	// Type is mutation, import, comment, gate, renewal, erasure, dependency or phase.
 	Type  string    `json:"event_type"`
 	Actor string    `json:"actor"`
 	At    time.Time `json:"at"`
-	// Applied is false for a change of status that lost to an earlier one.
+	// Applied is false for a change of status that lost to an earlier one, and for a line written under a claim that had lost.
 	Applied bool `json:"applied"`
 	// Event is the line as it is stored.
 	Event codec.Raw `json:"event"`
@@ -121,9 +128,10 @@ type Stats struct {
 	Open       int `json:"open"`
 	InProgress int `json:"in_progress"`
 	Closed     int `json:"closed"`
-	// Ready and Blocked are the lengths of those two lists.
+	// Ready, Blocked and Stuck are the lengths of those lists.
 	Ready    int            `json:"ready"`
 	Blocked  int            `json:"blocked"`
+	Stuck    int            `json:"stuck"`
 	ByStatus map[Status]int `json:"by_status"`
 	ByType   map[Type]int   `json:"by_type"`
 }

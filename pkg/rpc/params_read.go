@@ -136,6 +136,7 @@ type DoctorParams struct {
 type WaitParams struct {
 	Ready     bool           `json:"ready,omitempty" help:"Wait until an issue that meets the filters is ready, and return all that are."`
 	Claimable bool           `json:"claimable,omitempty" help:"Wait until claim --next would find an issue, and return it. Unlike --ready, it passes over parents of unfinished work and other people's issues."`
+	OrIdle    bool           `json:"or_idle,omitempty" help:"With --claimable, exit 4 once nothing that meets the filters is claimable or in progress."`
 	Actor     string         `json:"actor,omitempty" kong:"-" help:"Who would claim it."`
 	Closed    string         `json:"closed,omitempty" placeholder:"ID" help:"Wait until this issue is finished, and return it."`
 	Timeout   crumb.Duration `json:"timeout,omitempty" placeholder:"D" help:"Give up after this long, such as 30s or 2h."`

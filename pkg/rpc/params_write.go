@@ -8,6 +8,7 @@ import (
 // Write is what every write may say about itself.
 type Write struct {
 	Actor     string `json:"actor,omitempty" kong:"-" help:"Who is writing. The default is the name that the daemon runs under."`
+	Claim     string `json:"claim,omitempty" kong:"-" help:"The token of your claim. Once that no longer stands, a write to its issue is refused."`
 	RequestID string `json:"request_id,omitempty" kong:"-" help:"A random string of 16 to 64 characters. Sent again with the same one, a write that has landed is answered and not repeated."`
 }
 
@@ -65,6 +66,7 @@ type UpdateParams struct {
 	AddLabel    crumb.List `json:"add_label,omitempty" placeholder:"LABEL" help:"Labels to add."`
 	RemoveLabel crumb.List `json:"remove_label,omitempty" placeholder:"LABEL" help:"Labels to remove."`
 	IfStatus    string     `json:"if_status,omitempty" placeholder:"STATUS" help:"Change nothing unless every issue has this status."`
+	Override
 	Projection
 	Write
 }
@@ -72,6 +74,7 @@ type UpdateParams struct {
 // IssuesParams names the issues of a write that needs nothing else.
 type IssuesParams struct {
 	Targets
+	Force bool `json:"force,omitempty" kong:"-" help:"Delete them although someone else holds one."`
 	Projection
 	Write
 }
@@ -79,9 +82,12 @@ type IssuesParams struct {
 // CloseParams are the params of close.
 type CloseParams struct {
 	Targets
-	Reason       string        `json:"reason,omitempty" short:"r" aliases:"close-reason" placeholder:"TEXT" help:"Why they are closed."`
-	WithChildren bool          `json:"with_children,omitempty" help:"Close their unfinished descendants too."`
-	Outcomes     []GateOutcome `json:"outcomes,omitempty" kong:"-" help:"The id, command, exit_status and output of each gate that a verify_required error named."`
+	Reason       string `json:"reason,omitempty" short:"r" aliases:"close-reason" placeholder:"TEXT" help:"Why they are closed."`
+	WithChildren bool   `json:"with_children,omitempty" help:"Close their unfinished descendants too."`
+	Dropped      bool   `json:"dropped,omitempty" help:"Give up on them. No gate is run, and no review is needed."`
+	DuplicateOf  string `json:"duplicate_of,omitempty" placeholder:"ID" help:"Close them as duplicates of this issue, to which their dependents move."`
+	Override
+	Outcomes []GateOutcome `json:"outcomes,omitempty" kong:"-" help:"The id, command, exit_status and output of each gate that a verify_required error named."`
 	Projection
 	Write
 }
@@ -100,9 +106,11 @@ type GateOutcome struct {
 
 // ClaimParams are the params of claim.
 type ClaimParams struct {
-	ID    string         `json:"id,omitempty" arg:"" optional:"" help:"The issue to claim."`
-	Next  bool           `json:"next,omitempty" help:"Claim the first ready issue that has no unfinished child and is not someone else's."`
-	Stale crumb.Duration `json:"stale,omitempty" placeholder:"D" help:"Also take over an issue in progress that has had no event for this long, such as 2h."`
+	ID     string         `json:"id,omitempty" arg:"" optional:"" help:"The issue to claim."`
+	Next   bool           `json:"next,omitempty" help:"Claim the first ready issue that has no unfinished child and is not someone else's, or one whose lease has lapsed."`
+	Stale  crumb.Duration `json:"stale,omitempty" placeholder:"D" help:"Also take over an issue in progress whose holder has written nothing for this long, such as 2h."`
+	Lease  crumb.Duration `json:"lease,omitempty" placeholder:"D" help:"Let the claim lapse after this long, such as 10m, unless heartbeat renews it."`
+	Resume bool           `json:"resume,omitempty" help:"Take up your own claim, if you have one, under a new token. That shuts out the process that had the old one."`
 	Criteria
 	Projection
 	Write
@@ -111,6 +119,9 @@ type ClaimParams struct {
 // ReleaseParams are the params of release.
 type ReleaseParams struct {
 	IssueParams
+	Failed bool   `json:"failed,omitempty" help:"Count it as a failure. The third makes the issue stuck."`
+	Reason string `json:"reason,omitempty" short:"r" placeholder:"TEXT" help:"Why, for the next agent."`
+	Force  bool   `json:"force,omitempty" help:"Release it although someone else holds it."`
 	Projection
 	Write
 }
@@ -140,7 +151,10 @@ type CommentParams struct {
 // PhaseParams are the params of phase.start, phase.complete and phase.fail.
 type PhaseParams struct {
 	IssueParams
-	Phase   string    `json:"phase" arg:"" help:"prep, cook, serve, tidy, plate or close-service."`
-	Payload codec.Raw `json:"payload,omitempty" kong:"-" help:"What the phase found; * marks a required field. For cook: intent*, approach, files_changed[], tests_written[], findings[] of {category* (code, project, process), severity* (critical, high, medium, low), title*, description, file, filed_as}. For serve: verdict* (approved, needs_changes, blocked, skipped), blocking_issues (a count), summary, issues[] of {severity* (critical, major, minor, nit), description*, category, file, suggestion}. For tidy: commit_sha, issues_filed[], issues_closed[], epic_merged, push_status (success, failed, skipped)."`
+	Phase   string    `json:"phase" arg:"" help:"A phase of the issue's workflow or, if it has none, prep, cook, serve, tidy, plate or close-service."`
+	Reason  string    `json:"reason,omitempty" short:"r" placeholder:"TEXT" help:"Why the phase failed."`
+	Cost    float64   `json:"cost,omitempty" placeholder:"USD" help:"What it cost, in dollars."`
+	Tokens  int64     `json:"tokens,omitempty" placeholder:"N" help:"How many tokens it used."`
+	Payload codec.Raw `json:"payload,omitempty" kong:"-" help:"What the phase found; * marks a required field. For cook: intent*, approach, files_changed[], tests_written[], findings[] of {category* (code, project, process), severity* (critical, high, medium, low), title*, description, file, filed_as}. For serve: verdict* (approved, needs_changes, blocked, skipped), blocking_issues (a count), summary, issues[] of {severity* (critical, major, minor, nit), description*, category, file, suggestion}. For tidy: commit_sha, issues_filed[], issues_closed[], epic_merged, push_status (success, failed, skipped). A workflow's own phase takes any object, in which verdict, summary and issues are as for serve."`
 	Write
 }

@@ -47,10 +47,12 @@ type Briefing struct {
 	// Rework are issues in progress or ready whose review asks for changes.
 	Rework []Headline `json:"rework"`
 	Ready  []Headline `json:"ready"`
+	Stuck  []Headline `json:"stuck"`
 
 	InProgressTotal int `json:"in_progress_total"`
 	ReadyTotal      int `json:"ready_total"`
 	BlockedTotal    int `json:"blocked_total"`
+	StuckTotal      int `json:"stuck_total"`
 	// ReadOnly is true while the issues are read in place from a beads folder.
 	ReadOnly bool `json:"read_only"`
 }
@@ -61,6 +63,8 @@ type Headline struct {
 	Priority crumb.Priority `json:"priority"`
 	Title    string         `json:"title"`
 	Assignee string         `json:"assignee,omitempty"`
+	// Why is set for an issue that is stuck.
+	Why crumb.StuckReason `json:"why,omitempty"`
 }
 
 // WhereResult is the result of where.

@@ -41,8 +41,19 @@ type runner interface {
 
 // ignored are the flags that are about bd's database or its checks, and mean nothing here.
 type ignored struct {
-	Quiet                                                       bool `short:"q" hidden:""`
-	NoAutoFlush, NoAutoImport, NoDB, AllowStale, Sandbox, Force bool `hidden:""`
+	Quiet                                                bool `short:"q" hidden:""`
+	NoAutoFlush, NoAutoImport, NoDB, AllowStale, Sandbox bool `hidden:""`
+}
+
+// ignoredBy returns the flags that a command passes by. Only close and update heed --force:
+// elsewhere bd wants it as a confirmation, which is no reason to overrule an issue's holder.
+func ignoredBy(command string) []any {
+	if command == "close" || command == "update" {
+		return []any{new(ignored)}
+	}
+	return []any{new(ignored), new(struct {
+		Force bool `hidden:""`
+	})}
 }
 
 func commands() cmdline.Table[runner] {
@@ -59,6 +70,7 @@ func commands() cmdline.Table[runner] {
 		row[labelCmd]("label"),
 		row[closeCmd]("close"),
 		row[reopenCmd]("reopen"),
+		row[deleteCmd]("delete"),
 		row[epicCloseEligibleCmd]("epic close-eligible"),
 		row[commentAddCmd]("comments add", "comment add"),
 		row[commentsCmd]("comments", "comments list", "comments show", "comment list"),
@@ -66,7 +78,7 @@ func commands() cmdline.Table[runner] {
 	}
 	// A row without a struct is a command of cr's, with cr's flags and output.
 	for _, name := range []string{
-		"dep add", "dep remove", "dep rm", "dep list", "dep tree", "delete", "graph", "export",
+		"dep add", "dep remove", "dep rm", "dep list", "dep tree", "graph", "export",
 		"init", "sync", "doctor", "prime", "where", "daemon start", "daemon stop", "daemon status",
 	} {
 		table = append(table, cmdline.Command[runner]{Name: name})
@@ -102,7 +114,7 @@ func (s *Shim) Run(ctx context.Context, args []string) error {
 	if cmd.New == nil {
 		return s.leaveToCr(ctx)
 	}
-	command, err := cmd.Parse("bd", rest, s.Globals, new(ignored))
+	command, err := cmd.Parse("bd", rest, s.Globals, ignoredBy(cmd.Name)...)
 	if command == nil {
 		return err
 	}
@@ -119,7 +131,9 @@ func noCounterpart(name string) error {
 }
 
 // leaveToCr has cr run the same command line.
-func (s *Shim) leaveToCr(ctx context.Context) error { return s.Cr(ctx, s.line, new(ignored)) }
+func (s *Shim) leaveToCr(ctx context.Context) error {
+	return s.Cr(ctx, s.line, ignoredBy(s.line[0])...)
+}
 
 // reshape runs a command that differs from cr's only in the shape of its JSON.
 func reshape[P, R, J any](ctx context.Context, s *Shim, method rpc.Method[P, R], params *P, shape func(R) J) error {

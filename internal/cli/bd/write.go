@@ -42,6 +42,7 @@ func (c *updateCmd) run(ctx context.Context, s *Shim) error {
 	if c.Claim {
 		return c.claim(ctx, s)
 	}
+	c.ReviewLater = true
 	views, err := rpc.Update.Call(ctx, s.Client(), &c.UpdateParams)
 	return s.Answer(issuesOf(views), err, func() { s.Out.Changed("Updated", views...) })
 }
@@ -76,6 +77,12 @@ func (c *reopenCmd) run(ctx context.Context, s *Shim) error {
 	return reshape(ctx, s, rpc.Reopen, &c.IssuesParams, issuesOf)
 }
 
+type deleteCmd struct{ rpc.Targets }
+
+func (c *deleteCmd) run(ctx context.Context, s *Shim) error {
+	return s.Cr(ctx, append([]string{"delete", "--"}, c.IDs...))
+}
+
 type importCmd struct {
 	File   string `arg:"" optional:"" help:"A beads JSONL file, or - for standard input; the default is the project's own."`
 	Input  string `short:"i" placeholder:"FILE" help:"The same, as a flag."`
@@ -96,7 +103,7 @@ type closeCmd struct {
 }
 
 func (c *closeCmd) run(ctx context.Context, s *Shim) error {
-	c.Reason = cmp.Or(c.Reason, "Closed")
+	c.Reason, c.ReviewLater = cmp.Or(c.Reason, "Closed"), true
 	var result rpc.CloseResult
 	raw, err := s.Client().Close(ctx, &c.CloseParams, s.Gates(c.Gate))
 	if err == nil {

@@ -17,6 +17,7 @@ type Globals struct {
 	JSON     bool   `group:"Global" help:"Print one JSON value."`
 	Dir      string `group:"Global" name:"directory" short:"C" placeholder:"DIR" help:"Work on the project that DIR is in."`
 	Actor    string `group:"Global" placeholder:"NAME" help:"Sign writes with this name ($CRUMBS_ACTOR, or else the login name)."`
+	Claim    string `group:"Global" placeholder:"TOKEN" help:"Write under this claim, and be refused once it no longer stands ($CRUMBS_CLAIM)."`
 	NoDaemon bool   `group:"Global" help:"Work on the files even if a daemon runs ($CRUMBS_NO_DAEMON)."`
 }
 
@@ -50,7 +51,7 @@ func (c *Command[R]) Parse(program string, args []string, g *Globals, more ...an
 		g.JSON = g.JSON || slices.Contains(Flags(args), "--json") // so that bad usage is reported in JSON too
 		return command, usageError(parser.Model.Name, err)
 	}
-	*g = Globals{g.JSON || given.JSON, cmp.Or(given.Dir, g.Dir), cmp.Or(given.Actor, g.Actor), g.NoDaemon || given.NoDaemon}
+	*g = Globals{g.JSON || given.JSON, cmp.Or(given.Dir, g.Dir), cmp.Or(given.Actor, g.Actor), cmp.Or(given.Claim, g.Claim), g.NoDaemon || given.NoDaemon}
 	return parsed, nil
 }
 
@@ -63,6 +64,9 @@ func (c *Command[R]) Parser(program string, command R, more ...any) (*kong.Kong,
 	}
 	if c.Summary != "" {
 		options = append(options, kong.Description(c.Summary+"\n\nExample:\n\n    "+strings.ReplaceAll(c.Example, "\n", "\n    ")))
+	}
+	if program == "bd" { // whose --claim is a switch of update
+		options = append(options, kong.IgnoreFields(`^Globals\.Claim$`))
 	}
 	for _, flags := range more {
 		options = append(options, kong.Embed(flags))
@@ -100,7 +104,7 @@ func refuseEmpty(ctx *kong.Context) error {
 			continue
 		}
 		switch step.Flag.Name {
-		case "if-status", "epic", "parent", "assignee", "payload-file", "text-file", "remote", "description-file", "file", "input":
+		case "if-status", "epic", "parent", "assignee", "payload-file", "text-file", "remote", "description-file", "file", "input", "claim", "duplicate-of":
 			// The fields of an issue are pointers, and there "" clears.
 			if text, plain := ctx.Value(step).Interface().(string); plain && text == "" {
 				return crumb.Errorf(crumb.Invalid, "--%s is empty", step.Flag.Name).WithHint("give it a value, or leave it out")

@@ -28,7 +28,7 @@ type Table[R any] []Command[R]
 func (t Table[R]) Split(args []string) (words, rest []string) {
 	for i := 0; i < len(args); i++ {
 		switch arg := args[i]; {
-		case (arg == "-C" || arg == "--directory" || arg == "--actor") && i+1 < len(args):
+		case (arg == "-C" || arg == "--directory" || arg == "--actor" || arg == "--claim") && i+1 < len(args):
 			rest = append(rest, arg, args[i+1])
 			i++
 		case arg == "--" || len(words) == 2 || len(words) == 1 && !t.IsGroup(words[0]) && words[0] != "help":

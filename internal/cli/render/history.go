@@ -17,7 +17,9 @@ func (p *Printer) History(entries []crumb.HistoryEntry) {
 	for _, e := range entries {
 		what := describe(e, born)
 		born = born || e.Type == "mutation" || e.Type == "import"
-		if !e.Applied {
+		if !e.Applied && (e.Type == "phase" || e.Type == "renewal") {
+			what = "(passed over) " + what
+		} else if !e.Applied {
 			what = "(status passed over) " + what
 		}
 		if p.Terminal {
@@ -53,9 +55,11 @@ func describe(e crumb.HistoryEntry, born bool) string {
 		return "exit " + l.text("exit_status") + ": " + l.text("command")
 	case "erasure":
 		return "text was erased"
+	case "renewal":
+		return "the lease was renewed"
 	case "phase":
 		outcome, _ := gist(l["payload"])
-		return strings.TrimSpace(l.text("phase") + " " + l.text("status") + " " + string(outcome))
+		return strings.TrimSpace(l.text("phase") + " " + l.text("status") + " " + cmp.Or(string(outcome), l.text("reason")))
 	case "dependency":
 		verb := "added "
 		if l.text("removed") == "true" {
@@ -76,8 +80,14 @@ func describeFields(l storedLine, born bool) string {
 		parts = append(parts, from+" → "+l.text("status"))
 		delete(l, "status")
 	}
+	for _, flag := range []string{"forced", "failed", "retry"} {
+		if string(l[flag]) == "true" {
+			parts = append(parts, flag)
+			delete(l, flag)
+		}
+	}
 	envelope := []string{
-		"event_id", "event_type", "id", "uid", "updated_at", "created_at", "actor", "order", "txn", "txn_size", "request", "from_status", "parent_uid", "extra",
+		"event_id", "event_type", "id", "uid", "updated_at", "created_at", "actor", "order", "txn", "txn_size", "request", "from_status", "parent_uid", "extra", "claim",
 	}
 	for _, key := range slices.Sorted(maps.Keys(l)) {
 		switch {

@@ -14,9 +14,9 @@ import (
 
 // ListFields are the fields of a view that this printer's lists use.
 func (p *Printer) ListFields() crumb.List {
-	fields := crumb.List{"id", "priority", "status", "issue_type", "title"}
+	fields := crumb.List{"id", "priority", "status", "issue_type", "title", "stuck"}
 	if p.Terminal {
-		return append(fields, "blocked_by", "assignee", "labels", "children_total", "children_closed", "has_rework")
+		return append(fields, "blocked_by", "assignee", "labels", "children_total", "children_closed", "has_rework", "claim", "workflow", "resolution")
 	}
 	return fields
 }
@@ -38,7 +38,15 @@ func statusIcon(status crumb.Status, blocked bool) span {
 	}
 }
 
-func icon(v *crumb.View) span { return statusIcon(v.Status, len(v.BlockedBy) > 0) }
+func icon(v *crumb.View) span {
+	switch {
+	case v.Stuck != nil:
+		return boldRed.of("!")
+	case isGivenUp(v):
+		return dim.of("✗")
+	}
+	return statusIcon(v.Status, len(v.BlockedBy) > 0)
+}
 
 func priority(v *crumb.View) span {
 	s := [...]style{boldRed, yellow, plain, dim, dim}[v.Priority]
@@ -64,7 +72,12 @@ func notes(v *crumb.View) (spans []span) {
 	if len(v.BlockedBy) > 0 {
 		spans = append(spans, red.of("← "+strings.Join(v.BlockedBy, ", ")))
 	}
-	if v.Status != crumb.Open && v.Status != crumb.InProgress && v.Status != crumb.Closed {
+	switch {
+	case v.Stuck != nil:
+		spans = append(spans, boldRed.of("stuck: "+string(v.Stuck.Why)))
+	case isGivenUp(v):
+		spans = append(spans, dim.of(string(*v.Resolution)))
+	case v.Status != crumb.Open && v.Status != crumb.InProgress && v.Status != crumb.Closed:
 		spans = append(spans, blue.of(string(v.Status)))
 	}
 	if v.ChildrenTotal > 0 {
@@ -78,6 +91,12 @@ func notes(v *crumb.View) (spans []span) {
 	}
 	if v.Assignee != nil {
 		spans = append(spans, magenta.of("@"+*v.Assignee))
+	}
+	if v.Claim != nil && v.Claim.Expired {
+		spans = append(spans, red.of("lapsed"))
+	}
+	if w := v.Workflow; w != nil && v.Status == crumb.InProgress && w.State != crumb.PhaseDone {
+		spans = append(spans, dim.of(string(w.Phase)))
 	}
 	return spans
 }
@@ -98,10 +117,13 @@ func issueRow(v *crumb.View) row {
 func (p *Printer) issues(views []crumb.View, toRow func(*crumb.View) row) {
 	var rows []row
 	for i := range views {
-		if p.Terminal {
-			rows = append(rows, toRow(&views[i]))
-		} else {
-			p.plainIssue(&views[i])
+		switch v := &views[i]; {
+		case p.Terminal:
+			rows = append(rows, toRow(v))
+		case v.Stuck != nil:
+			p.plainIssue(v, "stuck: "+string(v.Stuck.Why))
+		default:
+			p.plainIssue(v)
 		}
 	}
 	p.table("", rows)
@@ -203,8 +225,13 @@ func (p *Printer) Stats(s crumb.Stats) {
 		p.Fields("total", strconv.Itoa(s.Total))
 		p.Fields("ready", strconv.Itoa(s.Ready))
 		p.Fields("blocked", strconv.Itoa(s.Blocked))
+		p.Fields("stuck", strconv.Itoa(s.Stuck))
 	} else {
-		p.line(bold.of(Count(s.Total, "issue")), plain.of("  "), green.f("%d ready", s.Ready), plain.of("  "), red.f("%d blocked", s.Blocked))
+		line := cell{bold.of(Count(s.Total, "issue")), green.f("  %d ready", s.Ready), red.f("  %d blocked", s.Blocked)}
+		if s.Stuck > 0 {
+			line = append(line, boldRed.f("  %d stuck", s.Stuck))
+		}
+		p.line(line...)
 	}
 	counts(p, "status", s.ByStatus, s.Total)
 	counts(p, "type", s.ByType, s.Total)

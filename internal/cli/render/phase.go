@@ -37,6 +37,10 @@ func (p *Printer) PhaseRecords(records []crumb.PhaseRecord) {
 	var rows []row
 	for _, r := range records {
 		outcome, text := gist(r.Payload)
+		text = cmp.Or(r.Reason, text)
+		if r.PassedOver {
+			text = strings.TrimSpace("(passed over) " + text)
+		}
 		if !p.Terminal {
 			p.Fields(r.IssueID, p.when(r.Timestamp), string(r.Phase), string(r.Status), strconv.Itoa(r.Attempt), string(outcome), text)
 			continue
@@ -46,7 +50,7 @@ func (p *Printer) PhaseRecords(records []crumb.PhaseRecord) {
 			result = verdict(outcome)
 		}
 		rows = append(rows, row{text: plain.of(text), whole: true, cells: []cell{
-			{dim.of(p.when(r.Timestamp))}, {bold.of(string(r.Phase)), dim.f(" #%d", r.Attempt)}, {result},
+			{dim.of(p.when(r.Timestamp))}, {bold.of(string(r.Phase)), dim.f(" #%d", r.Attempt)}, {result}, {dim.of(cost(r.Usage))},
 		}})
 	}
 	p.table("", rows)

@@ -8,14 +8,14 @@ import (
 
 const guide = `# Crumbs tracks this project's work
 cr claim --next              take the next ready issue (exit 4: none)
+cr next ID                   what to do on it now, and how to report
 cr show ID                   read it, with its blockers and comments
-cr phase last-verdict ID     what its review wants changed
 cr phase complete ID cook --payload '{"intent":"..."}'
 cr comment add ID TEXT       leave a note for the next agent
 cr close ID --reason TEXT    finish; runs its verify gate
-cr release ID                give it up
+cr release ID [--failed]     give it up
 cr create TITLE [-t bug] [-p 0-4] [--parent ID] [--depends-on ID]
-cr ready | list | search WORDS | sync
+cr ready | list | stuck | search WORDS | sync
 Add --fields id,title for short JSON. See cr --help.
 `
 
@@ -24,6 +24,9 @@ func (p *Printer) Briefing(b rpc.Briefing) {
 	p.write(guide)
 	if b.ReadOnly {
 		p.write("Issues are read from .beads; to write, first run cr import-beads.\n")
+	}
+	if b.StuckTotal > 0 {
+		p.headlines(fmt.Sprintf("Stuck, for a person to see to (%d)", b.StuckTotal), b.Stuck)
 	}
 	if b.InProgressTotal > 0 {
 		p.headlines(fmt.Sprintf("In progress (%d)", b.InProgressTotal), b.InProgress)
@@ -39,6 +42,9 @@ func (p *Printer) headlines(heading string, issues []rpc.Headline) {
 	for _, h := range issues {
 		if h.Assignee != "" {
 			h.Title += " @" + h.Assignee
+		}
+		if h.Why != "" {
+			h.Title += " (stuck: " + string(h.Why) + ")"
 		}
 		p.Line("%s P%d %s", h.ID, h.Priority, h.Title)
 	}

@@ -28,7 +28,9 @@ func (p *Printer) detail(d *crumb.Detail) {
 	} else {
 		p.plainIssue(&d.View)
 	}
-	if d.NotReady != nil {
+	if d.Stuck != nil {
+		p.paragraph("", boldRed, "Stuck ("+string(d.Stuck.Why)+"): "+d.Stuck.Message)
+	} else if d.NotReady != nil {
 		p.paragraph("", yellow, "Not ready: "+*d.NotReady+".")
 	}
 	p.line()
@@ -85,8 +87,15 @@ func (p *Printer) facts(d *crumb.Detail) (rows []row) {
 		add("Children", plain.f("%d of %d closed (%d%%)", d.ChildrenClosed, d.ChildrenTotal, d.ProgressPct))
 	}
 	add("Assignee", magenta.of(deref(d.Assignee)))
+	add("Claim", p.claim(d.Claim))
+	add("Token", dim.of(deref(d.Claim).Token))
+	if isGivenUp(&d.View) {
+		add("Resolution", plain.of(string(*d.Resolution)))
+	}
 	add("Labels", plain.of(strings.Join(d.Labels, ", ")))
-	if d.CurrentPhase != nil {
+	if d.Workflow != nil && (d.Status != crumb.Closed || d.Workflow.State == crumb.PhaseDone) {
+		add("Workflow", position(d.Workflow))
+	} else if d.CurrentPhase != nil {
 		add("Phase", plain.f("%s, attempt %d", *d.CurrentPhase, d.Attempt))
 	}
 	add("Verdict", verdict(deref(d.LastVerdict)))
@@ -95,6 +104,7 @@ func (p *Printer) facts(d *crumb.Detail) (rows []row) {
 	} else if d.Attempts > 0 {
 		add("Attempts", plain.f("%d", d.Attempts))
 	}
+	add("Usage", usage(d.Usage))
 	if d.EstimatedMinutes != nil {
 		add("Estimate", plain.of(Count(*d.EstimatedMinutes, "minute")))
 	}

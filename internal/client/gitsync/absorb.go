@@ -86,8 +86,8 @@ func stakesOf(state *store.State) stakes {
 		if n.Contested() {
 			s.contested[n.UID] = true
 		}
-		if l := n.Claim(); l != nil {
-			s.claims[n.UID] = claim{l.ID, n.Assignee}
+		if c := n.Claim(); c != nil {
+			s.claims[n.UID] = claim{c.Token(), c.Actor}
 		}
 	}
 	return s

@@ -137,7 +137,7 @@ func TestFieldsAreReadAsPeopleWriteThem(t *testing.T) {
 	ix, conversion := load(t, `{"id":7,"title":"A","status":"Done","priority":"high","closed_at":"2026-01-02 03:00:00","acceptance_criteria":"x\ny","labels":"solo"}
 {"_type":"memory","title":5}
 {"id":"b","title":"B","priority":9,"due_at":"soon"}`)
-	v := present.View(issue(t, ix, "7"))
+	v := present.View(issue(t, ix, "7"), nil)
 	if got := fmt.Sprintf("%s %d %v %q %q", v.Status, v.Priority, v.ClosedAt, v.AcceptanceCriteria, v.Labels); got != `closed 1 2026-01-02 03:00:00 +0000 UTC ["x\ny"] ["solo"]` {
 		t.Error(got)
 	}
@@ -163,7 +163,7 @@ func TestOddShapesGiveTheCleanResult(t *testing.T) {
 	} {
 		show := func(keys string) string {
 			ix, conversion := load(t, `{"id":"b","title":"B"}`+"\n"+`{"id":"a",`+keys+`}`)
-			detail, _ := json.Marshal(present.Detail(ix, issue(t, ix, "a")))
+			detail, _ := json.Marshal(present.Detail(ix, issue(t, ix, "a"), nil))
 			return fmt.Sprint(string(detail), conversion.Damage)
 		}
 		if got, want := show(odd), show(clean); got != want {
@@ -209,7 +209,7 @@ func TestListsOutliveTheLineThatTheyWereReadFrom(t *testing.T) {
 	}
 	ix, _ := load(t, file.String())
 	for n := range ix.All() {
-		if v := present.View(n); v.Labels[0] != "label-"+v.ID[2:] || v.AcceptanceCriteria[0] != "criterion "+v.ID[2:] {
+		if v := present.View(n, nil); v.Labels[0] != "label-"+v.ID[2:] || v.AcceptanceCriteria[0] != "criterion "+v.ID[2:] {
 			t.Fatalf("%s has %q and %q", v.ID, v.Labels, v.AcceptanceCriteria)
 		}
 	}

@@ -34,7 +34,7 @@ func FuzzConvert(f *testing.F) {
 		var exported strings.Builder
 		issues := 0
 		for n := range indexOf(t, convert(t, file)).All() {
-			line := Export(n, new(present.View(n)), func() []crumb.PhaseRecord { return present.PhaseHistory(n) })
+			line := Export(n, new(present.View(n, nil)), func() []crumb.PhaseRecord { return present.PhaseHistory(n) })
 			if !json.Valid(line) {
 				t.Fatalf("the export is not JSON: %s", line)
 			}

@@ -177,7 +177,7 @@ func (c clone) export() (line string) {
 	c.t.Helper()
 	c.check(c.Read(func(s *store.State) error {
 		n := s.Lookup("a")[0]
-		line = string(beads.Export(n, new(present.View(n)), func() []crumb.PhaseRecord { return present.PhaseHistory(n) }))
+		line = string(beads.Export(n, new(present.View(n, nil)), func() []crumb.PhaseRecord { return present.PhaseHistory(n) }))
 		return nil
 	}))
 	return line

@@ -16,7 +16,8 @@ import (
 )
 
 const instructions = `Crumbs is this project's issue tracker. Call prime to see where the work stands. ` +
-	`Then: claim with next, do the work, record it with phase_complete, and close. ` +
+	`Then: claim with next, read the task with next, do the work, record it with phase_complete, and close once no phase is due. ` +
+	`Pass the claim's token as claim in each write to that issue, and release it if you cannot finish. ` +
 	`File what you find on the way with create. Results leave out empty fields.`
 
 const (
@@ -33,10 +34,10 @@ const (
 	gateParams = "verify attempts max_attempts outcomes"
 
 	// The fields of an issue in a list, and in the answer to a write.
-	brief = "id,title,issue_type,status,priority,parent,assignee,blocked_by,last_verdict"
+	brief = "id,title,issue_type,status,priority,parent,assignee,blocked_by,last_verdict,stuck"
 	// What someone who is about to do the work needs.
 	working = brief + ",description,user_story,acceptance_criteria,deliverables,design,notes,test_spec,feature_spec,planning_context," +
-		"labels,verify,attempts,max_attempts,verdict_summary"
+		"labels,verify,attempts,max_attempts,verdict_summary,claim,workflow"
 )
 
 // tool offers a row of the method table.
@@ -53,17 +54,23 @@ func tools() []tool {
 		{rpc.Prime.Op, "", "", "Call it at the start of a session."},
 		{rpc.Ready.Op, filter + "include_epics", brief, "To start on one, claim it."},
 		{rpc.List.Op, filter + "status all sort reverse", brief, "With parent it lists children."},
+		{rpc.Stuck.Op, filter, brief, "Tell the user of these; you cannot free them."},
 		{rpc.Search.Op, filter + "words status", brief, "Search before you create, to avoid a duplicate."},
 		{rpc.Show.Op, "id ids fields", "", "not_ready says why an open issue cannot start, and last_gate has the output of a failed gate."},
-		{rpc.Claim.Op, criteria + "id next stale fields", working, "Give id, or next with any filters. If last_verdict is needs_changes, read phase_last_verdict first."},
-		{rpc.PhaseComplete.Op, "id phase payload", "", "cook is the work, serve its review and tidy its commit."},
+		{rpc.Claim.Op, criteria + "id next stale lease resume fields", working, "Give id, or next with any filters. Then call next with its id."},
+		{rpc.Next.Op, criteria + "id", "", "It has the review to answer and the last failure, if any."},
+		{rpc.Heartbeat.Op, "id claim", "id,claim", "Only a claim with a lease needs it."},
+		{rpc.Release.Op, "id failed reason claim", brief, "Set failed if you tried and could not do it."},
+		{rpc.PhaseStart.Op, "id phase claim", "", "It lets the next agent know if you are cut off."},
+		{rpc.PhaseComplete.Op, "id phase payload cost tokens claim", "", "With no workflow, cook is the work, serve its review and tidy its commit."},
+		{rpc.PhaseFail.Op, "id phase reason cost tokens claim", "", "Under a workflow it uses up an attempt."},
 		{rpc.LastVerdict.Op, "id", "", "Its issues are what rework must fix."},
-		{rpc.CommentAdd.Op, "id text", "", "Leave what the next agent should know."},
-		{rpc.Close.Op, "id ids reason with_children fields", brief, "This runs the gate's command, and a failure uses up an attempt."},
+		{rpc.CommentAdd.Op, "id text claim", "", "Leave what the next agent should know."},
+		{rpc.Close.Op, "id ids reason with_children claim fields", brief, "This runs the gate's command, and a failure uses up an attempt."},
 		{rpc.Create.Op, content + "id type label", brief, "It needs a title. Epics hold features, and both hold tasks, bugs and chores."},
-		{rpc.Update.Op, content + "id ids add_label remove_label if_status", brief, "To give up a claim, set status to open and clear assignee."},
-		{rpc.DepAdd.Op, "id depends_on type", "", "With the default type, id is not ready until depends_on is finished."},
-		{rpc.DepRemove.Op, "id depends_on type", "", "Without a type, it removes every kind between the two."},
+		{rpc.Update.Op, content + "id ids add_label remove_label if_status claim", brief, "To give up a claim, use release."},
+		{rpc.DepAdd.Op, "id depends_on type claim", "", "With the default type, id is not ready until depends_on is finished."},
+		{rpc.DepRemove.Op, "id depends_on type claim", "", "Without a type, it removes every kind between the two."},
 	}
 }
 

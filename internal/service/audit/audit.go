@@ -15,7 +15,9 @@ import (
 // Options say what an audit holds issues to.
 type Options struct {
 	// Full adds the checks of closed issues.
-	Full          bool
+	Full bool
+	// Closed are more issues, to check only against their reviews.
+	Closed        []*index.Node
 	FreeHierarchy bool
 	// Root is the folder that artifact paths start from.
 	Root string
@@ -46,6 +48,9 @@ func checks() []check {
 		{"STALE", crumb.Warn, stale},
 		{"ORPHAN_PARENT", crumb.Warn, closedParent},
 		{"ID_COLLISION", crumb.Warn, collision},
+		{"CLOSED_AGAINST_REVIEW", crumb.Warn, closedAgainstReview},
+		{"OVERDUE", crumb.Warn, overdue},
+		{"ABANDONED_PHASE", crumb.Warn, abandonedPhase},
 		{"ACCEPTANCE_CRITERIA", crumb.Info, fewCriteria},
 		{"USER_STORY", crumb.Info, noUserStory},
 		{"DELIVERABLE", crumb.Info, noDeliverable},
@@ -64,6 +69,11 @@ func Run(issues []*index.Node, options Options) []crumb.Problem {
 		findings = append(findings, crumb.Problem{
 			Check: "CYCLE", Severity: crumb.Critical, IssueID: cycle.First().ID, Message: "deadlock: " + cycle.String(),
 		})
+	}
+	for _, n := range options.Closed {
+		for _, message := range closedAgainstReview(&subject{Node: n}) {
+			findings = append(findings, crumb.Problem{Check: "CLOSED_AGAINST_REVIEW", Severity: crumb.Warn, IssueID: n.ID, Message: message})
+		}
 	}
 	all := checks()
 	return append(findings, slices.Concat(parallel.Chunks(issues, 256, func(issues []*index.Node) (found []crumb.Problem) {

@@ -39,7 +39,7 @@ func WhyNotReady(ix *index.Index, n *index.Node) string {
 		reasons = append(reasons, "beads marks it as ephemeral, pinned or a template")
 	}
 	if n.Exhausted() {
-		reasons = append(reasons, fmt.Sprintf("its gate has used %d of %d attempts (reset with: cr update %s --attempts 0)", n.Attempts, n.MaxAttempts, n.ID))
+		reasons = append(reasons, fmt.Sprintf("its gate has used %d of %d attempts (a person can allow more with: cr retry %s)", n.Attempts, n.MaxAttempts, n.ID))
 	}
 	return strings.Join(reasons, "; ")
 }

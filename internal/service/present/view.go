@@ -6,6 +6,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/workflow"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -21,8 +22,8 @@ func NeedsText(field string) bool {
 
 // View returns the issue as users see it. It shares memory with the index, so
 // it must be encoded or copied before the index next changes.
-func View(n *index.Node) (v crumb.View) {
-	if review := outline(n, &v); review != nil {
+func View(n *index.Node, flows *workflow.Set) (v crumb.View) {
+	if review := outline(n, flows, &v); review != nil {
 		v.VerdictSummary = optional(new(review.Review().Summary))
 	}
 	t := n.Text()
@@ -38,12 +39,12 @@ func View(n *index.Node) (v crumb.View) {
 }
 
 // Outline is View without the fields that would need a line decoded.
-func Outline(n *index.Node) (v crumb.View) {
-	outline(n, &v)
+func Outline(n *index.Node, flows *workflow.Set) (v crumb.View) {
+	outline(n, flows, &v)
 	return v
 }
 
-func outline(n *index.Node, v *crumb.View) (review *event.Line) {
+func outline(n *index.Node, flows *workflow.Set, v *crumb.View) (review *event.Line) {
 	closed, total := n.Progress()
 	*v = crumb.View{
 		ID: n.ID, UID: n.UID, Title: n.Title, Type: n.Type, Status: n.Status, Priority: n.Priority,
@@ -65,6 +66,7 @@ func outline(n *index.Node, v *crumb.View) (review *event.Line) {
 	if n.Status == crumb.Closed {
 		v.ClosedAt = new(n.ClosedAt.Std())
 	}
+	work(n, flows, v)
 	latest, verdict := n.PhaseState()
 	if latest.Line != nil {
 		v.CurrentPhase, v.Attempt = new(latest.Phase()), latest.Attempt
@@ -90,8 +92,8 @@ func list(items []string) []string {
 }
 
 // Detail returns the view with all that show adds.
-func Detail(ix *index.Index, n *index.Node) crumb.Detail {
-	d := crumb.Detail{View: View(n), Comments: Comments(n)}
+func Detail(ix *index.Index, n *index.Node, flows *workflow.Set) crumb.Detail {
+	d := crumb.Detail{View: View(n, flows), Comments: Comments(n)}
 	d.Dependencies, d.Dependents = Dependencies(n)
 	if n.Status == crumb.Open && !n.Ready() {
 		d.NotReady = new(WhyNotReady(ix, n))
@@ -145,11 +147,12 @@ func Comment(l *event.Line) crumb.Comment {
 
 // History returns each of the issue's events in order.
 func History(n *index.Node) []crumb.HistoryEntry {
-	entries := []crumb.HistoryEntry{}
+	entries, outOfTurn := []crumb.HistoryEntry{}, map[*event.Line]bool{}
+	n.EachPhase(func(l index.PhaseLine) { outOfTurn[l.Line] = l.OutOfTurn })
 	for _, l := range n.Lines() {
 		body := l.Body()
 		entries = append(entries, crumb.HistoryEntry{
-			EventID: l.ID, Type: l.Kind.String(), Actor: body.Actor, At: body.At, Applied: !l.PassedOver, Event: codec.Raw(l.Raw),
+			EventID: l.ID, Type: l.Kind.String(), Actor: body.Actor, At: body.At, Applied: !l.PassedOver && !outOfTurn[l], Event: codec.Raw(l.Raw),
 		})
 	}
 	return entries
@@ -167,6 +170,7 @@ func PhaseRecord(n *index.Node, l index.PhaseLine) crumb.PhaseRecord {
 	body := l.Body()
 	return crumb.PhaseRecord{
 		ID: l.ID, IssueID: n.ID, Phase: l.Phase(), Status: l.PhaseStatus(), Attempt: l.Attempt, Timestamp: body.At, Payload: body.Payload,
+		Reason: body.Reason, Usage: l.Usage().Shown(), PassedOver: l.OutOfTurn,
 	}
 }
 

@@ -1,0 +1,118 @@
+package service
+
+import (
+	"context"
+	"reflect"
+
+	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/service/present"
+	"github.com/crumbs-tracker/crumbs/internal/service/prompt"
+	"github.com/crumbs-tracker/crumbs/internal/store"
+	"github.com/crumbs-tracker/crumbs/internal/workspace"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+// Next implements rpc.API.
+func (s *Service) Next(ctx context.Context, p *rpc.NextParams) (rpc.NextResult, error) {
+	if p.ID != "" && !reflect.ValueOf(p.Criteria).IsZero() {
+		return rpc.NextResult{}, crumb.Errorf(crumb.Invalid, "next takes an id or filters, not both")
+	}
+	return read(ctx, s, func(state *store.State) (result rpc.NextResult, err error) {
+		var n *index.Node
+		if err = state.Workflows.Fault; err == nil && p.ID != "" {
+			n, err = findLive(state, p.ID)
+		} else if err == nil {
+			n, err = s.nextClaim(&store.Tx{State: state, Actor: Actor(p.Actor)}, &rpc.ClaimParams{Criteria: p.Criteria})
+		}
+		if err != nil {
+			return result, err
+		}
+		task, step, err := s.taskOf(state, n)
+		if err != nil {
+			return result, err
+		}
+		result = rpc.NextResult{Issue: n.ID, Phase: task.Phase, Attempt: task.Attempt, MaxAttempts: task.MaxAttempts, Resumed: task.Resumed}
+		template, err := s.template(state, step)
+		if err == nil {
+			result.Prompt, err = template.Render(task)
+		}
+		return result, err
+	})
+}
+
+// taskOf gathers all that an agent needs for the phase that is due.
+func (s *Service) taskOf(state *store.State, n *index.Node) (task *prompt.Task, step crumb.Step, err error) {
+	course := present.Course(n, state.Workflows)
+	switch {
+	case !n.Unfinished():
+		return nil, step, crumb.Errorf(crumb.Conflict, "no phase of %s is due: it is %s", n.ID, n.Status)
+	case n.HasUnfinishedChild():
+		return nil, step, crumb.Errorf(crumb.Conflict, "no phase of %s is due until its children are finished", n.ID).
+			WithHint("see the next of those with: cr next --epic %s", n.ID)
+	case course != nil && course.Done():
+		return nil, step, crumb.Errorf(crumb.Conflict, "no phase of %s is due: its workflow is finished", n.ID).WithHint("finish it with: cr close %s", n.ID)
+	}
+	var position crumb.Position
+	if course != nil {
+		step, position = course.Step(), course.Position()
+	} else {
+		step, position = crumb.Step{Phase: crumb.Cook}, plainPosition(state, n)
+	}
+	task = prompt.Gather(n, position, step, s.detail(state, n))
+	return task, step, nil
+}
+
+// plainPosition is that of an issue with no workflow: each failure and each request for changes has used an attempt.
+func plainPosition(state *store.State, n *index.Node) crumb.Position {
+	position, setbacks := crumb.Position{Phase: crumb.Cook, State: crumb.PhaseDue}, 0
+	for _, l := range n.RoundRecords() {
+		if l.PhaseStatus() == crumb.Failed || l.Verdict() == crumb.NeedsChanges {
+			setbacks++
+		}
+		if l.Phase() == crumb.Cook && l.PhaseStatus() == crumb.Started {
+			position.State = crumb.PhaseRunning
+		} else if l.Phase() == crumb.Cook {
+			position.State = crumb.PhaseDue
+		}
+	}
+	position.Attempt = max(setbacks, n.Failures()) + 1
+	position.MaxAttempts = max(state.Config.FailureLimit(), position.Attempt)
+	return position
+}
+
+// template reads a step's own template, if it has one.
+func (s *Service) template(state *store.State, step crumb.Step) (*prompt.Template, error) {
+	if step.Prompt == "" {
+		return prompt.BuiltIn(), nil
+	}
+	text, err := s.store.Workspace().ReadBesideConfig(step.Prompt)
+	if err != nil {
+		return nil, crumb.Errorf(crumb.Failure, "%s:%d: cannot read the prompt %s: %v", workspace.ConfigFile, state.Workflows.PromptLines[step.Prompt], step.Prompt, err).
+			WithHint("its path starts from the project's folder, and stays inside it")
+	}
+	return prompt.Parse(step.Prompt, string(text))
+}
+
+// Workflow implements rpc.API.
+func (s *Service) Workflow(ctx context.Context, _ *rpc.NoParams) ([]crumb.Workflow, error) {
+	return read(ctx, s, func(state *store.State) ([]crumb.Workflow, error) {
+		return append([]crumb.Workflow{}, state.Workflows.All...), s.checkWorkflows(state)
+	})
+}
+
+// checkWorkflows returns the first fault in the workflows or their templates.
+func (s *Service) checkWorkflows(state *store.State) error {
+	for _, w := range state.Workflows.All {
+		for _, step := range w.Steps {
+			template, err := s.template(state, step)
+			if err == nil && step.Prompt != "" {
+				_, err = template.Render(prompt.Sample(step))
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return state.Workflows.Fault
+}

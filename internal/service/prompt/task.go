@@ -1,0 +1,215 @@
+// Package prompt words the task of one phase for an agent that knows nothing else.
+//
+// An issue's text is data here: it is never read as a template, and it is
+// quoted wherever the prompt gives a command line.
+package prompt
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/service/present"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+const (
+	// The issue's own text is given whole. What surrounds it is bounded, so that a long history cannot crowd it out.
+	maxNeighbours = 12
+	maxComments   = 20
+	maxGoal       = 2000
+	maxComment    = 4000
+)
+
+// Task is what a template is given. docs/workflows.md lists its fields for users.
+type Task struct {
+	Issue crumb.Detail
+	Phase crumb.Phase
+	// Reviews is the phase under review, or "".
+	Reviews              crumb.Phase
+	Attempt, MaxAttempts int
+	// Resumed is set if the phase was started and never ended.
+	Resumed bool
+	// Goals are the ancestors, outermost first. Finished are the closed children, and the blockers that have closed.
+	Goals, Finished []Neighbour
+	// Reports are what this round's other phases last said.
+	Reports []Report
+	// Review is the last one, if it asked for changes or said blocked.
+	Review *crumb.LastVerdict
+	// Failure is why the last try came to nothing, if it did.
+	Failure  string
+	Comments []crumb.Comment
+	// Omitted counts the finished issues and the comments that were left out.
+	Omitted int
+}
+
+// Neighbour is another issue that bears on the task.
+type Neighbour struct {
+	ID, Title string
+	Type      crumb.Type
+	// Text is an ancestor's goal, or what a finished issue left behind.
+	Text string
+}
+
+// Report is the gist of a phase that completed.
+type Report struct {
+	Phase crumb.Phase
+	Text  string
+}
+
+// Gather returns the task of the phase that is due.
+func Gather(n *index.Node, position crumb.Position, step crumb.Step, issue crumb.Detail) *Task {
+	t := &Task{
+		Issue: issue, Phase: step.Phase, Reviews: step.Reviews,
+		Attempt: position.Attempt, MaxAttempts: position.MaxAttempts, Resumed: position.State == crumb.PhaseRunning,
+		Reports: reports(n.RoundRecords()), Failure: lastFailure(n),
+	}
+	ancestors := n.Ancestors()
+	for _, above := range slices.Backward(ancestors[:min(len(ancestors), maxNeighbours)]) {
+		t.Goals = append(t.Goals, Neighbour{above.ID, above.Title, above.Type, goal(above)})
+	}
+	finished := finishedBefore(n, ancestors)
+	for _, done := range finished[:min(len(finished), maxNeighbours)] {
+		t.Finished = append(t.Finished, Neighbour{done.ID, done.Title, done.Type, legacy(done)})
+	}
+	if review := present.LastVerdict(n); review != nil && review.Verdict != crumb.Approved {
+		t.Review = review
+	}
+	for _, c := range issue.Comments[max(0, len(issue.Comments)-maxComments):] {
+		c.Text = cut(c.Text, maxComment)
+		t.Comments = append(t.Comments, c)
+	}
+	t.Omitted = len(finished) - len(t.Finished) + len(issue.Comments) - len(t.Comments)
+	return t
+}
+
+// Sample returns a task with something in every field, to try a template on.
+func Sample(step crumb.Step) *Task {
+	t := &Task{
+		Phase: step.Phase, Reviews: step.Reviews, Attempt: 1, MaxAttempts: 1, Resumed: true, Failure: "-",
+		Goals: make([]Neighbour, 1), Finished: make([]Neighbour, 1), Reports: make([]Report, 1), Comments: make([]crumb.Comment, 1),
+		Review: &crumb.LastVerdict{ServePayload: crumb.ServePayload{Issues: make([]crumb.ReviewIssue, 1)}},
+	}
+	for field, value := range reflect.ValueOf(&t.Issue.View).Elem().Fields() {
+		if field.Type.Kind() == reflect.Pointer {
+			value.Set(reflect.New(field.Type.Elem()))
+		}
+	}
+	t.Issue.LastGate = new(crumb.GateRun)
+	return t
+}
+
+// finishedBefore returns the closed issues that n, or an ancestor, waited for, and its closed children.
+func finishedBefore(n *index.Node, ancestors []*index.Node) (finished []*index.Node) {
+	seen := map[*index.Node]bool{}
+	add := func(done *index.Node) {
+		if done.Status == crumb.Closed && !seen[done] {
+			seen[done], finished = true, append(finished, done)
+		}
+	}
+	for _, child := range n.Children() {
+		add(child)
+	}
+	for _, waiter := range append([]*index.Node{n}, ancestors...) {
+		for _, e := range waiter.Edges() {
+			if e.Type.CanWait() {
+				add(e.To)
+			}
+		}
+	}
+	return finished
+}
+
+func goal(n *index.Node) string {
+	var parts []string
+	text := n.Text()
+	for _, part := range []*string{text.UserStory, text.Description} {
+		if part != nil && *part != "" {
+			parts = append(parts, strings.TrimSpace(*part))
+		}
+	}
+	if len(text.AcceptanceCriteria) > 0 {
+		parts = append(parts, "It is done when:\n"+bullets(text.AcceptanceCriteria))
+	}
+	return cut(strings.Join(parts, "\n\n"), maxGoal)
+}
+
+func legacy(n *index.Node) string {
+	var parts []string
+	if n.Resolution() != crumb.Done {
+		parts = append(parts, "It was not done ("+string(n.Resolution())+").")
+	}
+	if n.CloseReason != "" {
+		parts = append(parts, n.CloseReason)
+	}
+	for _, report := range reports(n.RoundRecords()) {
+		parts = append(parts, report.Text)
+	}
+	if comments := n.LinesOf(event.Comment); len(comments) > 0 {
+		parts = append(parts, "Last comment: "+comments[len(comments)-1].Body().Text)
+	}
+	return cut(strings.Join(parts, "\n"), maxGoal)
+}
+
+// reports returns what each phase that is no review said when it last completed.
+func reports(records []*event.Line) (all []Report) {
+	for _, l := range records {
+		if l.PhaseStatus() != crumb.Completed || l.IsReview() {
+			continue
+		}
+		var payload struct {
+			Summary string `json:"summary"`
+			crumb.CookPayload
+			crumb.TidyPayload
+		}
+		_ = codec.Unmarshal(l.Body().Payload, &payload) // as far as it has these keys
+		parts := []string{payload.Summary, payload.Intent, payload.Approach}
+		if len(payload.FilesChanged) > 0 {
+			parts = append(parts, "Files: "+strings.Join(payload.FilesChanged, ", "))
+		}
+		if payload.CommitSHA != "" {
+			parts = append(parts, "Commit: "+payload.CommitSHA)
+		}
+		all = slices.DeleteFunc(all, func(r Report) bool { return r.Phase == l.Phase() })
+		parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+		if len(parts) > 0 {
+			all = append(all, Report{l.Phase(), cut(strings.Join(parts, "\n"), maxGoal)})
+		}
+	}
+	return all
+}
+
+// lastFailure returns the reason of the last failed phase or release, unless a phase has completed since.
+func lastFailure(n *index.Node) string {
+	for _, l := range slices.Backward(n.Lines()) {
+		switch {
+		case l.PassedOver || l.Kind != event.Phase && l.Kind != event.Mutation:
+		case l.Kind == event.Phase && l.PhaseStatus() == crumb.Completed:
+			return ""
+		case l.Kind == event.Phase && l.PhaseStatus() == crumb.Failed:
+			return "The " + string(l.Phase()) + " phase failed: " + cut(cmp.Or(l.Body().Reason, l.Review().Summary, "no reason was given."), maxComment)
+		case l.Kind == event.Mutation && l.Body().Reason != "" && l.Body().Stuck != string(crumb.StuckOnReview):
+			return "It was given up: " + cut(l.Body().Reason, maxComment)
+		}
+	}
+	return ""
+}
+
+func cut(text string, limit int) string {
+	if len(text) <= limit {
+		return strings.TrimSpace(text)
+	}
+	return strings.ToValidUTF8(text[:limit], "") + " […]"
+}
+
+// bullets makes a list, unless its one item is a text of several lines already.
+func bullets(items []string) string {
+	if len(items) == 1 && strings.Contains(items[0], "\n") {
+		return items[0]
+	}
+	return "- " + strings.Join(items, "\n- ")
+}

@@ -1,0 +1,65 @@
+package prompt
+
+import (
+	_ "embed" // for the built-in prompt
+	"strings"
+	"text/template"
+
+	"github.com/crumbs-tracker/crumbs/internal/workspace"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+//go:embed builtin.tmpl
+var builtIn string
+
+// Template makes prompts.
+type Template struct{ t *template.Template }
+
+// BuiltIn returns the prompt for working or for reviewing, whichever a task is.
+func BuiltIn() *Template {
+	return &Template{template.Must(parts()).Lookup("default")}
+}
+
+func parts() (*template.Template, error) {
+	return template.New("builtin").Funcs(template.FuncMap{"bullets": bullets, "quote": quote, "fence": fence, "trim": strings.TrimSpace}).Parse(builtIn)
+}
+
+// Parse reads a project's own template, which may include the parts of the built-in one.
+func Parse(path, text string) (*Template, error) {
+	t, err := template.Must(parts()).New(path).Parse(strings.ReplaceAll(text, "\r\n", "\n"))
+	if err != nil {
+		return nil, fault(err)
+	}
+	return &Template{t}, nil
+}
+
+// Render returns the prompt for a task.
+func (t *Template) Render(task *Task) (string, error) {
+	var out strings.Builder
+	if err := t.t.Execute(&out, task); err != nil {
+		return "", fault(err)
+	}
+	return strings.TrimSpace(out.String()) + "\n", nil
+}
+
+// fault keeps the library's "FILE:LINE: cause".
+func fault(err error) error {
+	return crumb.Errorf(crumb.Failure, "%s", strings.TrimPrefix(err.Error(), "template: ")).WithHint("correct the template, and check with: cr workflow")
+}
+
+// quote makes an id one word of a command line.
+func quote(word string) string {
+	if workspace.CheckID("id", word) == nil {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+// fence sets text off as a block of code that it cannot break out of.
+func fence(text string) string {
+	marks := "```"
+	for strings.Contains(text, marks) {
+		marks += "`"
+	}
+	return marks + "\n" + strings.Trim(text, "\n") + "\n" + marks
+}

@@ -104,7 +104,8 @@ func (l *crashLedger) verify(p *project) {
 		if other, twice := found[v.Title]; twice {
 			p.t.Errorf("%q is there twice, as %s and %s", v.Title, other, v.ID)
 		}
-		if found[v.Title] = v.ID; !slices.Equal(v.BlockedBy, []string{crashAnchor}) {
+		found[v.Title] = v.ID
+		if !slices.Equal(v.BlockedBy, []string{crashAnchor}) {
 			p.t.Errorf("%q is there without its edge", v.Title)
 		}
 	}
@@ -194,7 +195,8 @@ func crashProxy(p *project, keep int) (through *project, calls *atomic.Int32) {
 		if bytes.Contains(request, []byte(rpc.StatusMethod)) { // a probe, on a slow machine
 			return nil
 		}
-		if calls.Add(1); err != nil || keep < 0 {
+		calls.Add(1)
+		if err != nil || keep < 0 {
 			return err
 		}
 		daemon, err := net.Dial("unix", socket)

@@ -54,7 +54,8 @@ func TestDiscoverDescribesWhatEachMethodReturns(t *testing.T) {
 		}
 		method.Result.Schema.Defs = doc.Components.Schemas
 		resolved, err := method.Result.Schema.Resolve(nil)
-		if check(t, err); resolved.Validate(result) != nil {
+		check(t, err)
+		if resolved.Validate(result) != nil {
 			t.Errorf("%s: %v", method.Name, resolved.Validate(result))
 		}
 	}

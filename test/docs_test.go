@@ -28,7 +28,8 @@ func TestDocsAreCurrent(t *testing.T) {
 		check(t, err)
 		before, rest, _ := strings.Cut(string(data), docsBegin)
 		got, after, found := strings.Cut(rest, docsEnd)
-		switch want = "\n" + strings.TrimSpace(want) + "\n\n"; {
+		want = "\n" + strings.TrimSpace(want) + "\n\n"
+		switch {
 		case !found:
 			t.Errorf("%s has lost the marks around its generated part", page)
 		case *docsUpdate:

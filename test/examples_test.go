@@ -49,7 +49,8 @@ func TestExampleGoProgramFollowsReadyWork(t *testing.T) {
 	t.Cleanup(func() { _ = cmd.Wait() })
 	lines := bufio.NewScanner(out)
 	for _, want := range []string{`ready: t-a "First"`, `now ready: t-b "Second"`} {
-		if lines.Scan(); lines.Text() != want {
+		lines.Scan()
+		if lines.Text() != want {
 			t.Fatalf("got %q, want %q", lines.Text(), want)
 		}
 		p.cr("close", "t-a")

@@ -28,7 +28,8 @@ func TestForeignCorpusImportsOnce(t *testing.T) {
 				t.Errorf("%d issues, want %d", got, want.issues)
 			}
 			before := p.read(".crumbs/issues.jsonl") + p.read(".crumbs/deps.jsonl")
-			if p.cr(command, corpus(t, name)); p.read(".crumbs/issues.jsonl")+p.read(".crumbs/deps.jsonl") != before {
+			p.cr(command, corpus(t, name))
+			if p.read(".crumbs/issues.jsonl")+p.read(".crumbs/deps.jsonl") != before {
 				t.Error("a second import added lines")
 			}
 		})

@@ -34,11 +34,13 @@ func TestImportOfRealBeadsFilesIsWholeAndRepeatable(t *testing.T) {
 		if r := p.try("cr", "ready"); r.stderr != "" {
 			t.Errorf("ready said: %s", r.stderr)
 		}
-		if p.cr("import-beads"); p.importedLogs() != logs {
+		p.cr("import-beads")
+		if p.importedLogs() != logs {
 			t.Error("a second import added lines")
 		}
 		clone := newFolder(t).with("TZ=Asia/Tokyo", "GOMAXPROCS=1", "CRUMBS_ACTOR=another")
-		if clone.cr("import-beads", filepath.Join(p.dir, importFile)); clone.importedLogs() != logs {
+		clone.cr("import-beads", filepath.Join(p.dir, importFile))
+		if clone.importedLogs() != logs {
 			t.Error("another clone wrote other lines")
 		}
 		if p.read(importFile) != source {
@@ -72,7 +74,8 @@ func importNormal(value any) any {
 		slices.SortFunc(v, func(a, b any) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
 	case map[string]any:
 		for key := range v {
-			if v[key] = importNormal(v[key]); v[key] == "" || reflect.DeepEqual(v[key], []any{}) {
+			v[key] = importNormal(v[key])
+			if v[key] == "" || reflect.DeepEqual(v[key], []any{}) {
 				delete(v, key)
 			}
 		}
@@ -223,7 +226,8 @@ func TestImportThatIsKilledLeavesTheProjectWhole(t *testing.T) {
 	if got := ask[crumb.Stats](p, "stats").Total; got != issues {
 		t.Errorf("%d issues after the kill, want %d", got, issues)
 	}
-	if p.cr("import-beads"); strings.Count(p.importedLogs(), "\n") != 2*issues {
+	p.cr("import-beads")
+	if strings.Count(p.importedLogs(), "\n") != 2*issues {
 		t.Error("the next import did not finish the job")
 	}
 }

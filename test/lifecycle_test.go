@@ -23,7 +23,8 @@ func TestDaemonStartsOnceAndStops(t *testing.T) {
 		t.Errorf("before the start: %+v", status)
 	}
 	p.with("CRUMBS_DAEMON=require").try("cr", "ready").mustFail(t, 1, "cr daemon start")
-	if p.cr("ready"); p.daemonStatus().Running {
+	p.cr("ready")
+	if p.daemonStatus().Running {
 		t.Error("a query started the daemon")
 	}
 	first := p.withDaemon().daemonStatus()
@@ -100,7 +101,8 @@ func TestDaemonExitsWhenItHasNothingToServe(t *testing.T) {
 			p := newProject(t)
 			d := p.spawnDaemon()
 			check(t, os.RemoveAll(path(p)))
-			if eventually(t, "the daemon exits", d.gone); !d.ProcessState.Success() || !strings.Contains(d.log.String(), reason) {
+			eventually(t, "the daemon exits", d.gone)
+			if !d.ProcessState.Success() || !strings.Contains(d.log.String(), reason) {
 				t.Errorf("%v:\n%s", d.ProcessState, &d.log)
 			}
 		})

@@ -34,7 +34,8 @@ func TestMain(m *testing.M) {
 }
 
 func buildAndRun(m *testing.M) (status int, err error) {
-	if bin, err = os.MkdirTemp("", "crumbs-bin-"); err != nil {
+	bin, err = os.MkdirTemp("", "crumbs-bin-")
+	if err != nil {
 		return 0, err
 	}
 	defer os.RemoveAll(bin)

@@ -79,7 +79,8 @@ func TestRacingWorkersShareOutTheQueue(t *testing.T) {
 		}
 	})...)
 	slices.Sort(got)
-	if slices.Sort(want); !slices.Equal(got, want) {
+	slices.Sort(want)
+	if !slices.Equal(got, want) {
 		t.Errorf("claimed %v, want each of %v once", got, want)
 	}
 }
@@ -187,7 +188,8 @@ func TestRacingEdgesCannotMakeADeadlock(t *testing.T) {
 	for range 5 {
 		pair := []string{ask[crumb.View](p, "create", "A").ID, ask[crumb.View](p, "create", "B").ID}
 		statuses := raceAll(2, func(i int) int { return way(i).try("cr", "dep", "add", pair[i], pair[1-i]).status })
-		if slices.Sort(statuses); !slices.Equal(statuses, []int{0, 1}) {
+		slices.Sort(statuses)
+		if !slices.Equal(statuses, []int{0, 1}) {
 			t.Errorf("exit statuses %v, want one edge added and one refused", statuses)
 		}
 	}

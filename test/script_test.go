@@ -70,7 +70,8 @@ func exits(ts *testscript.TestScript, negated bool, args []string) {
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		got, err = exit.ExitCode(), nil
 	}
-	if ts.Check(err); strconv.Itoa(got) != args[0] {
+	ts.Check(err)
+	if strconv.Itoa(got) != args[0] {
 		ts.Fatalf("%s exited %d, want %s", strings.Join(args[1:], " "), got, args[0])
 	}
 }

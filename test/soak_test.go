@@ -64,7 +64,8 @@ func TestSoak(t *testing.T) {
 
 	kills, random := 0, rand.New(rand.NewPCG(4, 0))
 	for half := time.Now().Add(length / 2); ; kills++ {
-		if d = s.spawnDaemon(); d.gone() {
+		d = s.spawnDaemon()
+		if d.gone() {
 			t.Fatalf("the daemon did not start: %s", &d.log)
 		}
 		if time.Now().After(half) {

@@ -309,7 +309,8 @@ func TestSocketDeclinesForAnotherBuildOrProject(t *testing.T) {
 		check(t, err)
 		client.Expect = &meta
 		_, err = rpc.Close.Call(t.Context(), client, &rpc.CloseParams{Targets: rpc.Targets{ID: "t-a"}})
-		if check(t, client.Close()); !crumb.IsKind(err, crumb.WrongDaemon) || len(p.ids("ready")) != 1 {
+		check(t, client.Close())
+		if !crumb.IsKind(err, crumb.WrongDaemon) || len(p.ids("ready")) != 1 {
 			t.Fatalf("expecting %+v: %v", meta, err)
 		}
 	}

@@ -92,7 +92,8 @@ func TestSubscriberThatNeverReadsIsDroppedAndDelaysNobody(t *testing.T) {
 
 	// Had the daemon queued for it, all would come now, and the connection would stay open.
 	backlog, err := io.ReadAll(idle)
-	if check(t, err); strings.Contains(string(backlog), fmt.Sprintf("id-%d-", rounds/2)) {
+	check(t, err)
+	if strings.Contains(string(backlog), fmt.Sprintf("id-%d-", rounds/2)) {
 		t.Errorf("the daemon kept %d bytes for a subscriber that did not read", len(backlog))
 	}
 	if sub := socketDial(t, path, rpc.Lines).subscribe(start); !sub.Reset {

@@ -24,7 +24,8 @@ func syncClones(t *testing.T, clones, issues int) (all []*project) {
 	for i := range clones {
 		root.run("git", "clone", "-q", "remote.git", "c"+strconv.Itoa(i))
 		p := root.in("c" + strconv.Itoa(i))
-		if all = append(all, p); i > 0 {
+		all = append(all, p)
+		if i > 0 {
 			continue
 		}
 		p.cr("init", "--prefix", "t")
@@ -100,7 +101,8 @@ func TestSyncRacingClaimsGetDifferentIssues(t *testing.T) {
 			t.Errorf("a claimer exited %d: %s", r.status, r.stderr)
 		}
 	}
-	if slices.Sort(won); !slices.Equal(won, []string{"t-0", "t-1", "t-2", "t-3", "t-4", "t-5"}) {
+	slices.Sort(won)
+	if !slices.Equal(won, []string{"t-0", "t-1", "t-2", "t-3", "t-4", "t-5"}) {
 		t.Errorf("the claimers won %v, want each issue once", won)
 	}
 	for _, p := range clones {

@@ -24,7 +24,8 @@ func TestDoctorFindsADaemonOfAnotherVersion(t *testing.T) {
 	p.with("CRUMBS_DAEMON=require").try("cr", "show", "t-a").mustFail(t, 1, "v0-old")
 
 	p = p.withDaemon()
-	if p.cr("show", "t-a"); p.cr("doctor") != "ok\n" {
+	p.cr("show", "t-a")
+	if p.cr("doctor") != "ok\n" {
 		t.Errorf("after the start, doctor said %q", p.cr("doctor"))
 	}
 }

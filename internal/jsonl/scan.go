@@ -123,7 +123,8 @@ func (s *Scanner) skipLine(r io.Reader, buf []byte) (io.Reader, error) {
 			s.pass(buf[:i+1])
 			return io.MultiReader(bytes.NewReader(bytes.Clone(buf[i+1:n])), r), nil
 		}
-		if s.pass(buf[:n]); err != nil {
+		s.pass(buf[:n])
+		if err != nil {
 			return r, err
 		}
 	}

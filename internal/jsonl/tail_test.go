@@ -76,7 +76,8 @@ func TestAnAppendHandsOutOnlyTheNewLines(t *testing.T) {
 	f.expect("1 {}")
 	f.expect()
 	f.write(os.O_APPEND, `{"half":`)
-	if f.expect(); string(first(f.tail.Torn())) != `{"half":` {
+	f.expect()
+	if string(first(f.tail.Torn())) != `{"half":` {
 		t.Errorf("the torn line is %q", first(f.tail.Torn()))
 	}
 	f.write(os.O_APPEND, "1}")
@@ -129,7 +130,8 @@ func TestAChecksumFindsAnEditThatCameWithAnAppend(t *testing.T) {
 	if _, err := f.read(); err != nil || !f.tail.Unchecked() || !f.tail.Checksum().Matches() {
 		t.Fatalf("a plain append: %v", err)
 	}
-	if f.write(0, `{"n":2}`); f.tail.Checksum().Matches() {
+	f.write(0, `{"n":2}`)
+	if f.tail.Checksum().Matches() {
 		t.Error("the checksum missed the edit")
 	}
 }

@@ -43,7 +43,8 @@ func (g *generator) answers() *answers {
 	}
 	slices.SortStableFunc(ready, func(a, b *issue) int { return cmp.Compare(a.priority, b.priority) })
 	for _, is := range ready {
-		if a.ready = append(a.ready, is.ID); a.next == "" && is.openChildren == 0 {
+		a.ready = append(a.ready, is.ID)
+		if a.next == "" && is.openChildren == 0 {
 			a.next = is.ID
 		}
 	}

@@ -82,7 +82,8 @@ func (bd *peer) startDaemon() (err error) {
 		return err
 	}
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline) && bd.ctx.Err() == nil; time.Sleep(100 * time.Millisecond) {
-		if bd.socket, err = dial(filepath.Join(bd.home, ".beads", "bd.sock")); err == nil {
+		bd.socket, err = dial(filepath.Join(bd.home, ".beads", "bd.sock"))
+		if err == nil {
 			_, err = bd.via(viaDaemon).send(command{bd: "info", check: has(`"mode":"daemon"`)})
 			break
 		}

@@ -35,13 +35,15 @@ type bench struct {
 
 func newBench(ctx context.Context, o options) (b *bench, err error) {
 	b = &bench{options: o, ctx: ctx}
-	if b.bin, err = filepath.Abs(o.bin); err != nil {
+	b.bin, err = filepath.Abs(o.bin)
+	if err != nil {
 		return nil, err
 	}
 	if _, err := os.Stat(b.cr()); err != nil {
 		return nil, fmt.Errorf("%w: run make build first, at the top of the checkout", err)
 	}
-	if b.dir, err = os.MkdirTemp("", "bench"); err != nil {
+	b.dir, err = os.MkdirTemp("", "bench")
+	if err != nil {
 		return nil, err
 	}
 	b.env = append(slices.DeleteFunc(os.Environ(), func(setting string) bool {
@@ -59,7 +61,8 @@ func newBench(ctx context.Context, o options) (b *bench, err error) {
 
 func (b *bench) setUp() (err error) {
 	for _, file := range []**os.File{&b.stdout, &b.stderr} {
-		if *file, err = os.CreateTemp(b.dir, "output"); err != nil {
+		*file, err = os.CreateTemp(b.dir, "output")
+		if err != nil {
 			return err
 		}
 	}
@@ -144,7 +147,8 @@ func (b *bench) run(dir string, args ...string) ([]byte, time.Duration, error) {
 // drain moves what was written to file into buf.
 func drain(file *os.File, buf []byte) ([]byte, error) {
 	size, err := file.Seek(0, io.SeekCurrent)
-	if buf = slices.Grow(buf[:0], int(size))[:size]; err != nil || size == 0 {
+	buf = slices.Grow(buf[:0], int(size))[:size]
+	if err != nil || size == 0 {
 		return buf, err
 	}
 	_, readErr := file.ReadAt(buf, 0)
@@ -156,7 +160,8 @@ func drain(file *os.File, buf []byte) ([]byte, error) {
 func (b *bench) script(dir string, lines ...[]string) (total time.Duration, err error) {
 	for _, args := range lines {
 		_, took, err := b.run(dir, args...)
-		if total += took; err != nil {
+		total += took
+		if err != nil {
 			return 0, err
 		}
 	}

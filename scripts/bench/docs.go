@@ -113,7 +113,8 @@ func markdown(table [][]string) (text string) {
 		return "Not measured.\n"
 	}
 	for i, cells := range table {
-		if text += "| " + strings.Join(cells, " | ") + " |\n"; i == 0 {
+		text += "| " + strings.Join(cells, " | ") + " |\n"
+		if i == 0 {
 			text += strings.Repeat("|---", len(cells)) + "|\n"
 		}
 	}

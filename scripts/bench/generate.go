@@ -44,7 +44,8 @@ func shapes() []shape {
 func findShape(name string, n int) (shape, error) {
 	var names []string
 	for _, s := range shapes() {
-		if s.size = cmp.Or(n, s.size); s.name == name && s.size < 20 {
+		s.size = cmp.Or(n, s.size)
+		if s.name == name && s.size < 20 {
 			return s, fmt.Errorf("a project needs at least 20 issues, not %d", n)
 		} else if s.name == name {
 			return s, nil
@@ -128,13 +129,15 @@ func (g *generator) chance(percent int) bool { return g.IntN(100) < percent }
 // add appends an issue, which with the given chance waits for the one before it.
 func (g *generator) add(kind crumb.Type, status crumb.Status, parent, before *issue, waits int) *issue {
 	is := &issue{kind: kind, status: status, parent: parent, priority: pick[crumb.Priority](g.Rand, 0, 1, 1, 2, 2, 2, 2, 3, 3, 4)}
-	if is.UID = fmt.Sprintf("%012x", g.Uint64()>>16); parent == nil {
+	is.UID = fmt.Sprintf("%012x", g.Uint64()>>16)
+	if parent == nil {
 		// A stride that shares no factor with the space visits each id once, in no visible order.
 		const space = 36 * 36 * 36 * 36 * 36
 		g.roots++
 		is.ID = prefix + "-" + strconv.FormatInt(space+g.roots*37_370_237%space, 36)[1:]
 	} else {
-		if parent.children++; status != crumb.Closed {
+		parent.children++
+		if status != crumb.Closed {
 			parent.openChildren++
 		}
 		is.ID = parent.ID + "." + strconv.Itoa(parent.children)
@@ -164,7 +167,8 @@ func (g *generator) leaf(parent, before *issue, closed, waits int) *issue {
 func (g *generator) epic() {
 	finish := func(is *issue) {
 		if is.openChildren == 0 && g.chance(97) {
-			if is.status = crumb.Closed; is.parent != nil {
+			is.status = crumb.Closed
+			if is.parent != nil {
 				is.parent.openChildren--
 			}
 		}
@@ -222,7 +226,8 @@ func (g *generator) plan(i int) story {
 		CreatedAt: g.tick(), Title: is.title, Type: is.kind, Status: crumb.Open, Priority: event.To(is.priority),
 		Description: event.To(g.text(cmp.Or(g.description, 850))),
 	}
-	if is.rare = i%(g.size/5) == 1; is.rare {
+	is.rare = i%(g.size/5) == 1
+	if is.rare {
 		f.Description.Value += " See " + rareWord + "."
 	}
 	if is.parent != nil {
@@ -263,7 +268,8 @@ func (g *generator) work(s *story) {
 	}
 	if isProbe || from == crumb.InProgress && g.chance(45) {
 		for attempt := 1; s.verdict != crumb.Approved && (attempt == 1 || s.status == crumb.Closed); attempt++ {
-			if s.verdict = crumb.NeedsChanges; s.status == crumb.Closed && g.chance(75) {
+			s.verdict = crumb.NeedsChanges
+			if s.status == crumb.Closed && g.chance(75) {
 				s.verdict = crumb.Approved
 			}
 			intent, summary := g.line(), g.text(100)

@@ -17,7 +17,8 @@ func generated(t *testing.T, s shape, seed uint64) *project {
 	t.Helper()
 	p := &project{dir: t.TempDir(), beads: s.beads}
 	var err error
-	if p.answers, err = generate(p.dir, s, seed); err != nil {
+	p.answers, err = generate(p.dir, s, seed)
+	if err != nil {
 		t.Fatal(err)
 	}
 	return p

@@ -20,7 +20,8 @@ func (b *bench) timeImport() error {
 		m, err := b.measure(40*b.budget, manyRounds, steps...)
 		for i := 0; i < len(ps) && err == nil; i++ {
 			name := ps[i].name
-			if b.add(m.row(importGoal, name, what, viaDirect, "at "+name, "cat "+name)); i > 0 && ps[i].total == 10*ps[i-1].total {
+			b.add(m.row(importGoal, name, what, viaDirect, "at "+name, "cat "+name))
+			if i > 0 && ps[i].total == 10*ps[i-1].total {
 				b.add(m.row(growthGoal, name, what, viaDirect, "at "+name, "at "+ps[i-1].name))
 			}
 		}

@@ -140,7 +140,8 @@ func (b *bench) underLoad(p *project, request, reply []byte, connect func() (*wi
 	wires := make([]*wire, connections)
 	for i := range wires {
 		var err error
-		if wires[i], err = connect(); err != nil {
+		wires[i], err = connect()
+		if err != nil {
 			return nil, err
 		}
 		defer wires[i].close()

@@ -81,7 +81,8 @@ func (b *bench) realProject(corpus, path string) (*project, error) {
 		}
 	}
 	p.answers = &answers{total: expected.Issues, ready: expected.Ready, blocked: len(expected.Blocked), probe: &issue{Ref: event.Ref{ID: first.ID}, title: first.Title}}
-	if p.dir, err = b.newRepository(); err != nil {
+	p.dir, err = b.newRepository()
+	if err != nil {
 		return nil, err
 	}
 	return p, errors.Join(os.Mkdir(filepath.Dir(beadsFile(p.dir)), 0o777), os.WriteFile(beadsFile(p.dir), data, 0o666))
@@ -167,13 +168,15 @@ func (b *bench) timeRead(p *project, v via, c command, budget time.Duration) err
 		var done func()
 		base, done = b.echoOf(v.wire)
 		defer done()
-		if goal = noGoal; v.name == viaSocket && (c.name == "show" || c.name == "phase last-verdict") {
+		goal = noGoal
+		if v.name == viaSocket && (c.name == "show" || c.name == "phase last-verdict") {
 			goal = socketGoal
 		}
 	case viaDaemon:
 		// The first answer's size decides the baseline.
 		step = step.primed()
-		if base, goal = b.emptyProgram(), smallGoal; len(b.output) > smallAnswer {
+		base, goal = b.emptyProgram(), smallGoal
+		if len(b.output) > smallAnswer {
 			base, goal = timed{viaDirect, b.crVia(viaDirect, p).step(c).run}, largeGoal
 		}
 	}

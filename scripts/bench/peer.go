@@ -101,7 +101,8 @@ func (bd *peer) compareWrites(p *project, theirWay string, ways ...string) error
 	theirs := bd.via(theirWay)
 	// The new issue has no parent, because after an import bd gives a child an id that is taken.
 	cycle := bd.chosenWrites(&answers{probe: p.probe}, theirs)
-	if ways = slices.DeleteFunc(ways, func(way string) bool { return !bd.options.via.has(way) }); len(ways) == 0 {
+	ways = slices.DeleteFunc(ways, func(way string) bool { return !bd.options.via.has(way) })
+	if len(ways) == 0 {
 		return nil
 	}
 	var steps []timed
@@ -121,7 +122,8 @@ func (bd *peer) compareWrites(p *project, theirWay string, ways ...string) error
 
 func (bd *peer) addComparison(m medians, p *project, c command, own, theirs via) {
 	r := m.row(peerGoal, p.name, c.name, own.name, own.key(c), theirs.key(c))
-	if r.Baseline = theirs.name; p.total == headlineSize && own.name == viaDaemon {
+	r.Baseline = theirs.name
+	if p.total == headlineSize && own.name == viaDaemon {
 		if c.name == "show" || c.scratch != nil {
 			r.Goal = peerShowGoal
 		} else if c.name == "ready" || c.name == "list --all" {

@@ -34,17 +34,20 @@ func (b *bench) newProject(shapeName string, size int, beads bool) (*project, er
 	if s.name != "realistic" {
 		p.name = s.name + " " + p.name
 	}
-	if p.dir, err = b.newRepository(); err != nil {
+	p.dir, err = b.newRepository()
+	if err != nil {
 		return nil, err
 	}
-	if p.answers, err = generate(p.dir, s, 1); err == nil && !p.beads {
+	p.answers, err = generate(p.dir, s, 1)
+	if err == nil && !p.beads {
 		_, _, err = b.run(p.dir, b.cr(), "init")
 	}
 	return p, err
 }
 
 func (b *bench) newRepository(flags ...string) (dir string, err error) {
-	if dir, err = os.MkdirTemp(b.dir, "project"); err == nil {
+	dir, err = os.MkdirTemp(b.dir, "project")
+	if err == nil {
 		_, _, err = b.run(dir, append([]string{"git", "init", "--quiet"}, flags...)...)
 	}
 	return dir, err

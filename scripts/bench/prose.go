@@ -54,7 +54,8 @@ func (p *prose) line() string { return pick(p.Rand, p.sentences...) }
 func (p *prose) text(size int) string {
 	var b strings.Builder
 	for size = size/2 + p.IntN(size); ; {
-		if b.WriteString(p.line()); b.Len() >= size {
+		b.WriteString(p.line())
+		if b.Len() >= size {
 			return b.String() + "."
 		}
 		b.WriteString(pick(p.Rand, ". ", ". ", ". ", ".\n\n", ":\n- ", ".\n- "))

@@ -65,7 +65,8 @@ func (b *bench) crVia(name string, p *project) via {
 	}
 	return via{name: name, has: func(command) bool { return true }, send: func(c command) (time.Duration, error) {
 		line, text := strings.CutSuffix(c.name, asText)
-		if line += " " + c.args; !text {
+		line += " " + c.args
+		if !text {
 			line += " --json"
 		}
 		return checked(c.check)(b.run(p.dir, slices.Concat(start, strings.Fields(line))...))

@@ -40,7 +40,8 @@ func (w *wire) close() {
 func (w *wire) read() error {
 	for w.reply = w.reply[:0]; ; {
 		part, err := w.lines.ReadSlice('\n')
-		if w.reply = append(w.reply, part...); !errors.Is(err, bufio.ErrBufferFull) {
+		w.reply = append(w.reply, part...)
+		if !errors.Is(err, bufio.ErrBufferFull) {
 			return err
 		}
 	}
@@ -94,7 +95,8 @@ func (b *bench) echoOf(w *wire) (step timed, done func()) {
 	var echo *wire
 	return timed{bareEcho, func() (_ time.Duration, err error) {
 		if echo == nil {
-			if echo, err = b.dialEcho(bytes.Clone(w.reply)); err != nil {
+			echo, err = b.dialEcho(bytes.Clone(w.reply))
+			if err != nil {
 				return 0, err
 			}
 		}

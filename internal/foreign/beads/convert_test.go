@@ -102,7 +102,8 @@ func TestParentsAndEdges(t *testing.T) {
 			for _, e := range n.Edges() {
 				edges = append(edges, string(e.Type)+" "+e.To.ID)
 			}
-			if slices.Sort(edges); n.Parent.ID != c.parent || strings.Join(edges, ", ") != c.edges {
+			slices.Sort(edges)
+			if n.Parent.ID != c.parent || strings.Join(edges, ", ") != c.edges {
 				t.Errorf("parent %q and edges %q, want %q and %q", n.Parent.ID, edges, c.parent, c.edges)
 			}
 		})
@@ -127,7 +128,8 @@ func TestOneIDOnSeveralLines(t *testing.T) {
 		for n := range ix.All() {
 			titles = append(titles, n.Title)
 		}
-		if slices.Sort(titles); !slices.Equal(titles, c.want) {
+		slices.Sort(titles)
+		if !slices.Equal(titles, c.want) {
 			t.Errorf("%s: got %q, want %q", name, titles, c.want)
 		}
 	}

@@ -142,7 +142,8 @@ func TestFilesImportedInTurn(t *testing.T) {
 				ours, err := os.ReadFile(one.Workspace().Log(log))
 				one.check(err)
 				theirs, err := os.ReadFile(other.Workspace().Log(log))
-				if one.check(err); string(ours) != string(theirs) {
+				one.check(err)
+				if string(ours) != string(theirs) {
 					t.Errorf("one clone wrote\n%sand another\n%s", ours, theirs)
 				}
 			}
@@ -312,7 +313,8 @@ func TestHierarchyIsFreedOnlyForWhatDoesNotFit(t *testing.T) {
 			got = *why
 		}
 		config, err := c.Workspace().LoadConfig()
-		if c.check(err); got != want || (config.Hierarchy == workspace.Free) != (want != "") {
+		c.check(err)
+		if got != want || (config.Hierarchy == workspace.Free) != (want != "") {
 			t.Errorf("%s: the hierarchy is %s because %q, want %q", types, config.Hierarchy, got, want)
 		}
 	}
@@ -335,7 +337,8 @@ func TestARefusedImportLeavesTheHierarchyStrict(t *testing.T) {
 		t.Fatal("the import was not refused")
 	}
 	config, err := ws.LoadConfig()
-	if c.check(err); config.Hierarchy == workspace.Free {
+	c.check(err)
+	if config.Hierarchy == workspace.Free {
 		t.Error("the hierarchy was freed")
 	}
 }

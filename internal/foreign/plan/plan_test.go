@@ -143,7 +143,8 @@ func FuzzPlan(f *testing.F) {
 			if err != nil {
 				continue
 			}
-			if p.take(text); p.Size() < len(plan.items) || slices.ContainsFunc(p.inOrder(), (*index.Node).Contested) {
+			p.take(text)
+			if p.Size() < len(plan.items) || slices.ContainsFunc(p.inOrder(), (*index.Node).Contested) {
 				t.Fatalf("%d items gave the issues %v", len(plan.items), index.IDs(p.inOrder()))
 			}
 			if added := p.take(text); added != 0 {

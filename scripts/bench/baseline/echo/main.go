@@ -12,7 +12,8 @@ func main() {
 	listener, err := net.FileListener(os.NewFile(3, "listener"))
 	for err == nil {
 		var conn net.Conn
-		if conn, err = listener.Accept(); err == nil {
+		conn, err = listener.Accept()
+		if err == nil {
 			go serve(conn)
 		}
 	}

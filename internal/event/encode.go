@@ -182,12 +182,11 @@ func (b *Batch) AddLine(log Log, line []byte) { b[log] = append(append(b[log], l
 // Add encodes e. An event that has no id gets a hash of its content, so that
 // every clone which converts the same source writes the same line.
 func (b *Batch) Add(e Event) error {
-	const blank = "0000000000000000"
 	hashed := *e.id() == ""
 	if hashed {
-		*e.id() = blank
+		*e.id() = blankID
 		if e.Log() == Phases {
-			*e.id() = PhasePrefix + blank
+			*e.id() = PhasePrefix + blankID
 		}
 		defer func() { *e.id() = "" }()
 	}
@@ -200,7 +199,7 @@ func (b *Batch) Add(e Event) error {
 		return crumb.Errorf(crumb.Invalid, "the event %v", err)
 	}
 	if hashed {
-		before, _, _ := bytes.Cut(line, []byte(blank)) // the id is the first value on the line
+		before, _, _ := bytes.Cut(line, []byte(blankID)) // the id is the first value on the line
 		copy(line[len(before):], hashID(codec.Shared(line)))
 	}
 	b[e.Log()] = buf.Bytes()

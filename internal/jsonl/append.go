@@ -84,7 +84,7 @@ func prepare(f *os.File, lines []byte, several bool) (write func() error, err er
 		if err := f.Sync(); err != nil || info.Size() > 0 {
 			return err
 		}
-		return syncDir(filepath.Dir(f.Name()))
+		return SyncDir(filepath.Dir(f.Name()))
 	}, reserve(f, info.Size(), int64(len(lines)))
 }
 
@@ -95,7 +95,8 @@ func Writable(path string) bool {
 	return err == nil && f.Close() == nil
 }
 
-func syncDir(path string) error {
+// SyncDir makes the names in a folder durable.
+func SyncDir(path string) error {
 	dir, err := open(path, os.O_RDONLY)
 	if err != nil {
 		return err

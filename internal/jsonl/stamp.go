@@ -9,6 +9,7 @@ package jsonl
 import (
 	"errors"
 	"io/fs"
+	"slices"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -85,10 +86,5 @@ func NoteAll(paths ...string) Sentries {
 
 // Fresh reports whether there are files, and all are surely as they were.
 func (all Sentries) Fresh() bool {
-	for i := range all {
-		if !all[i].Fresh() {
-			return false
-		}
-	}
-	return len(all) > 0
+	return len(all) > 0 && !slices.ContainsFunc(all, func(s Sentry) bool { return !s.Fresh() })
 }

@@ -55,15 +55,17 @@ func (t *Tail) Fresh() bool {
 	if err != nil || stamp != t.stamp || t.proven {
 		return err == nil && stamp == t.stamp
 	}
-	if !t.appended || stamp.Size != t.offset || stamp.provenAt(time.Now()) {
-		return false
-	}
-	f, err := open(t.Path, os.O_RDONLY)
+	return t.appended && stamp.Size == t.offset && !stamp.provenAt(time.Now()) && passes(t.Path, t.checkEnd)
+}
+
+// passes reports whether the file at path can be opened, and check finds nothing wrong with it.
+func passes(path string, check func(*os.File) error) bool {
+	f, err := open(path, os.O_RDONLY)
 	if err != nil {
 		return false
 	}
 	defer f.Close()
-	return t.checkEnd(f) == nil
+	return check(f) == nil
 }
 
 // Read passes the lines added since the last call to use. It returns
@@ -180,14 +182,7 @@ func (t *Tail) Checksum() Checksum { return Checksum{t.Path, t.offset, t.sum.Sum
 func (t *Tail) Unchecked() bool { return t.appended && t.offset > window }
 
 // Matches reports whether the file still begins with those bytes.
-func (c Checksum) Matches() bool {
-	f, err := open(c.path, os.O_RDONLY)
-	if err != nil {
-		return c.offset == 0
-	}
-	defer f.Close()
-	return c.check(f) == nil
-}
+func (c Checksum) Matches() bool { return c.offset == 0 || passes(c.path, c.check) }
 
 func (c Checksum) check(f *os.File) error {
 	if c.offset == 0 {

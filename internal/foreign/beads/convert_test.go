@@ -184,7 +184,7 @@ func TestNoOptionalValueCostsTheIssue(t *testing.T) {
 		return keys
 	}
 	for shape, keys := range map[string][]string{
-		`%s`: keys(record{}), `"comments":[{%s}]`: keys(comment{}), `"dependencies":[{%s}]`: append(keys(dependencyFields{}), "id", "dependency_type"),
+		`%s`: keys(record{}), `"comments":[{%s}]`: keys(comment{}), `"dependencies":[{%s}]`: append(keys(dependency{}), "id", "dependency_type"),
 	} {
 		for _, key := range keys {
 			for _, value := range []string{`null`, `true`, `-1.5`, `1e99`, `"?"`, `[]`, `[[1],{"a":{}},null]`, `{"a":[1]}`, `{"name":{"a":1}}`} {
@@ -307,9 +307,9 @@ func TestRetryContext(t *testing.T) {
 		}
 	}
 	for context, cause := range map[string]string{`{"task_id":"z"}`: `task_id "z"`, `{`: "not JSON", `{}`: "2 issues are in progress"} {
-		_, conversion := load(t, issues+`{"id":"c","title":"C","status":"in_progress"}`, path, context)
-		if err := conversion.RetryError; err == nil || !strings.Contains(err.Error(), cause) || conversion.Issues != 3 {
-			t.Errorf("%s: %d issues, and the error %v", context, conversion.Issues, err)
+		ix, conversion := load(t, issues+`{"id":"c","title":"C","status":"in_progress"}`, path, context)
+		if err := conversion.RetryError; err == nil || !strings.Contains(err.Error(), cause) || ix.Size() != 3 {
+			t.Errorf("%s: %d issues, and the error %v", context, ix.Size(), err)
 		}
 	}
 }

@@ -78,9 +78,9 @@ type Conversion struct {
 	// Dropped are the uids of the issues whose earlier events no longer apply.
 	Dropped []string
 	Batches []event.Batch
-	// Issues and NotIssues count all that the file holds.
-	Issues, NotIssues int
-	Damage            []jsonl.Damage
+	// NotIssues counts the file's other records.
+	NotIssues int
+	Damage    []jsonl.Damage
 	// RetryError says why the retry context was left out. It reads on from "a file that".
 	RetryError error
 }
@@ -89,18 +89,9 @@ func (f *File) convert(entries []*entry, ns names) *Conversion {
 	out := f.found
 	out.Damage = slices.Clone(out.Damage)
 	for _, part := range parallel.Chunks(entries, 64, ns.convertEntries) {
-		out.Batches, out.Damage = append(out.Batches, part.batch), append(out.Damage, part.damage...)
+		out.Batches, out.Damage = append(out.Batches, part.Batches...), append(out.Damage, part.Damage...)
 	}
 	return &out
-}
-
-// Convert reads the source as it is now.
-func (c *Converter) Convert(src Source) (*Conversion, error) {
-	file, err := c.open(src)
-	if err != nil {
-		return nil, err
-	}
-	return c.changes(file), nil
 }
 
 func (c *Converter) open(src Source) (*File, error) {
@@ -113,26 +104,26 @@ func (c *Converter) open(src Source) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.read(codec.Text(f), info.Size(), src.Retry)
-}
-
-func (c *Converter) read(r io.Reader, size int64, retryPath string) (*File, error) {
-	r, err := asLines(r)
+	r, err := asLines(codec.Text(f))
 	if err != nil {
 		return nil, err
 	}
-	f := new(File)
-	entries, err := c.scan(r, size, &f.found)
+	file := new(File)
+	entries, err := c.scan(r, info.Size(), &file.found)
 	if err != nil {
 		return nil, err
 	}
-	f.issues, f.byID = choose(entries)
-	f.found.Issues, f.found.RetryError = len(f.issues), attachRetry(retryPath, f.issues)
-	return f, nil
+	file.issues, file.byID = choose(entries)
+	file.found.RetryError = attachRetry(src.Retry, file.issues)
+	return file, nil
 }
 
-// changes converts the issues whose events would not come out as they did last time.
-func (c *Converter) changes(f *File) *Conversion {
+// Convert reads the source as it is now, and converts the issues whose events would not come out as they did last time.
+func (c *Converter) Convert(src Source) (*Conversion, error) {
+	f, err := c.open(src)
+	if err != nil {
+		return nil, err
+	}
 	var (
 		changed []*entry
 		dropped []string
@@ -157,7 +148,7 @@ func (c *Converter) changes(f *File) *Conversion {
 	c.current = current
 	out := f.convert(changed, ns)
 	out.Dropped = dropped
-	return out
+	return out, nil
 }
 
 type scanned struct {
@@ -299,25 +290,21 @@ func attachRetry(path string, issues []*entry) error {
 
 var writers = sync.Pool{New: func() any { return new(writer) }}
 
-type converted struct {
-	batch  event.Batch
-	damage []jsonl.Damage
-}
-
-func (ns names) convertEntries(entries []*entry) (part converted) {
+func (ns names) convertEntries(entries []*entry) Conversion {
+	part := Conversion{Batches: make([]event.Batch, 1)}
 	w := writers.Get().(*writer)
 	defer writers.Put(w)
 	for _, e := range entries {
 		e.parse()
 		if err := e.convert(ns, w); err != nil {
-			part.damage = append(part.damage, jsonl.Damage{
-				Number: e.number, Line: string(bytes.Clone(e.line)), Cause: fmt.Errorf("cannot be converted: %w", err),
+			part.Damage = append(part.Damage, jsonl.Damage{
+				Number: e.number, Line: string(e.line), Cause: fmt.Errorf("cannot be converted: %w", err),
 			})
 		}
 		e.record = nil
 	}
 	for log, lines := range w.batch {
-		part.batch[log], w.batch[log] = bytes.Clone(lines), lines[:0]
+		part.Batches[0][log], w.batch[log] = bytes.Clone(lines), lines[:0]
 	}
 	return part
 }

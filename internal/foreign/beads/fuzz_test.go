@@ -2,6 +2,7 @@ package beads
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,17 +24,11 @@ func FuzzConvert(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
-	convert := func(t *testing.T, file string) *Conversion {
-		read, err := new(Converter).read(strings.NewReader(file), int64(len(file)), "")
-		if err != nil {
-			t.Fatal(err)
-		}
-		return new(Converter).changes(read)
-	}
 	f.Fuzz(func(t *testing.T, file string) {
 		var exported strings.Builder
 		issues := 0
-		for n := range indexOf(t, convert(t, file)).All() {
+		ix, _ := load(t, file)
+		for n := range ix.All() {
 			line := Export(n, new(present.View(n, nil)), func() []crumb.PhaseRecord { return present.PhaseHistory(n) })
 			if !json.Valid(line) {
 				t.Fatalf("the export is not JSON: %s", line)
@@ -41,8 +36,9 @@ func FuzzConvert(f *testing.F) {
 			exported.WriteString(string(line) + "\n")
 			issues++
 		}
-		if back := convert(t, exported.String()); back.Issues != issues {
-			t.Fatalf("%d issues came back, of %d: %s%v", back.Issues, issues, &exported, back.Damage)
+		ix, back := load(t, exported.String())
+		if got := len(slices.Collect(ix.All())); got != issues {
+			t.Fatalf("%d issues came back, of %d: %s%v", got, issues, &exported, back.Damage)
 		}
 	})
 }

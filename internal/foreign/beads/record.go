@@ -76,11 +76,6 @@ func (l *list) UnmarshalJSON(data []byte) error {
 }
 
 type dependency struct {
-	dependencyFields
-	at event.Time
-}
-
-type dependencyFields struct {
 	IssueID     name       `json:"issue_id"`
 	DependsOnID name       `json:"depends_on_id"`
 	Type        string     `json:"type"`
@@ -88,6 +83,8 @@ type dependencyFields struct {
 	CreatedBy   string     `json:"created_by"`
 	Metadata    codec.Raw  `json:"metadata"`
 	Rest        codec.Rest `json:",embed"`
+
+	at event.Time
 }
 
 // UnmarshalJSON accepts a bare id too, and the shape that bd show prints.
@@ -95,7 +92,8 @@ func (d *dependency) UnmarshalJSON(data []byte) error {
 	if data[0] != '{' {
 		return d.DependsOnID.UnmarshalJSON(data)
 	}
-	if err := codec.UnmarshalKeeping(data, &d.dependencyFields); err != nil || d.DependsOnID != "" {
+	type plain dependency // has no UnmarshalJSON
+	if err := codec.UnmarshalKeeping(data, (*plain)(d)); err != nil || d.DependsOnID != "" {
 		return err
 	}
 	var shown struct {
@@ -165,7 +163,7 @@ func (r *record) check() {
 		r.fields.EstimatedMinutes = new(int(minutes))
 	}
 	for _, id := range r.DependsOn {
-		r.Dependencies = append(r.Dependencies, dependency{dependencyFields: dependencyFields{DependsOnID: name(id)}})
+		r.Dependencies = append(r.Dependencies, dependency{DependsOnID: name(id)})
 	}
 	r.Dependencies = slices.DeleteFunc(r.Dependencies, func(d dependency) bool {
 		if d.DependsOnID == "" {

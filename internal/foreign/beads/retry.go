@@ -66,21 +66,5 @@ func readRetry(path string) (*retryContext, error) {
 
 func severityOf(s string) string {
 	s = strings.ToLower(strings.TrimSpace(s))
-	switch s {
-	case "p0", "p1":
-		return "critical"
-	case "p2":
-		return "major"
-	case "p3":
-		return "minor"
-	case "p4":
-		return "nit"
-	}
-	return s
-}
-
-func (c *retryContext) record(issue event.Ref) *event.PhaseEvent {
-	return &event.PhaseEvent{
-		IssueID: issue.ID, IssueUID: issue.UID, Phase: crumb.Serve, Status: crumb.Completed, Attempt: int(c.Attempt), Payload: c.payload,
-	}
+	return cmp.Or(map[string]string{"p0": "critical", "p1": "critical", "p2": "major", "p3": "minor", "p4": "nit"}[s], s)
 }

@@ -65,12 +65,7 @@ func create(ws *workspace.Workspace, config workspace.Config, lines event.Batch)
 	} else if err != nil {
 		return false, err
 	}
-	root, err := os.Open(ws.Root)
-	if err != nil {
-		return true, err
-	}
-	defer root.Close()
-	if err := errors.Join(root.Sync(), lock.Unlock()); err != nil {
+	if err := errors.Join(jsonl.SyncDir(ws.Root), lock.Unlock()); err != nil {
 		return true, err
 	}
 	return true, ws.Create(config) // adds the spare, and what belongs in the git directory

@@ -1,6 +1,7 @@
 package yamldoc
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -111,16 +112,17 @@ func (v *Value) appendJSON(out []byte) []byte {
 		return appendString(out, v.Text)
 	case List:
 		out = append(out, '[')
-		for i, item := range v.Items {
-			out = item.appendJSON(comma(out, i))
+		for _, item := range v.Items {
+			out = append(item.appendJSON(out), ',')
 		}
-		return append(out, ']')
+		return append(bytes.TrimSuffix(out, []byte(",")), ']')
 	case Map:
 		out = append(out, '{')
-		for i, field := range v.Fields {
-			out = field.Value.appendJSON(append(appendString(comma(out, i), field.Key), ':'))
+		for _, field := range v.Fields {
+			out = append(appendString(out, field.Key), ':')
+			out = append(field.Value.appendJSON(out), ',')
 		}
-		return append(out, '}')
+		return append(bytes.TrimSuffix(out, []byte(",")), '}')
 	default:
 		return append(out, "null"...)
 	}
@@ -129,13 +131,6 @@ func (v *Value) appendJSON(out []byte) []byte {
 // isJSONLiteral is false for YAML's own spellings, such as 0x1F, 007 and .inf.
 func isJSONLiteral(text string) bool {
 	return text == "true" || text == "false" || strings.Trim(text, "-.0123456789") == "" && codec.Check([]byte(text)) == nil
-}
-
-func comma(out []byte, position int) []byte {
-	if position > 0 {
-		return append(out, ',')
-	}
-	return out
 }
 
 func appendString(out []byte, s string) []byte {

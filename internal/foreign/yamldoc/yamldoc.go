@@ -138,10 +138,12 @@ func (b *builder) build(n *yaml.Node, depth int) (v *Value, err error) {
 		if v == nil {
 			return nil, &Error{n.Line, "has an alias inside the value that it stands for"}
 		}
-	} else if v, err = b.fill(n, depth); err != nil {
-		return nil, err
+	} else {
+		v, err = b.fill(n, depth)
 	}
 	switch {
+	case err != nil:
+		return nil, err
 	case depth+v.height > codec.MaxDepth:
 		return nil, &Error{n.Line, codec.ErrTooDeep.Error()}
 	case v.size > codec.MaxBytes:

@@ -40,6 +40,14 @@ linters:
             - { pkg: github.com/crumbs-tracker/crumbs/internal/service, desc: "cli only parses, calls the client and prints" }
             - { pkg: github.com/crumbs-tracker/crumbs/internal/store, desc: "cli only parses, calls the client and prints" }
             - { pkg: github.com/crumbs-tracker/crumbs/internal/index, desc: "cli only parses, calls the client and prints" }
+        shim:
+          files: ["**/internal/cli/bd/**", "!$test"]
+          deny:
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/cli$, desc: the shim is handed what it needs of cr }
+        cli-parts:
+          files: ["**/internal/cli/cmdline/**", "**/internal/cli/render/**", "!$test"]
+          deny:
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/cli, desc: parsing and drawing know no command and call nobody }
         server:
           files: ["**/internal/server/**", "!$test"]
           deny:
@@ -53,6 +61,10 @@ linters:
             - { pkg: github.com/crumbs-tracker/crumbs/internal/cli$, desc: the client prints nothing and serves nobody }
             - { pkg: github.com/crumbs-tracker/crumbs/internal/cli/, desc: the client prints nothing and serves nobody }
             - { pkg: github.com/crumbs-tracker/crumbs/internal/server, desc: the client prints nothing and serves nobody }
+        signals:
+          files: ["**/internal/client/**", "!**/internal/client/shell/supervisor.go", "!$test"]
+          deny:
+            - { pkg: os/signal, desc: signals are for the program that uses the client }
         service:
           files: ["**/internal/service/**", "!$test"]
           deny:
@@ -60,6 +72,11 @@ linters:
             - { pkg: github.com/crumbs-tracker/crumbs/internal/cli/, desc: the service does not know how it is reached }
             - { pkg: github.com/crumbs-tracker/crumbs/internal/server, desc: the service does not know how it is reached }
             - { pkg: github.com/crumbs-tracker/crumbs/internal/client, desc: the service does not know how it is reached }
+        service-parts:
+          files: ["**/internal/service/present/**", "**/internal/service/prompt/**", "**/internal/service/audit/**", "**/internal/service/diagram/**", "!$test"]
+          deny:
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/store, desc: the service hands these what it has read }
+            - { pkg: github.com/crumbs-tracker/crumbs/pkg/rpc, desc: the service hands these what it has read }
         foreign:
           files: ["**/internal/foreign/**", "!$test"]
           deny:
@@ -103,6 +120,7 @@ linters:
             - github.com/crumbs-tracker/crumbs/internal/event
             - github.com/crumbs-tracker/crumbs/internal/jsonl
             - github.com/crumbs-tracker/crumbs/internal/union
+            - github.com/crumbs-tracker/crumbs/internal/workflow
             - github.com/crumbs-tracker/crumbs/internal/workspace
           deny:
             - { pkg: github.com/crumbs-tracker/crumbs, desc: "these know files, and nothing of the index" }
@@ -121,6 +139,13 @@ linters:
             - github.com/crumbs-tracker/crumbs/internal/jsonl
           deny:
             - { pkg: github.com/crumbs-tracker/crumbs, desc: the engine knows no workspace and no API }
+        workflow:
+          files: ["**/internal/workflow/**", "!$test"]
+          list-mode: strict
+          allow:
+            - $gostd
+            - go.yaml.in/yaml/v3
+            - github.com/crumbs-tracker/crumbs/pkg/crumb
         base:
           files: ["**/internal/codec/**", "**/internal/parallel/**", "**/internal/memory/**", "**/internal/request/**", "**/internal/build/**", "**/pkg/crumb/**", "!$test"]
           list-mode: lax

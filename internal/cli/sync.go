@@ -24,6 +24,9 @@ func (c *syncCmd) run(ctx context.Context, a *app) error {
 	result, err := a.client().Sync(ctx, c.Remote)
 	return a.answer(result, err, func() {
 		a.route(result.Route, "received %s, sent %d", render.Count(result.Received, "event"), result.Sent)
+		if result.Rewritten {
+			a.out.Line("rewrote the branch's history without the erased text")
+		}
 		for _, upset := range result.Upsets() {
 			a.out.Line("%s", upset)
 		}

@@ -177,7 +177,8 @@ func outOfReach(storage workspace.Storage) []string {
 	places := []string{
 		"files that were imported or exported",
 		"the titles and messages of commits",
-		"edits that other clones have not sent yet",
+		"edits that this clone has not received yet: sync first, and erase again",
+		"git's stashes, if git stash --all took the logs",
 		"clones that never sync again",
 		"git's unreachable objects, until git gc --prune=now",
 		"the host's caches and backups, and any remote that this clone no longer syncs with",

@@ -151,7 +151,7 @@ func (c *clone) useMark(m mark) (err error) {
 	if m.Commit != "" {
 		c.mark = m
 	}
-	if err == nil && c.mark.Erasures {
+	if err == nil && c.mark.Commit != "" && *c.mark.Erasures {
 		c.erasures, err = c.store.Erasures()
 	}
 	return err

@@ -1,11 +1,30 @@
 package gitsync
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 )
+
+// discardedKey is the git setting that lists the ids of discarded trackers, with "" for one that had none.
+// The remote still has their branch, and the next tracker must not take it for its own.
+const discardedKey = "crumbs.discarded"
+
+func (c *clone) discarded(tracker string) bool {
+	return slices.Contains(c.settings[discardedKey], tracker)
+}
+
+func (c *clone) noteDiscarded(ctx context.Context, tracker string) error {
+	if c.discarded(tracker) {
+		return nil
+	}
+	c.settings[discardedKey] = append(c.settings[discardedKey], tracker)
+	_, err := c.git.run(ctx, nil, "config", "--local", "--add", "--", discardedKey, tracker)
+	return err
+}
 
 // Discard removes this clone's copies of the tracker's branch, from which its
 // issues would come back. It changes no remote.
@@ -39,7 +58,7 @@ func Discard(ctx context.Context, st *store.Store) error {
 			}
 		}
 	}
-	return nil
+	return cmp.Or(c.noteDiscarded(ctx, cmp.Or(c.last.Tracker, config.Tracker)), c.noteDiscarded(ctx, config.Tracker))
 }
 
 func (c *clone) dropIfOurs(ctx context.Context, ref string) error {
@@ -55,5 +74,5 @@ func (c *clone) dropIfOurs(ctx context.Context, ref string) error {
 	if err != nil || !c.isOurs(ctx, d) {
 		return err
 	}
-	return c.dropRef(ctx, ref, commit)
+	return cmp.Or(c.noteDiscarded(ctx, c.config.Tracker), c.noteDiscarded(ctx, s.label.Tracker), c.dropRef(ctx, ref, commit))
 }

@@ -54,11 +54,16 @@ func (c *clone) writeLabel(ctx context.Context, stream *bytes.Buffer, base *snap
 func (c *clone) isOurs(ctx context.Context, d *difference) bool {
 	l, configured := d.label, exists(c.ws.ConfigPath()) || c.ws.HasSpare()
 	switch {
-	case d.commit == "" || d.code || d.related:
+	case d.commit == "" || d.code:
+		return true
+	case c.discarded(l.Tracker) && !c.discarded(c.config.Tracker):
+		return false
+	case d.related:
 		return true
 	case l.Tracker == "":
-		// Nothing on this branch says whose it is but its ids.
-		return bytes.Contains(d.incoming[event.Issues], []byte(`"id":"`+c.config.Prefix+"-")) || c.config.Tracker == "" && c.ws.Folder() == "" && Empty(c.ws)
+		// Nothing on this branch says whose it is but its ids. A clone that has yet to get its issues has none to compare.
+		return bytes.Contains(d.incoming[event.Issues], []byte(`"id":"`+c.config.Prefix+"-")) ||
+			c.config.Tracker == "" && c.ws.Folder() == "" && (Empty(c.ws) || exists(unseededPath(c.ws)))
 	case l.Tracker == c.config.Tracker || l.Tracker == c.last.Tracker:
 		return true
 	case l.Folder != c.ws.Folder() || configured && l.Prefix != c.config.Prefix:

@@ -2,15 +2,19 @@ package gitsync
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/crumbs-tracker/crumbs/internal/request"
 	"github.com/crumbs-tracker/crumbs/internal/store"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
 // inTurn is withClone, once this clone's other syncs are done: they would only
@@ -26,7 +30,10 @@ func inTurn(ctx context.Context, st *store.Store, options Options, use func(*clo
 			c.say("Waiting for another sync in this clone")
 			_, err = lock.TryLockContext(ctx, 10*time.Millisecond)
 		}
-		if err != nil {
+		if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
+			return crumb.Errorf(crumb.Failure, "cannot sync: this process may not write in the git directory %s (%v)", c.ws.GitDir, err).
+				WithHint("nothing is lost: sync as its owner, or from outside the sandbox")
+		} else if err != nil {
 			return fmt.Errorf("cannot sync: %w", err)
 		}
 		for _, ref := range []string{c.localRef(), c.sharedRef()} {

@@ -24,10 +24,14 @@ type mark struct {
 	Logs   [event.LogCount]prefix `json:"logs"`
 
 	// Erasures is whether those lines have any, which saves most syncs the search for them.
-	Erasures bool `json:"erasures,omitempty"`
+	// A mark that does not say was made with no regard to them, and may cover erased text.
+	Erasures *bool `json:"erasures"`
 	// sums have taken in the prefixes, so that a longer one costs only its new bytes.
 	sums [event.LogCount]xxh3.Hasher
 }
+
+// unrecorded reports whether the mark is of a sync that kept no record of erasures, or of its destination.
+func (m mark) unrecorded() bool { return m.Commit != "" && m.Erasures == nil }
 
 // prefix is the start of a log.
 type prefix struct {
@@ -49,8 +53,8 @@ func readMark(ws *workspace.Workspace) (m mark) {
 // loadMark returns the last mark if the logs still begin as it says, and else the zero one.
 func loadMark(ws *workspace.Workspace) mark {
 	m := readMark(ws)
-	if m.Commit == "" {
-		return m
+	if m.Commit == "" || m.unrecorded() {
+		return mark{}
 	}
 	buf := make([]byte, 128<<10)
 	for log := range event.LogCount {
@@ -70,7 +74,7 @@ func (c *clone) saveMark(d *difference) {
 	if !d.outgoing.Empty() || len(d.exposed) > 0 {
 		return
 	}
-	data, err := codec.Marshal(&mark{Commit: d.commit, Logs: d.read, Erasures: !c.erasures.Empty()})
+	data, err := codec.Marshal(&mark{Commit: d.commit, Logs: d.read, Erasures: new(!c.erasures.Empty())})
 	if err == nil && c.ws.MakePrivate() == nil {
 		_ = os.WriteFile(markPath(c.ws), data, 0o666)
 	}

@@ -40,6 +40,8 @@ type Result struct {
 	Sent       int         `json:"sent"`
 	Collisions []Collision `json:"collisions"`
 	LostClaims []LostClaim `json:"lost_claims"`
+	// Rewritten is whether the branch's history was replaced, to take erased text out of it.
+	Rewritten bool `json:"rewritten"`
 }
 
 // Collision is an id that has come to be contested, and the ids that its issues go by now.

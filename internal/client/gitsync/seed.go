@@ -63,6 +63,10 @@ func Seed(ctx context.Context, st *store.Store) error {
 	c, err := openClone(ctx, st, config, Options{})
 	if err == nil {
 		defer c.close()
+		if c.discarded(config.Tracker) && !exists(ws.Dir()) && !ws.HasSpare() {
+			return crumb.Errorf(crumb.NoProject, "the tracker that %s names was discarded from this clone", ws.ConfigPath()).
+				WithHint("start another with cr init in %s, or get this one back with: cr sync", ws.Root)
+		}
 		copies, err = c.seeds(ctx)
 	}
 	switch {
@@ -75,15 +79,15 @@ func Seed(ctx context.Context, st *store.Store) error {
 	case unseen(ws):
 		setUnseeded(ws)
 	}
+	if s, _ := c.at(c.sharedRef()); slices.Contains(copies, s) {
+		_ = c.noteSource(s) // in a git directory that is read-only, no sync can follow either
+	}
 	for _, s := range copies {
 		d, err := c.receive(ctx, s)
 		if err != nil {
 			return err
 		}
 		c.saveMark(d)
-	}
-	if s, _ := c.at(c.sharedRef()); slices.Contains(copies, s) {
-		_ = c.remember(s) // in a git directory that is read-only, no sync can follow either
 	}
 	setSeeded(ws)
 	return nil

@@ -94,6 +94,7 @@ func (c *clone) begin(ctx context.Context) (*snapshot, error) {
 	if err = cmp.Or(err, c.checkPushAddress(ctx)); err != nil {
 		return nil, err
 	}
+	shared, _ := c.at(c.sharedRef()) // known has read it
 	var (
 		local    sync.WaitGroup
 		last     mark
@@ -109,23 +110,28 @@ func (c *clone) begin(ctx context.Context) (*snapshot, error) {
 		return nil, err
 	}
 	for _, s := range earlier {
-		if err := c.take(ctx, s, tip); err != nil {
+		if err := c.take(ctx, s, tip, s == shared); err != nil {
 			return nil, err
 		}
 	}
 	if fetchErr != nil {
 		return nil, fetchErr
 	}
-	return tip, nil
+	return tip, c.checkSource(ctx, tip)
 }
 
 // take absorbs what an earlier copy of the branch has and the logs lack, unless
 // it is another tracker's. Once there is a remote, a local branch then goes: git push --all would publish it.
-func (c *clone) take(ctx context.Context, s, tip *snapshot) error {
+func (c *clone) take(ctx context.Context, s, tip *snapshot, shared bool) error {
 	if s != tip && s.commit != c.mark.Commit {
 		d, err := c.compare(s)
 		if err != nil || !c.isOurs(ctx, d) {
 			return err
+		}
+		if shared {
+			if err := c.noteSource(s); err != nil {
+				return err
+			}
 		}
 		if err := c.absorb(ctx, d); err != nil {
 			return err
@@ -209,7 +215,7 @@ func (c *clone) exchange(ctx context.Context, tip *snapshot, propose func(contex
 		}
 		pushErr = c.push(ctx, commit, tip.commit, rewrite)
 		if pushErr == nil {
-			return c.won(ctx, commit, d.read, count(lines), proposal)
+			return c.won(ctx, commit, d.read, count(lines), proposal, rewrite)
 		} else if c.remote == "" {
 			return pushErr
 		}
@@ -223,7 +229,7 @@ func (c *clone) exchange(ctx context.Context, tip *snapshot, propose func(contex
 			return crumb.Errorf(crumb.Failure, "cannot tell whether the push of %s reached %s:\n%v\n%v", c.branch, c.remote, pushErr, err).
 				WithHint("nothing is lost: run cr sync, which finds out, when %s can be reached", c.remote)
 		case next.commit == commit:
-			return c.won(ctx, commit, d.read, count(lines), proposal)
+			return c.won(ctx, commit, d.read, count(lines), proposal, rewrite)
 		case next != tip:
 			tip = next
 		case strings.Contains(pushErr.Error(), "cannot lock ref"):
@@ -251,6 +257,9 @@ func (c *clone) prepare(ctx context.Context, tip *snapshot) (d *difference, rewr
 	if err := cmp.Or(c.remember(tip), c.checkNoneReturned(d)); err != nil {
 		return nil, false, err
 	}
+	if d.sendsErasure && c.result.Received > 0 {
+		c.warn(ctx, crumb.Warning{Message: "events have arrived since this clone erased text, and they may have it too", Hint: "erase it again, and then run: cr sync"})
+	}
 	rewrite, err = c.mustRewrite(ctx, d)
 	return d, rewrite, err
 }
@@ -267,8 +276,9 @@ func (c *clone) pushFailure(cause error, rewrite, proposed bool) error {
 }
 
 // won finishes after a push of commit, which holds the given prefixes of the logs and the proposal.
-func (c *clone) won(ctx context.Context, commit string, read [event.LogCount]prefix, sent int, proposal event.Batch) error {
+func (c *clone) won(ctx context.Context, commit string, read [event.LogCount]prefix, sent int, proposal event.Batch, rewritten bool) error {
 	c.result.Sent += sent
+	c.result.Rewritten = rewritten
 	s, err := c.snapshot(commit)
 	if err != nil {
 		return err

@@ -95,10 +95,12 @@ func (k *Keeper) pair(log event.Log) pair {
 	return p
 }
 
-// InFlux reports whether a log has newly parted from its spare, which git or rm may be in the middle of.
+// InFlux reports whether gathering would add or remove files where git or rm may be at work:
+// a log has newly parted from its spare, or the spare is to leave the store's folder after git init.
 func (k *Keeper) InFlux() bool {
 	for log := range event.LogCount {
-		if p := k.pair(log); p != k.gathered[log] && ((p.log == 0) != (p.spare == 0) || k.ws.Detoured(log)) {
+		p := k.pair(log)
+		if p != k.gathered[log] && ((p.log == 0) != (p.spare == 0) || k.ws.Detoured(log) || p.log == p.spare && k.needsWork(log, p)) {
 			return true
 		}
 	}

@@ -40,6 +40,33 @@ func TestTheWatcherDoesNotUndoARemovalInProgress(t *testing.T) {
 	}
 }
 
+// What the watcher adds or removes in the store's folder can trip a git clean that follows git init, or another git clean.
+func TestTheWatcherLeavesTheStoresFolderToTheNextQuery(t *testing.T) {
+	root := t.TempDir()
+	outside := &workspace.Workspace{Root: root, Tree: root}
+	ws := &workspace.Workspace{Root: root, Tree: root, GitDir: filepath.Join(root, ".git")}
+	f := fixture{t, Open(ws, time.Now)}
+	defer f.Close()
+	f.check(outside.Create(outside.DefaultConfig()))
+	f.write(issuesLog, os.O_APPEND, issue("a", "one"))
+	f.check(os.Mkdir(ws.GitDir, 0o777))
+	stays := func(name string) bool {
+		(&watcher{Store: f.Store, missingSince: time.Now().Add(-time.Hour)}).look()
+		_, err := os.Stat(f.path(name))
+		return err == nil
+	}
+	if !stays(".crumbs/local") {
+		t.Error("the watcher removed the shelter")
+	}
+	f.check(os.Remove(f.path(issuesLog)))
+	if stays(issuesLog) {
+		t.Error("the watcher put the log back")
+	}
+	if f.expect("one"); !stays(issuesLog) || stays(".crumbs/local") {
+		t.Error("a query did not put the log back and remove the shelter")
+	}
+}
+
 func TestAppendsAvoidASpareThatCannotBeOpened(t *testing.T) {
 	f := withSpare(t)
 	ws := f.Workspace()

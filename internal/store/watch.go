@@ -57,7 +57,8 @@ func (w *watcher) grace() time.Duration {
 	if !w.copies.InFlux() {
 		return 0
 	}
-	if w.missingSince.IsZero() {
+	// No delay is safe on a busy machine, so unless someone has subscribed the work is left to the next query.
+	if w.missingSince.IsZero() || w.feed == nil {
 		w.missingSince = time.Now()
 	}
 	return cleanGrace - time.Since(w.missingSince)

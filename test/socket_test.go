@@ -328,3 +328,25 @@ func TestSocketDeclinesForAnotherBuildOrProject(t *testing.T) {
 		t.Errorf("t-a has %d events, want its creation and one claim", got)
 	}
 }
+
+func TestSocketWeighsTheBuildBeforeTheMethodAndTheRoleBeforeAStop(t *testing.T) {
+	p, path := socketProject(t)
+	peer := socketDial(t, path, rpc.Lines)
+	for request, want := range map[string]crumb.Kind{
+		`"method":"newer","meta":{"build":"other"}`:       crumb.WrongDaemon,
+		`"method":"daemon.stop","meta":{"role":"reader"}`: crumb.Refused,
+	} {
+		peer.send(`{"jsonrpc":"2.0","id":1,` + request + `}`)
+		if reply := peer.next(); reply.Error == nil || reply.Error.Data.Kind != want {
+			t.Errorf("%s gave %+v, want %s", request, reply, want)
+		}
+	}
+	p.cr("list") // which needs the daemon
+
+	client, err := rpc.Dial(path)
+	check(t, err)
+	defer client.Close()
+	if _, err := client.Call(t.Context(), &rpc.Op{Name: "newer"}, nil); !crumb.IsKind(err, crumb.WrongDaemon) {
+		t.Errorf("a method that the daemon lacks gave %v", err)
+	}
+}

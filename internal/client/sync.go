@@ -63,6 +63,9 @@ func (c *Client) pushClaim(ctx context.Context, params *rpc.ClaimParams) error {
 		return err
 	}
 	_ = c.Seed(quietly(ctx)) // the sync gets what this cannot
+	if err := c.checkRequiredDaemon(ctx); err != nil {
+		return err
+	}
 	if err := c.local().API.Permit(ctx, rpc.Claim.Op, params); err != nil {
 		return err
 	}
@@ -82,4 +85,19 @@ func (c *Client) pushClaim(ctx context.Context, params *rpc.ClaimParams) error {
 		rpc.Warn(ctx, crumb.Warning{Message: "there is no git remote, so the claim holds only here"})
 	}
 	return err
+}
+
+// checkRequiredDaemon fails now if the call that answers a claim would fail after its push.
+func (c *Client) checkRequiredDaemon(ctx context.Context) error {
+	if !daemonRequired() {
+		return nil
+	}
+	conn, err := c.borrow()
+	if conn == nil {
+		return err
+	}
+	if _, err := rpc.Where.Call(ctx, conn, nil); !c.giveBack(ctx, conn, err) {
+		return err
+	}
+	return nil
 }

@@ -142,6 +142,7 @@ func (c *Client) call(ctx context.Context, method string, params any) (JSON, err
 	var response struct {
 		Meta  Meta `json:"meta"`
 		Error struct {
+			Code int         `json:"code"`
 			Data crumb.Error `json:"data"`
 		} `json:"error"`
 	}
@@ -152,6 +153,10 @@ func (c *Client) call(ctx context.Context, method string, params any) (JSON, err
 		return nil, fmt.Errorf("%w: its reply %w", ErrConnection, err)
 	}
 	Warn(ctx, response.Meta.Warnings...)
+	const methodNotFound = -32601
+	if response.Error.Code == methodNotFound { // every method of this build is in its daemon
+		return nil, crumb.Errorf(crumb.WrongDaemon, "the daemon is of another version, which has no method %s", method).WithHint("replace it with: cr daemon start")
+	}
 	if !succeeded {
 		return nil, &response.Error.Data
 	}

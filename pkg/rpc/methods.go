@@ -58,7 +58,7 @@ func DaemonOps() []*Op {
 	none, status := reflect.TypeFor[NoParams](), reflect.TypeFor[DaemonStatus]()
 	return []*Op{
 		{Name: StatusMethod, Summary: "Give the daemon's pid, socket, version and store.", Params: none, Result: status},
-		{Name: StopMethod, Summary: "Stop the daemon, once the calls in progress have finished.", Params: none, Result: status},
+		{Name: StopMethod, Effect: Writes, Summary: "Stop the daemon, once the calls in progress have finished.", Params: none, Result: status},
 		{Name: DiscoverMethod, Summary: "Describe every method, as an OpenRPC document.", Params: none, Result: reflect.TypeFor[map[string]any]()},
 	}
 }

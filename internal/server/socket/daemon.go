@@ -40,7 +40,7 @@ const (
 )
 
 type server struct {
-	api    rpc.Caller
+	api    rpc.Local
 	log    *zap.Logger
 	ws     *workspace.Workspace
 	socket workspace.Socket

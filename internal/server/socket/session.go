@@ -102,11 +102,17 @@ func (se *session) dispatch(ctx context.Context, conn *jsonrpc2.Conn, c *call, o
 		}
 	}
 	if op == nil {
-		return se.control(c)
+		ops := rpc.DaemonOps()
+		if i := slices.IndexFunc(ops, func(op *rpc.Op) bool { return op.Name == *c.Method }); i >= 0 {
+			return se.control(ctx, c, ops[i])
+		}
 	}
 	if c.Meta.Build != "" && c.Meta.Build != build.Version() {
 		return crumb.Errorf(crumb.WrongDaemon, "the daemon is version %s, and this is %s", build.Version(), c.Meta.Build).
 			WithHint("replace it with: cr daemon start")
+	}
+	if op == nil {
+		return protocolError(jsonrpc2.CodeMethodNotFound, fmt.Sprintf("there is no method %.100q; rpc.discover lists them", *c.Method))
 	}
 	params, err := op.DecodeParams(c.Params)
 	if err != nil {
@@ -120,13 +126,12 @@ func (se *session) dispatch(ctx context.Context, conn *jsonrpc2.Conn, c *call, o
 }
 
 // control answers the methods that are about the daemon, for a client of any build.
-func (se *session) control(c *call) error {
-	ops := rpc.DaemonOps()
-	i := slices.IndexFunc(ops, func(op *rpc.Op) bool { return op.Name == *c.Method })
-	if i < 0 {
-		return protocolError(jsonrpc2.CodeMethodNotFound, fmt.Sprintf("there is no method %.100q; rpc.discover lists them", *c.Method))
+func (se *session) control(ctx context.Context, c *call, op *rpc.Op) error {
+	params, err := op.DecodeParams(c.Params)
+	if err != nil {
+		return err
 	}
-	if _, err := ops[i].DecodeParams(c.Params); err != nil {
+	if err := se.api.API.Permit(ctx, op, params); err != nil {
 		return err
 	}
 	status := rpc.DaemonStatus{Running: true, PID: new(os.Getpid()), Socket: se.socket.Path, Version: new(build.Version()), Store: se.ws.Dir()}

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/cli/cmdline"
 	"github.com/crumbs-tracker/crumbs/internal/cli/render"
+	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
@@ -24,7 +24,7 @@ type eraseCmd struct {
 
 func (c *eraseCmd) run(ctx context.Context, a *app) error {
 	if c.TextFile != "" {
-		text, err := cmdline.ReadText(c.TextFile)
+		text, err := c.readText()
 		if err != nil {
 			return err
 		}
@@ -39,27 +39,49 @@ func (c *eraseCmd) run(ctx context.Context, a *app) error {
 		preview := c.EraseParams
 		preview.DryRun = true
 		found, err := rpc.Erase.Call(rpc.OnWarning(ctx, func(crumb.Warning) {}), a.client(), &preview)
-		if err == nil {
+		if err == nil && found.Events+found.Files > 0 {
 			err = confirm("Erase the text from " + render.Erasable(found) + "? It cannot be brought back.")
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return call(ctx, a, rpc.Erase, &c.EraseParams, nil, a.out.Erased)
+	return call(ctx, a, rpc.Erase, &c.EraseParams, nil, func(r rpc.EraseResult) {
+		ws, _ := a.client().Workspace() // the call has found both
+		config, _ := ws.LoadConfig()
+		a.out.Erased(r, ws.GitDir != "" && config.Storage == workspace.OnBranch)
+	})
 }
 
-// canAsk reports whether a person would see a question.
-func canAsk() bool { return term.IsTerminal(int(os.Stderr.Fd())) }
+// readText keeps a secret that is typed off the screen.
+func (c *eraseCmd) readText() (string, error) {
+	if c.TextFile != "-" || !isTerminal(os.Stdin) {
+		return cmdline.ReadText(c.TextFile)
+	}
+	tty, err := os.OpenFile("/dev/tty", os.O_WRONLY, 0)
+	if err != nil {
+		return "", err
+	}
+	defer tty.Close()
+	render.Ask(tty, "Type the text to erase, then Enter (it is not shown):")
+	text, err := term.ReadPassword(int(os.Stdin.Fd()))
+	_, _ = tty.WriteString("\n") // in place of the Enter that was not shown
+	return string(text), err
+}
 
-// confirm asks at the terminal itself, since stdin may be carrying the command's input.
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+// canAsk reports whether a person is there to answer.
+func canAsk() bool { return isTerminal(os.Stdin) || isTerminal(os.Stdout) || isTerminal(os.Stderr) }
+
+// confirm asks at the terminal itself, since any of the standard streams may lead elsewhere.
 func confirm(question string) error {
-	tty, err := os.Open("/dev/tty")
+	tty, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
 	if err != nil || !canAsk() {
 		return crumb.Errorf(crumb.Invalid, "there is no terminal to ask at: %s", question).WithHint("to go ahead, add --yes")
 	}
 	defer tty.Close()
-	fmt.Fprintf(os.Stderr, "%s [y/N] ", render.CleanLine(question))
+	render.Ask(tty, question+" [y/N]")
 	line, _ := bufio.NewReader(tty).ReadString('\n') // no answer is no
 	if answer := strings.ToLower(strings.TrimSpace(line)); answer != "y" && answer != "yes" {
 		return crumb.Errorf(crumb.Refused, "the answer was %.20q, so nothing was changed", cmp.Or(answer, "no"))

@@ -14,6 +14,7 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
 const star = '*'
@@ -32,13 +33,33 @@ func isFixed(pointer, value string) bool {
 		return true
 	case "extra", "payload", "metadata":
 		_, err := time.Parse(time.RFC3339, value)
-		enums := []string{"verdict", "severity", "category", "push_status", "gate", "_type", "ephemeral", "pinned", "is_template", "as_of", "edges"}
-		return err == nil && strings.HasSuffix(key, "_at") || slices.Contains(enums, key) && isWord(value)
+		isOwn := len(path) == 3 && path[1] == "_beads" && (key == "as_of" || key == "edges")
+		return err == nil && strings.HasSuffix(key, "_at") || isOwn || isEnum(key, value)
 	}
 	return false
 }
 
-func isWord(value string) bool { return len(value) <= 16 && !strings.ContainsAny(value, " \\/:=") }
+// isEnum reports whether a value is one of the words that mean something under its key. Any other is free text.
+func isEnum(key, value string) bool {
+	var words string
+	switch key {
+	case "verdict":
+		words = "approved needs_changes blocked skipped"
+	case "severity":
+		words = "critical high medium low major minor nit"
+	case "category":
+		words = "code project process"
+	case "push_status":
+		words = "success failed skipped"
+	case "gate":
+		words = "all_children any_children"
+	case "ephemeral", "pinned", "is_template":
+		words = "true false 1 0"
+	case "_type":
+		return value == "issue" || slices.Contains(crumb.DepTypes(), crumb.NormalDepType(value))
+	}
+	return slices.Contains(strings.Fields(words), strings.NewReplacer("-", "_", " ", "_").Replace(strings.ToLower(strings.TrimSpace(value))))
+}
 
 // texts yields the strings of a line that may be erased, each with its JSON pointer.
 func texts(line string) iter.Seq2[string, codec.Span] {

@@ -51,11 +51,14 @@ func (s *Set) Add(line string) (added bool) {
 			s.groups[shape{m.Log, m.Size}] = g
 		}
 		t := cmp.Or(g.named[m.Line], &target{id: m.Line})
+		if masking.Whole && !t.whole {
+			t.whole, added = true, true
+		}
 		if slices.ContainsFunc(t.masks, func(known event.Mask) bool { return known.Hash == m.Hash }) {
 			continue
 		}
 		g.named[m.Line], g.named[m.Hash], added = t, t, true
-		t.masks, t.whole = append(t.masks, m), t.whole || masking.Whole
+		t.masks = append(t.masks, m)
 		if len(t.masks) == 2 {
 			g.overlaid = append(g.overlaid, t)
 		}

@@ -36,6 +36,13 @@ func (s *Service) Doctor(ctx context.Context, p *rpc.DoctorParams) (crumb.Report
 		failure := crumb.AsError(err)
 		findings = append(findings, crumb.Problem{Check: "STORE", Severity: crumb.Critical, Message: failure.Message, Hint: failure.Hint})
 	}
+	unscrubbed, _ := s.store.Unscrubbed() // a log that cannot be read is a finding already
+	for _, log := range unscrubbed {
+		findings = append(findings, crumb.Problem{
+			Check: "ERASED_TEXT", Severity: crumb.Warn,
+			Message: workspace.LogName(log) + " has erased text again, as after a merge", Hint: "overwrite it with: cr doctor --fix",
+		})
+	}
 	if drift, ok := s.drift(); ok {
 		rpc.Warn(ctx, drift)
 		findings = append(findings, crumb.Problem{Check: "BEADS_CHANGED", Severity: crumb.Warn, Message: drift.Message, Hint: drift.Hint})
@@ -50,6 +57,12 @@ func (s *Service) fix(ctx context.Context) (fixed []string, err error) {
 	}
 	if count > 0 {
 		fixed = append(fixed, fmt.Sprintf("copied the damaged lines (%d) to %s/%s", count, workspace.StoreName, store.SideFile))
+	}
+	if logs, _ := s.store.Unscrubbed(); len(logs) > 0 {
+		if err := s.store.Scrub(ctx); err != nil {
+			return nil, err
+		}
+		fixed = append(fixed, "overwrote the erased text that was back in the logs")
 	}
 	config, configErr := s.store.Workspace().LoadConfig()
 	if configErr == nil { // if not, that is the finding

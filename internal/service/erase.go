@@ -38,7 +38,9 @@ func (s *Service) Erase(ctx context.Context, p *rpc.EraseParams) (rpc.EraseResul
 	if err != nil {
 		return rpc.EraseResult{}, err
 	}
-	if e.fixed > 0 {
+	if e.fixed > 0 && e.issue != nil {
+		rpc.Warn(ctx, crumb.Warning{Message: fmt.Sprintf("the keys of the issue's metadata stay, and only their values are erased (lines: %d)", e.fixed)})
+	} else if e.fixed > 0 {
 		rpc.Warn(ctx, crumb.Warning{Message: fmt.Sprintf("the text stays where it is part of an id, a key, a time, a status or a number (lines: %d)", e.fixed)})
 	}
 	if !p.DryRun {
@@ -104,7 +106,9 @@ func (e *eraser) aim(state *store.State) (err error) {
 		return nil
 	}
 	e.issue, err = find(state, e.params.ID)
-	if err == nil && e.issue.Live() {
+	if crumb.IsKind(err, crumb.NotFound) {
+		return crumb.AsError(err).WithHint("to erase a piece of text, use: cr erase --text-file FILE")
+	} else if err == nil && e.issue.Live() {
 		return crumb.Errorf(crumb.Refused, "cannot erase %s: only a deleted issue can lose all its text", e.issue.ID).
 			WithHint("first run: cr delete %s", e.issue.ID)
 	}
@@ -123,15 +127,21 @@ func (e *eraser) look(state *store.State, known *erase.Set, log event.Log, store
 	var h event.Head
 	_ = new(event.Decoder).Decode(log, line, &h) // a line with a bad value travels too, and names its issue as far as it can
 	owner, ranges := state.IssueOf(&h), []codec.Span(nil)
+	hasOutput := false
 	if e.issue == nil {
 		ranges = erase.Find(line, spellings)
 	} else if owner == e.issue || h.Issue.ID == "" && strings.Contains(line, `"id":"`+e.issue.Ref().ID+`"`) {
-		ranges = erase.All(line)
+		// A try's output goes with the erasure that names its line, even if that has no text left.
+		_, whole := known.Exposed(log, line)
+		ranges, hasOutput = erase.All(line), h.Kind == event.Gate && whole == ""
+		if strings.Contains(line, `"metadata":{"`) && !strings.Contains(line, `"metadata":{"gate":`) {
+			e.fixed++
+		}
 	}
 	if e.issue == nil && erase.Mentions(erase.Masked(line, ranges), spellings) {
 		e.fixed++
 	}
-	if len(ranges) == 0 {
+	if len(ranges) == 0 && !hasOutput {
 		return line != stored && len(erase.Find(stored, spellings)) > 0
 	}
 	var ref event.Ref

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,11 +12,26 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 	"github.com/crumbs-tracker/crumbs/internal/union"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
 // Erasures reads the erasures that the logs hold. It does not load the index.
 func (s *Store) Erasures() (*erase.Set, error) {
 	return union.Erasures(s.Workspace().Log(event.Issues))
+}
+
+// Unscrubbed returns the logs that still hold erased text.
+func (s *Store) Unscrubbed() (logs []event.Log, err error) {
+	erasures, err := s.Erasures()
+	if err != nil || erasures.Empty() {
+		return nil, err
+	}
+	for log := range event.LogCount {
+		if data, _ := os.ReadFile(s.Workspace().Log(log)); erasures.Scrub(log, data) { // a log may be missing
+			logs = append(logs, log)
+		}
+	}
+	return logs, nil
 }
 
 // SideFiles returns the files, logs aside, in which this machine keeps text of the tracker's.
@@ -40,7 +54,8 @@ func (s *Store) SideFiles() []string {
 func (s *Store) Scrub(ctx context.Context, pieces ...string) error {
 	return s.withLock(ctx, func() error {
 		if err := s.scrub(pieces); err != nil {
-			return fmt.Errorf("the erased text is no longer shown, but it is still in a file: %w", err)
+			return crumb.Errorf(crumb.Failure, "the erasure is recorded, but a file may still have the text: %v", err).
+				WithHint("make that file and its folder writable, and erase the text again")
 		}
 		return nil
 	})

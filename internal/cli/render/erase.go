@@ -1,10 +1,18 @@
 package render
 
 import (
+	"os"
 	"strings"
 
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
+
+// Ask prints a question on a terminal, and leaves the cursor after it.
+func Ask(tty *os.File, question string) {
+	p := New(tty)
+	p.write(strings.Join(p.lines(CleanLine(question), len(" yes")), "\n") + " ")
+	_ = p.Flush() // a question that nobody sees gets no yes
+}
 
 // Erasable says where an erase finds its text.
 func Erasable(r rpc.EraseResult) string {
@@ -21,12 +29,14 @@ func Erasable(r rpc.EraseResult) string {
 }
 
 // Erased prints what an erase did, and what is left for its user to do.
-func (p *Printer) Erased(r rpc.EraseResult) {
+func (p *Printer) Erased(r rpc.EraseResult, onBranch bool) {
 	if r.DryRun {
 		p.paragraph("", plain, "Would erase the text from "+Erasable(r)+".")
 	} else {
 		p.paragraph("", green, "Erased the text from "+Erasable(r)+".")
-		p.paragraph("", plain, "Run cr sync to take it off the branch. Each other clone drops it at its next sync.")
+		if onBranch {
+			p.paragraph("", plain, "Run cr sync to take it off the branch. Each other clone drops it at its next sync.")
+		}
 	}
 	p.heading("It cannot reach")
 	for _, place := range r.OutOfReach {

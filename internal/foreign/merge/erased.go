@@ -18,7 +18,8 @@ import (
 
 // masker takes out of new lines what was erased from one issue.
 type masker struct {
-	holes []erase.Hole
+	holes    []erase.Hole
+	erasures erase.Set
 	// whole is set for a deleted issue that has no text left.
 	whole bool
 	// spellings are those of the erased texts that were found again in the record.
@@ -36,6 +37,9 @@ func (r *record) mask(n *index.Node, holes []erase.Hole) {
 	for _, l := range lines {
 		for _, at := range codec.Strings(l.Raw) {
 			m.kept[l.Raw[at[0]:at[1]]] = true
+		}
+		if l.Kind == event.Erasure {
+			m.erasures.Add(l.Raw)
 		}
 		if l.Kind == event.Mutation || l.Kind == event.Import {
 			m.whole = m.whole && len(erase.All(l.Raw)) == 0
@@ -58,13 +62,15 @@ func (m *masker) search(l *event.Line, r *record) {
 		// The record's own notes and edges are known by their ids, and are not added again.
 		m.unfound = m.unfound || !slices.ContainsFunc(slices.Concat(r.notes, r.edges), func(own *line) bool { return own.ID == l.ID })
 	case !l.Hashed():
-		text := erasedText(l, r.Raw)
-		if text == "" {
-			// Of several erased texts, the holes find those in strings that have not changed.
-			m.unfound, text = true, erasedText(withUnchanged(l, r.Raw), r.Raw)
+		texts := []string{erasedText(l, r.Raw)}
+		if texts[0] == "" {
+			// There may be several. If the source has lost one, the holes find the rest in strings that have not changed.
+			m.unfound, texts = true, append(m.erasures.Recall(l, r.Raw, m.spellings), erasedText(withUnchanged(l, r.Raw), r.Raw))
 		}
-		if text != "" && !slices.Contains(m.spellings, text) {
-			m.spellings = append(m.spellings, erase.Spellings(text)...)
+		for _, text := range texts {
+			if text != "" && !slices.Contains(m.spellings, text) {
+				m.spellings = append(m.spellings, erase.Spellings(text)...)
+			}
 		}
 	}
 }

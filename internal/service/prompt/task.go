@@ -34,9 +34,11 @@ type Task struct {
 	Attempt, MaxAttempts int
 	// Resumed is set if the phase was started and never ended.
 	Resumed bool
+	// Later is set if another phase comes before this one in the workflow.
+	Later bool
 	// Goals are the ancestors, outermost first. Finished are the closed children, and the blockers that have closed.
 	Goals, Finished []Neighbour
-	// Reports are what this round's other phases last said.
+	// Reports are what this round's phases said.
 	Reports []Report
 	// Review is the last one, if it asked for changes or said blocked.
 	Review *crumb.LastVerdict
@@ -63,10 +65,13 @@ type Report struct {
 
 // Gather returns the task of the phase that is due.
 func Gather(n *index.Node, position crumb.Position, step crumb.Step, issue crumb.Detail) *Task {
+	records := n.RoundRecords()
 	t := &Task{
 		Issue: issue, Phase: step.Phase, Reviews: step.Reviews,
 		Attempt: position.Attempt, MaxAttempts: position.MaxAttempts, Resumed: position.State == crumb.PhaseRunning,
-		Reports: reports(n.RoundRecords()), Failure: lastFailure(n),
+		// A workflow takes no record out of turn, so a round begins with its first phase.
+		Later:   issue.Workflow != nil && len(records) > 0 && records[0].Phase() != step.Phase,
+		Reports: reports(records), Failure: lastFailure(n),
 	}
 	ancestors := n.Ancestors()
 	for _, above := range slices.Backward(ancestors[:min(len(ancestors), maxNeighbours)]) {
@@ -155,8 +160,10 @@ func legacy(n *index.Node) string {
 	return cut(strings.Join(parts, "\n"), maxGoal)
 }
 
-// reports returns what each phase that is no review said when it last completed.
+// reports returns what each phase that is no review said when it first and last completed:
+// the report of a rework tends to name only the fix.
 func reports(records []*event.Line) (all []Report) {
+	first := map[crumb.Phase]string{}
 	for _, l := range records {
 		if l.PhaseStatus() != crumb.Completed || l.IsReview() {
 			continue
@@ -174,11 +181,16 @@ func reports(records []*event.Line) (all []Report) {
 		if payload.CommitSHA != "" {
 			parts = append(parts, "Commit: "+payload.CommitSHA)
 		}
-		all = slices.DeleteFunc(all, func(r Report) bool { return r.Phase == l.Phase() })
 		parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
-		if len(parts) > 0 {
-			all = append(all, Report{l.Phase(), cut(strings.Join(parts, "\n"), maxGoal)})
+		phase, text := l.Phase(), cut(strings.Join(parts, "\n"), maxGoal)
+		if text == "" {
+			continue
 		}
+		first[phase] = cmp.Or(first[phase], text)
+		if text != first[phase] {
+			text = cut(first[phase], maxGoal/2) + "\nAfter rework: " + cut(text, maxGoal/2)
+		}
+		all = append(slices.DeleteFunc(all, func(r Report) bool { return r.Phase == phase }), Report{phase, text})
 	}
 	return all
 }

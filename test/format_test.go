@@ -11,15 +11,22 @@ import (
 
 // The store in testdata/format1 uses every kind of line. Later releases may add
 // keys to their answers, but must give all that the first one gave.
-func TestAStoreOfFormat1OpensWhole(t *testing.T) {
+func TestAStoreOfFormat1OpensWhole(t *testing.T) { checkFixture(t, "format1", "f-a.1", 5) }
+
+// The store in testdata/format1-work has the lines of claims, leases, limits and workflows, some from a clone that lost a claim.
+func TestAStoreWithClaimsAndWorkflowsOpensWhole(t *testing.T) {
+	checkFixture(t, "format1-work", "w-retried", 3)
+}
+
+func checkFixture(t *testing.T, name, phased string, records int) {
 	inBothModes(t, func(t *testing.T, enter func(*project) *project) {
 		p := newFolder(t)
-		check(t, os.CopyFS(filepath.Join(p.dir, ".crumbs"), os.DirFS("testdata/format1")))
+		check(t, os.CopyFS(filepath.Join(p.dir, ".crumbs"), os.DirFS("testdata/"+name)))
 		p = enter(p)
 		if r := p.try("cr", "list"); r.status != 0 || r.stderr != "" {
 			t.Fatalf("list exited %d and said: %s", r.status, r.stderr)
 		}
-		stored, err := os.ReadFile("testdata/format1.want.jsonl")
+		stored, err := os.ReadFile("testdata/" + name + ".want.jsonl")
 		check(t, err)
 		wanted := strings.Split(strings.TrimSpace(string(stored)), "\n")
 		if got := len(ask[[]json.RawMessage](p, "export")); got != len(wanted) {
@@ -35,8 +42,8 @@ func TestAStoreOfFormat1OpensWhole(t *testing.T) {
 				}
 			}
 		}
-		if got := len(ask[[]json.RawMessage](p, "phase", "history", "f-a.1")); got != 5 {
-			t.Errorf("%d phase records, want 5", got)
+		if got := len(ask[[]json.RawMessage](p, "phase", "history", phased)); got != records {
+			t.Errorf("%d phase records, want %d", got, records)
 		}
 	})
 }

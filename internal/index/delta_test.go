@@ -18,7 +18,7 @@ import (
 func views(ix *index.Index) map[string]string {
 	all := map[string]string{}
 	for n := range ix.All() {
-		text, _ := json.Marshal(present.View(n, nil))
+		text, _ := json.Marshal(present.View(n, flows()))
 		all[n.UID] = string(text)
 	}
 	return all
@@ -74,10 +74,7 @@ func drawTangle(t *rapid.T) []logLine {
 }
 
 func drawWorld(t *rapid.T) []logLine {
-	if rapid.Bool().Draw(t, "tangled") {
-		return drawTangle(t)
-	}
-	return drawLines(t)
+	return rapid.SampledFrom([]func(*rapid.T) []logLine{drawLines, drawWork, drawTangle}).Draw(t, "world")(t)
 }
 
 func TestSettleNamesEveryIssueWhoseViewChanged(t *testing.T) {

@@ -148,8 +148,14 @@ func describe(ix *index.Index) string {
 	all := slices.Collect(ix.All())
 	index.ByID.Sort(all)
 	for _, n := range all {
-		d := present.Detail(ix, n, nil)
+		d := present.Detail(ix, n, flows())
 		say("issue", []any{d, present.History(n), present.PhaseHistory(n), present.LastVerdict(n), index.IDs(n.Descendants()), index.IDs(n.Ancestors())})
+		say("round", []any{n.Round(), n.Failures(), n.HolderActiveAt(), n.AssignedByClaim()})
+		for _, l := range n.Lines() {
+			if !n.ClaimLost(l.ID) {
+				say("kept", l.ID)
+			}
+		}
 	}
 	for scope := range index.CloseableIssues + 1 {
 		for order := range index.ByID + 1 {
@@ -179,9 +185,15 @@ func padding() (lines []logLine) {
 }
 
 func TestAnyOrderAndDuplicatesGiveTheSameState(t *testing.T) {
+	t.Run("lines", func(t *testing.T) { checkAnyOrder(t, drawLines) })
+	t.Run("work", func(t *testing.T) { checkAnyOrder(t, drawWork) })
+}
+
+func checkAnyOrder(t *testing.T, draw func(*rapid.T) []logLine) {
+	t.Parallel()
 	pad := padding()
 	rapid.Check(t, func(t *rapid.T) {
-		lines := drawLines(t)
+		lines := draw(t)
 		want := describe(load(t, 40, lines...))
 
 		ix := load(t, 20, pad...)

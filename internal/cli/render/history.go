@@ -94,7 +94,7 @@ func describeFields(l storedLine, born bool) string {
 		case slices.Contains(envelope, key):
 		case string(l[key]) == "null":
 			parts = append(parts, key+" cleared")
-		case key == "verify": // a changed gate must show whole
+		case key == "verify" || key == "reason": // a changed gate must show whole, and nothing else tells an earlier failure
 			parts = append(parts, key+"="+l.text(key))
 		default:
 			parts = append(parts, key+"="+truncate(CleanLine(l.text(key)), 40))

@@ -47,15 +47,16 @@ func backArrows(steps []crumb.Step) []string {
 		gap, tip := ' ', "  "
 		for _, lane := range slices.Backward(lanes) {
 			mark := lane[at]
-			if mark == ' ' {
-				mark = gap
+			shown := mark
+			if gap != ' ' { // an outer arrow crosses this lane
+				shown = map[rune]rune{' ': '─', '│': '│', '╭': '┬', '╰': '┴'}[mark]
 			}
 			if mark == '╭' {
 				gap, tip = '─', "▶ "
 			} else if mark == '╰' && tip == "  " {
 				gap, tip = '─', "─ "
 			}
-			drawn = append(drawn, mark, gap)
+			drawn = append(drawn, shown, gap)
 		}
 		if len(lanes) > 0 {
 			arrows[at] = string(drawn) + tip

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -39,7 +40,7 @@ func TestScripts(t *testing.T) {
 			testscript.Run(t, testscript.Params{
 				Dir:                 "script",
 				RequireExplicitExec: true,
-				Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "append": appendFile},
+				Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "append": appendFile, "capture": capture},
 				Setup: func(e *testscript.Env) error {
 					env, cleanup, err := sandbox()
 					if err != nil {
@@ -85,4 +86,16 @@ func appendFile(ts *testscript.TestScript, negated bool, args []string) {
 	ts.Check(err)
 	_, err = f.WriteString(ts.ReadFile(args[0]))
 	ts.Check(errors.Join(err, f.Close()))
+}
+
+// capture sets a variable to the first group that a pattern matches in the last output: capture TOKEN '"token":"(\w+)"'.
+func capture(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) != 2 {
+		ts.Fatalf("usage: capture NAME PATTERN")
+	}
+	match := regexp.MustCompile(args[1]).FindStringSubmatch(ts.ReadFile("stdout"))
+	if len(match) < 2 {
+		ts.Fatalf("stdout has no %s", args[1])
+	}
+	ts.Setenv(args[0], match[1])
 }

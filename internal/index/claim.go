@@ -73,7 +73,9 @@ func (n *Node) followClaims(l *line, h *event.Head, change *event.Change) {
 	claims := h.Kind == event.Mutation && change.Set&event.FieldStatus != 0 && change.Status == crumb.InProgress &&
 		change.Set&event.FieldAssignee != 0 && change.Assignee == h.Actor && h.Actor != ""
 	if c := n.Claim(); c != nil && (claims || n.Status != crumb.InProgress || n.Assignee != c.Actor) {
-		c.until, c.taken = &l.Line, claims || h.Actor != c.Actor
+		// A close always applies, also one by a namesake in another clone that had not seen this claim.
+		unseen := n.outOfTurn(&h.Terms) || change.FromStatus != "" && change.FromStatus != crumb.InProgress
+		c.until, c.taken = &l.Line, claims || h.Actor != c.Actor || unseen
 	}
 	if claims {
 		n.claims = &Claim{Actor: h.Actor, Lease: h.Terms.Lease, Since: h.Time, Renewed: h.Time, from: &l.Line, prev: n.claims}

@@ -57,6 +57,11 @@ func (s *Service) namedClaim(tx *store.Tx, p *rpc.ClaimParams) (*index.Node, err
 	if err != nil {
 		return nil, err
 	}
+	if p.Resume && n.Claim() != nil {
+		if err := checkToken(tx, n); err != nil {
+			return nil, err
+		}
+	}
 	if n.Type == crumb.Epic && tx.Workflows.Fault != nil {
 		return nil, tx.Workflows.Fault
 	}
@@ -134,8 +139,9 @@ func isWork(state *store.State, n *index.Node) bool {
 	return !n.Type.IsPlumbing()
 }
 
+// isResumed reports whether the caller takes up its own claim. A process that has been shut out cannot take it back.
 func isResumed(tx *store.Tx, n *index.Node, p *rpc.ClaimParams) bool {
-	return p.Resume && n.Claim() != nil && n.Claim().Actor == tx.Actor
+	return p.Resume && n.Claim() != nil && n.Claim().Actor == tx.Actor && checkToken(tx, n) == nil
 }
 
 // isAbandoned reports whether the issue is in progress, and may be taken over.

@@ -38,7 +38,7 @@ func (d *ClaimDraft) Propose(ctx context.Context) (lines event.Batch, err error)
 		if tx.HasLanded() {
 			return none, nil
 		}
-		tx.Call = digest
+		tx.Call, tx.Token = digest, d.params.Claim
 		n, err := d.service.draftClaim(tx, d.params)
 		if err == nil {
 			d.release, err = st.Reserve(n.UID)

@@ -110,6 +110,10 @@ func resolutionOf(state *store.State, p *rpc.CloseParams) (_ crumb.Resolution, o
 		return "", nil, crumb.Errorf(crumb.Invalid, "--duplicate-of goes with neither --dropped nor --with-children")
 	case p.DuplicateOf != "":
 		original, err = findLive(state, p.DuplicateOf)
+		if err == nil && original.Resolution() == crumb.Duplicate {
+			// Its dependents would be freed with the work still to do.
+			err = crumb.Errorf(crumb.Refused, "%s is itself closed as a duplicate", original.ID).WithHint("name the issue that it duplicates; see: cr dep list %s", original.ID)
+		}
 		return crumb.Duplicate, original, err
 	case p.Dropped:
 		return crumb.Dropped, nil, nil

@@ -57,6 +57,10 @@ func (s *Service) recordPhase(ctx context.Context, p *rpc.PhaseParams, status cr
 		return draftPhase(tx, n, record, p.Payload)
 	}, func(o *store.Outcome) (crumb.PhaseRecord, error) {
 		w := o.Written[0]
+		// The record itself does not show that it reached a limit, and so ended the claim.
+		if stuck := present.Stuck(w.Issue); stuck != nil && len(o.Written) > 1 {
+			rpc.Warn(ctx, crumb.Warning{Message: w.Issue.ID + " is now stuck: " + excerpt(stuck.Message, 200), Hint: "it waits for a person; see: cr stuck"})
+		}
 		return present.PhaseRecord(w.Issue, index.PhaseLine{Line: w.Line, Attempt: int(w.Line.Attempt)}), nil
 	})
 }

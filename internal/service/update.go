@@ -24,6 +24,9 @@ func (s *Service) Update(ctx context.Context, p *rpc.UpdateParams) (rpc.Encoded[
 	draft := draftEdit(p.Targets, findLive, func(e *edit) error {
 		e.Override = p.Override
 		for _, n := range e.nodes {
+			if rpc.RoleOf(ctx) == rpc.AgentRole && liftsLimit(n, p.Status) {
+				return crumb.Errorf(crumb.Refused, "in the agent role, update cannot free %s: it is stuck", n.ID).WithHint("ask the user to do that with cr")
+			}
 			if err := e.update(n, p); err != nil {
 				return err
 			}
@@ -34,6 +37,11 @@ func (s *Service) Update(ctx context.Context, p *rpc.UpdateParams) (rpc.Encoded[
 		s.trustWritten(ctx, o, p.Verify)
 		return v.targets(p.Targets)(o)
 	})
+}
+
+// liftsLimit reports whether a change of status would do for an issue that has reached a limit what retry does.
+func liftsLimit(n *index.Node, status *string) bool {
+	return status != nil && crumb.NormalStatus(*status) != crumb.Blocked && n.Status == crumb.Blocked && n.StatusLine().Body().Stuck != ""
 }
 
 // Reopen implements rpc.API.
@@ -177,8 +185,8 @@ func (e *edit) updateStatus(n *index.Node, fields *event.Fields, name string) er
 		return err
 	}
 	switch {
-	case status == n.Status && status == crumb.InProgress && n.Claim() != nil:
-		// Said again, it must neither end the claim nor make another, and it is no way to take the issue.
+	case status == n.Status && status == crumb.InProgress && n.Claim() != nil && fields.Claim == "":
+		// Said again with no new assignee, it must neither end the claim nor make another, and it is no way to take the issue.
 		return e.checkHolder(n, "start")
 	case status == n.Status && (status == crumb.Closed || status == crumb.Blocked):
 		return nil // the resolution, or the reason for being stuck, stays

@@ -64,7 +64,11 @@ func reads(a *answers) []command {
 	}
 	probe, root := a.probe.ID, a.root.ID
 	neighbour := cmp.Or(a.probe.blocker, a.probe).ID
+	if a.next != "" {
+		known = append(known, command{name: "next", method: "next", check: has(pair("issue", a.next), "# "+a.next+": ")})
+	}
 	return append(known, []command{
+		{name: "stuck", method: "stuck", check: items(0)},
 		{name: "phase last-verdict", args: probe, method: "phase.last_verdict", params: idParams(probe), check: has(pair("verdict", a.probe.verdict))},
 		{name: "phase history", args: probe, method: "phase.history", params: idParams(probe), check: items(a.probe.phases)},
 		{name: "comment list", args: probe, method: "comment.list", params: idParams(probe), check: items(a.probe.comments), bd: "comments " + probe},
@@ -117,6 +121,9 @@ func writes(a *answers) []command {
 		{name: "create", args: "Scratch -p 4 --parent=" + parent, method: "create", params: fmt.Sprintf(`{"title":"Scratch","priority":4,"parent":%q}`, parent), check: created, bd: "create Scratch -p 4 --parent=" + parent},
 		{name: "update", args: "NEW --title Renamed", method: "update", params: `{"id":"NEW","title":"Renamed"}`, check: has(`"title":"Renamed"`), bd: "update NEW --title Renamed"},
 		{name: "claim", args: "NEW", method: "claim", params: own, check: status(crumb.InProgress), bd: "update NEW --claim"},
+		// Half of such a lease has always gone, so that every heartbeat writes a renewal, which is its slower case.
+		{name: "claim --resume", args: "NEW --lease 1us", method: "claim", params: `{"id":"NEW","resume":true,"lease":"1us"}`, check: has(`"expires_at":"`)},
+		{name: "heartbeat", args: "NEW", method: "heartbeat", params: own, check: has(`"expires_at":"`), needs: "claim --resume"},
 		{name: "claim --next", method: "claim", params: `{"next":true}`, check: has(pair("id", a.next), pair("status", crumb.InProgress)), needs: "release"},
 		{name: "release", args: a.next, method: "release", params: idParams(a.next), check: status(crumb.Open), needs: "claim --next"},
 		{name: "phase start", args: "NEW cook", method: "phase.start", params: `{"id":"NEW","phase":"cook"}`, check: has(`"status":"started"`)},

@@ -3,6 +3,7 @@ package prompt
 import (
 	_ "embed" // for the built-in prompt
 	"strings"
+	"sync"
 	"text/template"
 
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
@@ -17,16 +18,26 @@ type Template struct{ t *template.Template }
 
 // BuiltIn returns the prompt for working or for reviewing, whichever a task is.
 func BuiltIn() *Template {
-	return &Template{template.Must(parts()).Lookup("default")}
+	return &Template{parts().Lookup("default")}
 }
 
-func parts() (*template.Template, error) {
-	return template.New("builtin").Funcs(template.FuncMap{"bullets": bullets, "quote": quote, "fence": fence, "trim": strings.TrimSpace}).Parse(builtIn)
+// parsed is kept, since parsing takes longer than all the rest of an answer.
+var parsed struct {
+	once  sync.Once
+	parts *template.Template
+}
+
+func parts() *template.Template {
+	parsed.once.Do(func() {
+		funcs := template.FuncMap{"bullets": bullets, "quote": quote, "fence": fence, "trim": strings.TrimSpace}
+		parsed.parts = template.Must(template.New("builtin").Funcs(funcs).Parse(builtIn))
+	})
+	return parsed.parts
 }
 
 // Parse reads a project's own template, which may include the parts of the built-in one.
 func Parse(path, text string) (*Template, error) {
-	t, err := template.Must(parts()).New(path).Parse(strings.ReplaceAll(text, "\r\n", "\n"))
+	t, err := template.Must(parts().Clone()).New(path).Parse(strings.ReplaceAll(text, "\r\n", "\n"))
 	if err != nil {
 		return nil, fault(err)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/cli/render"
 	"github.com/crumbs-tracker/crumbs/internal/client"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/merge"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
 // importFlags are the flags of every importer.
@@ -72,6 +73,9 @@ func listCounts(c merge.Counts) string {
 }
 
 func (a *app) drawImport(r *merge.Report) {
+	for _, problem := range r.Problems {
+		a.warn(crumb.Warning{Message: problem})
+	}
 	did := func(past, verb, object string) {
 		if r.DryRun {
 			past = "Would " + verb

@@ -86,15 +86,8 @@ func (c *Client) Import(ctx context.Context, options ImportOptions) (result Impo
 
 func (c *Client) merge(ctx context.Context, convert foreign.Converter, options merge.Options) (*merge.Report, error) {
 	say(ctx, "Importing")
-	report, err := merge.Run(ctx, c.ownStore(), convert, options)
-	say(ctx, "")
-	if err != nil {
-		return nil, err
-	}
-	for _, problem := range report.Problems {
-		rpc.Warn(ctx, crumb.Warning{Message: problem})
-	}
-	return report, nil
+	defer say(ctx, "")
+	return merge.Run(ctx, c.ownStore(), convert, options)
 }
 
 // keepBeadsInSight imports the project's own beads before a store made for another source would hide them.
@@ -124,6 +117,9 @@ func (c *Client) keepBeadsInSight(ctx context.Context, convert foreign.Converter
 		count = "1 issue"
 	}
 	rpc.Warn(ctx, crumb.Warning{Message: "imported " + count + " from " + report.Source + " first, as a new store would hide them"})
+	for _, problem := range report.Problems {
+		rpc.Warn(ctx, crumb.Warning{Message: problem})
+	}
 	return nil
 }
 

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
@@ -55,17 +54,14 @@ func (c *Client) Import(ctx context.Context, options ImportOptions) (result Impo
 		return result, err
 	}
 	_ = c.Seed(quietly(ctx)) // clones that import the same files write the same lines, so it can do without the branch
-	var (
-		convert foreign.Converter
-		menu    plan.Conversion
-	)
+	var convert foreign.Converter
 	switch options.Format {
 	case Beads:
 		convert, err = c.readBeads(ctx, options)
 	case Beans:
 		convert, err = c.readBeans(ctx, options.Path)
 	case Plan:
-		convert, err = readPlan(options.Path, &menu)
+		convert, err = plan.Read(options.Path)
 	default:
 		err = crumb.OneOf("format", options.Format, []Format{Beads, Beans, Plan})
 	}
@@ -77,11 +73,12 @@ func (c *Client) Import(ctx context.Context, options ImportOptions) (result Impo
 	if err != nil {
 		return result, err
 	}
-	report, err := c.merge(ctx, convert, merging)
-	if err == nil {
+	result.Report, err = c.merge(ctx, convert, merging)
+	if menu, ok := convert.(*plan.Plan); ok && err == nil {
+		result.Roots = menu.Roots
 		rpc.Warn(ctx, menu.Warnings...)
 	}
-	return ImportResult{report, menu.Roots}, err
+	return result, err
 }
 
 func (c *Client) merge(ctx context.Context, convert foreign.Converter, options merge.Options) (*merge.Report, error) {
@@ -165,17 +162,4 @@ func (c *Client) readBeans(ctx context.Context, dir string) (foreign.Converter, 
 		rpc.Warn(ctx, crumb.Warning{Message: folder.Dir + ": no bean is in " + strings.Join(others, ", ")})
 	}
 	return folder, nil
-}
-
-// readPlan returns a converter that leaves its latest conversion in last.
-func readPlan(path string, last *plan.Conversion) (foreign.Converter, error) {
-	menu, err := plan.Read(path)
-	return foreign.ConverterFunc(func(project foreign.Project) (*foreign.Source, error) {
-		conversion, err := menu.Convert(project, time.Now())
-		if err != nil {
-			return nil, err
-		}
-		*last = *conversion
-		return conversion.Source, nil
-	}), err
 }

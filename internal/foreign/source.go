@@ -68,12 +68,6 @@ type Converter interface {
 	Convert(Project) (*Source, error)
 }
 
-// ConverterFunc is a function as a Converter.
-type ConverterFunc func(Project) (*Source, error)
-
-// Convert calls f.
-func (f ConverterFunc) Convert(project Project) (*Source, error) { return f(project) }
-
 // SelfContained is a Converter that needs nothing of the issues which a project reads in place.
 type SelfContained interface {
 	Converter

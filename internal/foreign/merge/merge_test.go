@@ -283,7 +283,7 @@ func TestNoWriterComesBetweenTheConverterAndItsLines(t *testing.T) {
 	c.bring(file(1, 1))
 	rival := store.Open(c.Workspace(), time.Now)
 	defer rival.Close()
-	_, err := Run(t.Context(), c.Store, foreign.ConverterFunc(func(foreign.Project) (*foreign.Source, error) {
+	_, err := Run(t.Context(), c.Store, converterFunc(func(foreign.Project) (*foreign.Source, error) {
 		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 		defer cancel()
 		if rival.Append(ctx, func(*store.State) (event.Batch, error) { return event.Batch{}, nil }, nil) == nil {
@@ -324,7 +324,7 @@ func TestARefusedImportLeavesTheHierarchyStrict(t *testing.T) {
 	c := newClone(t)
 	c.bring(file(1, 1))
 	ws := c.Workspace()
-	_, err := Run(t.Context(), c.Store, foreign.ConverterFunc(func(foreign.Project) (*foreign.Source, error) {
+	_, err := Run(t.Context(), c.Store, converterFunc(func(foreign.Project) (*foreign.Source, error) {
 		// The log becomes one that cannot be written, whoever runs the test.
 		c.check(os.Remove(ws.Log(event.Issues)))
 		c.check(os.Mkdir(ws.Log(event.Issues), 0o777))
@@ -355,3 +355,7 @@ func TestAMovedLineKeepsItsBytes(t *testing.T) {
 		t.Errorf("got  %swant %s", got, want)
 	}
 }
+
+type converterFunc func(foreign.Project) (*foreign.Source, error)
+
+func (f converterFunc) Convert(project foreign.Project) (*foreign.Source, error) { return f(project) }

@@ -19,44 +19,37 @@ import (
 // actor signs the lines that come from plans.
 const actor = "import-plan"
 
-// Conversion is a plan as events.
-type Conversion struct {
-	Source *foreign.Source
-	Roots  []Root
-	// Warnings are the plan's own, and those that show beside the store.
-	Warnings []crumb.Warning
-}
-
 // Root is an item at the top of a plan: most often an epic.
 type Root struct{ ID, Title string }
 
 // Convert returns the plan as events. An item that the project already has gives the
 // same line again, unless it changed.
-func (p *Plan) Convert(project foreign.Project, clock time.Time) (*Conversion, error) {
-	ix, now := project.Index, event.At(clock.Truncate(time.Microsecond))
-	out := &Conversion{Source: &foreign.Source{Format: "plan", Path: p.path, Latest: true}, Warnings: slices.Clone(p.warnings)}
+func (p *Plan) Convert(project foreign.Project) (*foreign.Source, error) {
+	ix, now := project.Index, event.At(p.now().Truncate(time.Microsecond))
+	src := &foreign.Source{Format: "plan", Path: p.path, Latest: true}
+	p.Roots, p.Warnings = nil, slices.Clone(p.warnings)
 	for _, e := range p.match(ix) {
 		if e.Node.Unfinished() {
 			warning := p.warning(0, "%s %.60q is not in the plan now, and was left as it is", e.Node.ID, e.Node.Title)
 			warning.Hint = "if it is not wanted: cr delete " + e.Node.ID
-			out.Warnings = append(out.Warnings, warning)
+			p.Warnings = append(p.Warnings, warning)
 		}
 	}
 	p.name(ix, project.Prefix)
 	p.stamp(now)
 	p.linkArtifacts()
 	for _, it := range p.items {
-		if err := it.write(out.Source, now); err != nil {
+		if err := it.write(src, now); err != nil {
 			return nil, refusal(yamldoc.Place(p.path, it.line) + ": " + err.Error())
 		}
 		if it.parent == nil {
-			out.Roots = append(out.Roots, Root{it.ref.ID, it.fields.Title})
+			p.Roots = append(p.Roots, Root{it.ref.ID, it.fields.Title})
 		}
 		if it.earlier == nil {
-			out.Warnings = append(out.Warnings, p.surprises(ix, it)...)
+			p.Warnings = append(p.Warnings, p.surprises(ix, it)...)
 		}
 	}
-	return out, nil
+	return src, nil
 }
 
 // surprises are what a user should know of a new issue.

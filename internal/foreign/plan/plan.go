@@ -18,6 +18,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
@@ -34,7 +35,12 @@ const maxItems = 200_000
 
 // Plan is a plan that has no fault.
 type Plan struct {
+	// Roots and Warnings are set by Convert. Warnings are the plan's own, and those that show beside the store.
+	Roots    []Root
+	Warnings []crumb.Warning
+
 	path string
+	now  func() time.Time
 	// items are in the plan's order, so each comes after its parent.
 	items  []*item
 	faults []*yamldoc.Error
@@ -75,7 +81,7 @@ func Read(path string) (*Plan, error) {
 }
 
 func parse(path string, data []byte) (*Plan, error) {
-	p := &Plan{path: path}
+	p := &Plan{path: path, now: time.Now}
 	doc, err := yamldoc.Parse(data)
 	if err != nil {
 		return nil, refusal(yamldoc.Describe(path, err))

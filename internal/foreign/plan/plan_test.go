@@ -32,12 +32,13 @@ func (p *project) take(text string) (added int) {
 		p.Fatal(err)
 	}
 	p.now = p.now.Add(time.Microsecond)
-	conversion, err := plan.Convert(foreign.Project{Index: p.Index, Prefix: "t"}, p.now)
+	plan.now = func() time.Time { return p.now }
+	src, err := plan.Convert(foreign.Project{Index: p.Index, Prefix: "t"})
 	if err != nil {
 		p.Fatal(err)
 	}
 	before := p.lines()
-	if err := conversion.Source.Load(p.Index); err != nil {
+	if err := src.Load(p.Index); err != nil {
 		p.Fatal(err)
 	}
 	return p.lines() - before

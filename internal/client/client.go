@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/memory"
+	"github.com/crumbs-tracker/crumbs/internal/request"
 	"github.com/crumbs-tracker/crumbs/internal/service"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
@@ -105,21 +106,16 @@ func (c *Client) local() rpc.Local {
 	return rpc.Local{API: c.api}
 }
 
-type progressKey struct{}
+// progress is told each step. It is nil if nobody is looking.
+type progress func(step string)
 
 // OnProgress returns a context under which syncs and imports name each step to show, and "" when it is over.
 func OnProgress(ctx context.Context, show func(step string)) context.Context {
-	return context.WithValue(ctx, progressKey{}, show)
-}
-
-// progress returns nil if nobody is looking.
-func progress(ctx context.Context) func(string) {
-	show, _ := ctx.Value(progressKey{}).(func(string))
-	return show
+	return request.With(ctx, progress(show))
 }
 
 func say(ctx context.Context, step string) {
-	if show := progress(ctx); show != nil {
+	if show := request.Value[progress](ctx); show != nil {
 		show(step)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
+	"github.com/crumbs-tracker/crumbs/internal/request"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
@@ -19,7 +20,7 @@ func (c *Client) Sync(ctx context.Context, remote string) (gitsync.Result, error
 }
 
 func (c *Client) sync(ctx context.Context, options gitsync.Options) (gitsync.Result, error) {
-	options.Actor, options.Progress = c.Actor(), progress(ctx)
+	options.Actor, options.Progress = c.Actor(), request.Value[progress](ctx)
 	result, err := gitsync.Sync(ctx, c.ownStore(), options)
 	say(ctx, "")
 	if err != nil || options.Propose != nil {
@@ -36,7 +37,7 @@ func (c *Client) SyncStatus(ctx context.Context) (gitsync.Backlog, error) {
 		return gitsync.Backlog{}, err
 	}
 	defer say(ctx, "")
-	return gitsync.Status(ctx, c.ownStore(), gitsync.Options{Actor: c.Actor(), Progress: progress(ctx)})
+	return gitsync.Status(ctx, c.ownStore(), gitsync.Options{Actor: c.Actor(), Progress: request.Value[progress](ctx)})
 }
 
 // findForSync needs no project in a git repository: the branch that is checked out may be older than the tracker.

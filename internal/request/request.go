@@ -1,5 +1,5 @@
-// Package request carries, in a context, what a write must know about the call
-// that it serves: what was asked, and whether anyone still waits for the answer.
+// Package request carries, in a context, what work must know about the call that it
+// serves: what was asked, by whom, and whether anyone still waits for the answer.
 // It knows no method and no transport.
 package request
 
@@ -22,7 +22,7 @@ type Call struct {
 	Params any
 }
 
-// Remote is a caller in another process.
+// Remote is a caller in another process. One in this process has the zero Remote.
 type Remote struct {
 	// Sent are the params as it spelt them.
 	Sent []byte
@@ -30,36 +30,22 @@ type Remote struct {
 	Gone func() bool
 }
 
-type (
-	callKey   struct{}
-	remoteKey struct{}
-)
+type key[T any] struct{}
 
-// WithCall returns the context of a call.
-func WithCall(ctx context.Context, call Call) context.Context {
-	return context.WithValue(ctx, callKey{}, call)
+// With returns a context that carries value, in place of any other of its type.
+func With[T any](ctx context.Context, value T) context.Context {
+	return context.WithValue(ctx, key[T]{}, value)
 }
 
-// CallOf returns the call that ctx serves, or the zero Call.
-func CallOf(ctx context.Context) Call {
-	call, _ := ctx.Value(callKey{}).(Call)
-	return call
-}
-
-// WithRemote returns the context of a call that came from another process.
-func WithRemote(ctx context.Context, remote Remote) context.Context {
-	return context.WithValue(ctx, remoteKey{}, remote)
-}
-
-// RemoteOf returns the caller that ctx serves, or the zero Remote for one in this process.
-func RemoteOf(ctx context.Context) Remote {
-	remote, _ := ctx.Value(remoteKey{}).(Remote)
-	return remote
+// Value returns the T that ctx carries, or the zero one.
+func Value[T any](ctx context.Context) T {
+	value, _ := ctx.Value(key[T]{}).(T)
+	return value
 }
 
 // Abandoned returns an error if nobody waits for the answer any more.
 func Abandoned(ctx context.Context) error {
-	if gone := RemoteOf(ctx).Gone; gone != nil && gone() {
+	if gone := Value[Remote](ctx).Gone; gone != nil && gone() {
 		return errors.New("the caller has hung up")
 	}
 	return context.Cause(ctx)

@@ -27,7 +27,7 @@ func (s *Service) DraftClaim(p *rpc.ClaimParams) (*ClaimDraft, error) {
 // Release, and returns the claim's line. It returns none if the claim has landed.
 func (d *ClaimDraft) Propose(ctx context.Context) (lines event.Batch, err error) {
 	st := d.service.store
-	digest, err := callDigest(request.WithCall(ctx, request.Call{Method: rpc.Claim.Name, Params: d.params}), d.params.Write)
+	digest, err := callDigest(request.With(ctx, request.Call{Method: rpc.Claim.Name, Params: d.params}), d.params.Write)
 	if err != nil {
 		return lines, err
 	}

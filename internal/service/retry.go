@@ -22,8 +22,8 @@ func callDigest(ctx context.Context, w rpc.Write) (string, error) {
 	if w.RequestID == "" {
 		return "", nil
 	}
-	call := request.CallOf(ctx)
-	params, err := comparableParams(call.Params, request.RemoteOf(ctx).Sent)
+	call := request.Value[request.Call](ctx)
+	params, err := comparableParams(call.Params, request.Value[request.Remote](ctx).Sent)
 	if err != nil {
 		return "", err
 	}

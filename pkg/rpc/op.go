@@ -96,7 +96,7 @@ func (m Method[P, R]) CallRaw(ctx context.Context, c Caller, params *P) (JSON, e
 
 func encoded[P, R any](effect Effect, name, summary string, run func(API, context.Context, *P) (Encoded[R], error)) Method[P, R] {
 	op := &Op{name, summary, effect, reflect.TypeFor[P](), reflect.TypeFor[R](), func(ctx context.Context, api API, params any) (JSON, error) {
-		result, err := run(api, request.WithCall(ctx, request.Call{Method: name, Params: params}), params.(*P))
+		result, err := run(api, request.With(ctx, request.Call{Method: name, Params: params}), params.(*P))
 		return JSON(result), err
 	}}
 	ops = append(ops, op)

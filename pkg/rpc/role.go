@@ -1,6 +1,10 @@
 package rpc
 
-import "context"
+import (
+	"context"
+
+	"github.com/crumbs-tracker/crumbs/internal/request"
+)
 
 // Role is what kind of caller makes a call. The service decides what each may do.
 // A caller names its own, so a role guards against mistakes, not against liars.
@@ -18,15 +22,8 @@ const (
 	ReaderRole Role = "reader"
 )
 
-type roleKey struct{}
-
 // As returns a context under which calls are made in a role.
-func As(ctx context.Context, role Role) context.Context {
-	return context.WithValue(ctx, roleKey{}, role)
-}
+func As(ctx context.Context, role Role) context.Context { return request.With(ctx, role) }
 
 // RoleOf returns the role that calls under ctx are made in.
-func RoleOf(ctx context.Context) Role {
-	role, _ := ctx.Value(roleKey{}).(Role)
-	return role
-}
+func RoleOf(ctx context.Context) Role { return request.Value[Role](ctx) }

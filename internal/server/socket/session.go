@@ -94,7 +94,7 @@ func (se *session) dispatch(ctx context.Context, conn *jsonrpc2.Conn, c *call, o
 		return crumb.Errorf(crumb.WrongDaemon, "the daemon on %s serves %s", se.socket.Path, se.ws.Root).WithHint("unset CRUMBS_SOCKET")
 	}
 	// A notification is sent by a client that never meant to wait.
-	ctx = request.WithRemote(rpc.As(ctx, c.Meta.Role), request.Remote{Sent: c.Params, Gone: func() bool { return c.ID != nil && !se.present() }})
+	ctx = request.With(rpc.As(ctx, c.Meta.Role), request.Remote{Sent: c.Params, Gone: func() bool { return c.ID != nil && !se.present() }})
 	// The store asks again under its lock. This is for the changes that are not events.
 	if *c.Method == rpc.StopMethod || op != nil && op.Effect == rpc.Writes {
 		if err := request.Abandoned(ctx); err != nil {

@@ -7,60 +7,27 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
-// list runs a method that returns issues of the kind named.
-func list[P any](ctx context.Context, a *app, method rpc.Method[P, []crumb.View], params *P, limit int, kind string) error {
-	return call(ctx, a, method, params, a.out.ListFields(), func(views []crumb.View) {
-		a.out.List(views, kind)
-		a.out.NoteLimit(len(views), limit)
-	})
+// filtered is the params of a method that takes a filter.
+type filtered[P any] interface {
+	*P
+	MaxIssues() int
 }
 
-type readyCmd struct{ rpc.ReadyParams }
-
-func (c *readyCmd) run(ctx context.Context, a *app) error {
-	return list(ctx, a, rpc.Ready, &c.ReadyParams, c.Limit, "ready issue")
+// listing describes a command that draws the issues which m selects. more are the fields that draw needs beyond a list's.
+func listing[P any, F filtered[P]](name string, m rpc.Method[P, []crumb.View], example string, draw func(*printer, []crumb.View), more ...string) command {
+	return command{Name: name, Summary: m.Summary, Example: example, New: func() runner {
+		c := &methodCmd[P, []crumb.View]{method: m, fields: func(p *printer) crumb.List { return append(p.ListFields(), more...) }}
+		c.draw = func(p *printer, views []crumb.View) {
+			draw(p, views)
+			p.NoteLimit(len(views), F(&c.Params).MaxIssues())
+		}
+		return c
+	}}
 }
 
-type listCmd struct{ rpc.ListParams }
-
-func (c *listCmd) run(ctx context.Context, a *app) error {
-	return list(ctx, a, rpc.List, &c.ListParams, c.Limit, "issue")
-}
-
-type childrenCmd struct{ rpc.ChildrenParams }
-
-func (c *childrenCmd) run(ctx context.Context, a *app) error {
-	return list(ctx, a, rpc.Children, &c.ChildrenParams, c.Limit, "child issue")
-}
-
-type searchCmd struct{ rpc.SearchParams }
-
-func (c *searchCmd) run(ctx context.Context, a *app) error {
-	return list(ctx, a, rpc.Search, &c.SearchParams, c.Limit, "matching issue")
-}
-
-type closeEligibleCmd struct{ rpc.Filter }
-
-func (c *closeEligibleCmd) run(ctx context.Context, a *app) error {
-	return list(ctx, a, rpc.CloseEligible, &c.Filter, c.Limit, "close-eligible issue")
-}
-
-type blockedCmd struct{ rpc.Filter }
-
-func (c *blockedCmd) run(ctx context.Context, a *app) error {
-	return call(ctx, a, rpc.Blocked, &c.Filter, append(a.out.ListFields(), "blocked_by"), func(views []crumb.View) {
-		a.out.Blocked(views)
-		a.out.NoteLimit(len(views), c.Limit)
-	})
-}
-
-type stuckCmd struct{ rpc.Filter }
-
-func (c *stuckCmd) run(ctx context.Context, a *app) error {
-	return call(ctx, a, rpc.Stuck, &c.Filter, a.out.ListFields(), func(views []crumb.View) {
-		a.out.Stuck(views)
-		a.out.NoteLimit(len(views), c.Limit)
-	})
+// listOf draws issues of the kind named.
+func listOf(kind string) func(*printer, []crumb.View) {
+	return func(p *printer, views []crumb.View) { p.List(views, kind) }
 }
 
 type primeCmd struct{}

@@ -62,6 +62,9 @@ type Filter struct {
 	Projection
 }
 
+// MaxIssues returns the limit of the params that embed the filter.
+func (f *Filter) MaxIssues() int { return f.Limit }
+
 // ReadyParams are the params of ready.
 type ReadyParams struct {
 	IncludeEpics bool `json:"include_epics,omitempty" help:"Count epics as work."`

@@ -39,7 +39,8 @@ func drawWork(t *rapid.T) (lines []logLine) {
 		if known := tokens[id]; len(known) > 0 {
 			token = pick(known[len(known)-1], known[len(known)-1], known[0], nil)
 		}
-		log, record := event.Issues, keys{}
+		var record keys
+		log := event.Issues
 		switch rapid.IntRange(0, 13).Draw(t, "kind") {
 		case 0, 1, 2:
 			record = keys{"status": "in_progress", "from_status": "in_progress", "assignee": actor, "lease": pick(nil, "5m", "15m", "1h")}

@@ -185,7 +185,7 @@ func (e *edit) updateStatus(n *index.Node, fields *event.Fields, name string) er
 		return err
 	}
 	switch {
-	case status == n.Status && status == crumb.InProgress && n.Claim() != nil && fields.Claim == "":
+	case status == crumb.InProgress && n.Claim() != nil && fields.Claim == "":
 		// Said again with no new assignee, it must neither end the claim nor make another, and it is no way to take the issue.
 		return e.checkHolder(n, "start")
 	case status == n.Status && (status == crumb.Closed || status == crumb.Blocked):

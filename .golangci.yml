@@ -48,6 +48,14 @@ linters:
           files: ["**/internal/cli/cmdline/**", "**/internal/cli/render/**", "!$test"]
           deny:
             - { pkg: github.com/crumbs-tracker/crumbs/internal/cli, desc: parsing and drawing know no command and call nobody }
+        runner:
+          files: ["**/internal/runner/**", "!$test"]
+          deny:
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/cli$, desc: the runner is a client like any other }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/cli/, desc: the runner is a client like any other }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/server, desc: the runner is a client like any other }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/service, desc: the runner is a client like any other }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/index, desc: the runner is a client like any other }
         server:
           files: ["**/internal/server/**", "!$test"]
           deny:

@@ -34,8 +34,8 @@ type app struct {
 	asBD    bool
 }
 
-// runner is a command with its arguments parsed into it.
-type runner interface {
+// action is a command with its arguments parsed into it.
+type action interface {
 	run(ctx context.Context, a *app) error
 }
 

@@ -13,21 +13,21 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
-type command = cmdline.Command[runner]
+type command = cmdline.Command[action]
 
 // row describes the command whose arguments parse into a T.
 func row[T any, P interface {
 	*T
-	runner
+	action
 }](name, summary, example string, aliases ...string) command {
-	return command{Name: name, Aliases: aliases, Summary: summary, Example: example, New: func() runner { return P(new(T)) }}
+	return command{Name: name, Aliases: aliases, Summary: summary, Example: example, New: func() action { return P(new(T)) }}
 }
 
 type printer = render.Printer
 
 // method describes a command that only calls m and draws its result. fields gives those that draw needs, or is nil for all.
 func method[P, R any](name string, m rpc.Method[P, R], example string, fields func(*printer) crumb.List, draw func(*printer, R), aliases ...string) command {
-	return command{Name: name, Aliases: aliases, Summary: m.Summary, Example: example, New: func() runner { return &methodCmd[P, R]{method: m, fields: fields, draw: draw} }}
+	return command{Name: name, Aliases: aliases, Summary: m.Summary, Example: example, New: func() action { return &methodCmd[P, R]{method: m, fields: fields, draw: draw} }}
 }
 
 type methodCmd[P, R any] struct {
@@ -53,7 +53,7 @@ func section(title string, rows ...command) []command {
 }
 
 // commands is the command table, in the order in which help lists it.
-var commands = sync.OnceValue(func() cmdline.Table[runner] {
+var commands = sync.OnceValue(func() cmdline.Table[action] {
 	return slices.Concat(
 		section("Find work",
 			listing("ready", rpc.Ready, "cr ready --epic shop-k3v9 --limit 5", listOf("ready issue")),
@@ -82,6 +82,10 @@ var commands = sync.OnceValue(func() cmdline.Table[runner] {
 			row[closeCmd]("close", rpc.Close.Summary, `cr close shop-k3v9.1 --reason "Shipped"`),
 			method("reopen", rpc.Reopen, "cr reopen shop-k3v9.1", (*printer).ListFields, func(p *printer, all rpc.OneOrMany[crumb.View]) { p.Changed("Reopened", all...) }),
 			method("retry", rpc.Retry, `cr retry shop-k3v9.1 --note "The test needs DATABASE_URL"`, (*printer).ListFields, func(p *printer, all rpc.OneOrMany[crumb.View]) { p.Changed("Opened again", all...) }),
+		),
+		section("Run agents",
+			row[runCmd]("run", "Turn ready issues into commits on a branch, with any agent.", `cr run --workers 4 --epic shop-cart --check "make test" --review -- codex exec --json -s workspace-write -`),
+			row[transcriptCmd]("transcript", rpc.Transcript.Summary, "cr transcript shop-k3v9.1 --follow"),
 		),
 		section("Plan",
 			row[createCmd]("create", rpc.Create.Summary, `cr create "Check input" --parent shop-k3v9 -p 1 --verify "go test ./..."`),

@@ -13,9 +13,9 @@ import (
 // TestOneRuleNamesEverything holds each command to its method, and each of its flags to a param.
 func TestOneRuleNamesEverything(t *testing.T) {
 	// These run git or a shell, read the caller's files, or start a process.
-	clientCommands := []string{"bd", "init", "sync", "verify", "completion", "daemon start", "epic close-eligible", "import-beads", "import-beans", "import-plan"}
+	clientCommands := []string{"bd", "run", "init", "sync", "verify", "completion", "daemon start", "epic close-eligible", "import-beads", "import-beans", "import-plan"}
 	clientFlags := []string{"create description-file", "update description-file", "close timeout", "claim sync", "export output",
-		"erase text-file", "erase yes", "doctor discard", "doctor yes"}
+		"transcript follow", "erase text-file", "erase yes", "doctor discard", "doctor yes"}
 	methods := map[string]*rpc.Op{}
 	for _, op := range slices.Concat(rpc.Ops(), rpc.DaemonOps()) {
 		methods[op.Name] = op

@@ -14,7 +14,7 @@ type phaseMethod = rpc.Method[rpc.PhaseParams, crumb.PhaseRecord]
 
 // phase describes a command that adds a phase record.
 func phase(name string, m phaseMethod, example string) command {
-	return command{Name: name, Summary: m.Summary, Example: example, New: func() runner { return &phaseCmd{method: m} }}
+	return command{Name: name, Summary: m.Summary, Example: example, New: func() action { return &phaseCmd{method: m} }}
 }
 
 type phaseCmd struct {

@@ -15,7 +15,7 @@ type filtered[P any] interface {
 
 // listing describes a command that draws the issues which m selects. more are the fields that draw needs beyond a list's.
 func listing[P any, F filtered[P]](name string, m rpc.Method[P, []crumb.View], example string, draw func(*printer, []crumb.View), more ...string) command {
-	return command{Name: name, Summary: m.Summary, Example: example, New: func() runner {
+	return command{Name: name, Summary: m.Summary, Example: example, New: func() action {
 		c := &methodCmd[P, []crumb.View]{method: m, fields: func(p *printer) crumb.List { return append(p.ListFields(), more...) }}
 		c.draw = func(p *printer, views []crumb.View) {
 			draw(p, views)

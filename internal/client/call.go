@@ -113,6 +113,13 @@ func (c *Client) connect(ctx context.Context, evenIfEmpty bool) (*rpc.Client, er
 // Call implements rpc.Caller. A write that the daemon may or may not have made
 // is made again under the same request id, so it happens exactly once.
 func (c *Client) Call(ctx context.Context, op *rpc.Op, params any) (rpc.JSON, error) {
+	actor := ""
+	if a := c.Assignment(); a != nil {
+		ctx, actor = rpc.As(ctx, rpc.WorkerRole), a.Actor
+		if record, ok := params.(*rpc.PhaseParams); ok {
+			return c.report(ctx, a, op, record)
+		}
+	}
 	conn, err := c.connect(ctx, op.Effect == rpc.Writes)
 	if err != nil {
 		return nil, err
@@ -121,6 +128,7 @@ func (c *Client) Call(ctx context.Context, op *rpc.Op, params any) (rpc.JSON, er
 	if p, ok := params.(interface{ Writer() *rpc.Write }); ok {
 		w = p.Writer()
 		defer func(given rpc.Write) { *w = given }(*w)
+		w.Actor = cmp.Or(actor, w.Actor)
 		c.sign(w)
 		w.RequestID = cmp.Or(w.RequestID, request.NewID())
 	} else if p, ok := params.(*rpc.NextParams); ok {

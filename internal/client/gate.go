@@ -50,7 +50,7 @@ func (c *Client) Close(ctx context.Context, params *rpc.CloseParams, gates Gates
 
 func (c *Client) runAll(ctx context.Context, due []crumb.Gate, gates Gates, params *rpc.CloseParams) error {
 	for _, g := range due {
-		if err := c.checkTrust(g); err != nil {
+		if err := c.CheckTrust(g); err != nil {
 			return err
 		}
 	}
@@ -87,9 +87,11 @@ func (c *Client) Verify(ctx context.Context, id string, trust bool, gates Gates)
 	}
 	g := crumb.Gate{ID: issue.ID, Command: *issue.Verify}
 	if trust {
-		err = store.TrustListOf(c.ws).Add(g.Command)
+		if err = c.refuseWorker("trust a gate"); err == nil {
+			err = store.TrustListOf(c.ws).Add(g.Command)
+		}
 	} else {
-		err = c.checkTrust(g)
+		err = c.CheckTrust(g)
 	}
 	if err != nil {
 		return result, err
@@ -98,8 +100,8 @@ func (c *Client) Verify(ctx context.Context, id string, trust bool, gates Gates)
 	return VerifyResult{g.ID, err == nil && run.ExitStatus == 0, run, issue}, err
 }
 
-// checkTrust refuses a gate that nobody on this clone has reviewed.
-func (c *Client) checkTrust(g crumb.Gate) error {
+// CheckTrust refuses a gate that nobody on this clone has reviewed.
+func (c *Client) CheckTrust(g crumb.Gate) error {
 	if os.Getenv("CRUMBS_TRUST") == "all" || store.TrustListOf(c.ws).Has(g.Command) {
 		return nil
 	}

@@ -49,6 +49,9 @@ type ImportResult struct {
 
 // Import brings in another tool's issues, or what has changed in them, and starts a tracker if there is none.
 func (c *Client) Import(ctx context.Context, options ImportOptions) (result ImportResult, err error) {
+	if err := c.refuseWorker("import"); err != nil {
+		return result, err
+	}
 	ws, err := c.find(workspace.FindOrNew)
 	if err != nil {
 		return result, err

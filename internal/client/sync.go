@@ -20,6 +20,9 @@ func (c *Client) Sync(ctx context.Context, remote string) (gitsync.Result, error
 }
 
 func (c *Client) sync(ctx context.Context, options gitsync.Options) (gitsync.Result, error) {
+	if err := c.refuseWorker("sync"); err != nil {
+		return gitsync.Result{}, err
+	}
 	options.Actor, options.Progress = c.Actor(), request.Value[progress](ctx)
 	result, err := gitsync.Sync(ctx, c.ownStore(), options)
 	say(ctx, "")

@@ -40,6 +40,9 @@ func (c *Client) Doctor(ctx context.Context, params *rpc.DoctorParams) (crumb.Re
 
 // Discard removes the tracker from this clone, unless confirm returns an error. Both get the store's folder.
 func (c *Client) Discard(ctx context.Context, confirm func(dir string) error) (dir string, err error) {
+	if err := c.refuseWorker("discard the tracker"); err != nil {
+		return "", err
+	}
 	ws, err := c.Workspace()
 	if err != nil {
 		return "", err

@@ -20,3 +20,11 @@ func Printable(text string) string {
 		return utf8.RuneError
 	}, strings.ReplaceAll(text, "\r\n", "\n"))
 }
+
+// ShellWord makes text one word of a shell's command line.
+func ShellWord(word string) string {
+	if word != "" && strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./") == "" {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

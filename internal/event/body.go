@@ -51,6 +51,7 @@ type Body struct {
 	crumb.GateRun
 	Stuck    string    `json:"stuck"`
 	Reason   string    `json:"reason"`
+	Conflict bool      `json:"conflict"`
 	Metadata codec.Raw `json:"metadata"`
 	Payload  codec.Raw `json:"payload"`
 	Extra    codec.Raw `json:"extra"`

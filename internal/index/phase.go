@@ -101,3 +101,17 @@ func (n *Node) RoundRecords() (records []*event.Line) {
 	})
 	return records
 }
+
+// FailedPhase returns the record of the last phase to end, if that failed.
+func (n *Node) FailedPhase() (failed *event.Line) {
+	n.EachPhase(func(l PhaseLine) {
+		switch {
+		case l.OutOfTurn:
+		case l.PhaseStatus() == crumb.Failed:
+			failed = l.Line
+		case l.PhaseStatus() == crumb.Completed:
+			failed = nil
+		}
+	})
+	return failed
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
@@ -66,7 +67,7 @@ func (s *Service) namedClaim(tx *store.Tx, p *rpc.ClaimParams) (*index.Node, err
 		return nil, tx.Workflows.Fault
 	}
 	var why string
-	switch free := isResumed(tx, n, p) || isWork(tx.State, n) && (tx.Startable(n) || isAbandoned(tx, n, p.Stale)); {
+	switch free := isResumed(tx, n, p) || isWork(tx.State, n) && (tx.Startable(n) || isAbandoned(tx.State, n, p.Stale)); {
 	case free && !s.store.Reserved(n.UID):
 		return n, nil
 	case free:
@@ -85,50 +86,61 @@ func (s *Service) nextClaim(tx *store.Tx, p *rpc.ClaimParams) (*index.Node, erro
 	if err != nil {
 		return nil, err
 	}
-	var choices []*index.Node
-	consider := func(scope index.Scope, statuses []crumb.Status, free func(*index.Node) bool) {
-		q := q
-		q.Scope = scope
-		if statuses != nil {
-			q.Statuses = statuses
-		}
-		for n := range tx.Select(q, false) {
-			if free(n) && !s.store.Reserved(n.UID) {
-				choices = append(choices, n)
-				return
-			}
-		}
-	}
-	inProgress := []crumb.Status{crumb.InProgress}
 	if p.Resume {
-		consider(index.AllIssues, inProgress, func(n *index.Node) bool { return isResumed(tx, n, p) })
-		if len(choices) > 0 {
-			return choices[0], nil
+		if own := s.choose(tx.State, inProgress(q, index.AllIssues), 1, func(n *index.Node) bool { return isResumed(tx, n, p) }); len(own) > 0 {
+			return own[0], nil
 		} else if !p.Next {
 			return nil, crumb.Errorf(crumb.Conflict, "%s has no claim to resume", tx.Actor).WithHint("take new work if there is none with: cr claim --resume --next")
 		}
 	}
-	// Naming a type lifts the rules about types.
-	wanted := func(n *index.Node) bool {
-		return !n.HasUnfinishedChild() && (len(q.Types) > 0 || isWork(tx.State, n) && !n.Type.IsForPeople())
-	}
-	open := func(n *index.Node) bool {
-		return wanted(n) && tx.Startable(n) && (n.Assignee == "" || n.Assignee == tx.Actor)
-	}
-	abandoned := func(n *index.Node) bool { return wanted(n) && isAbandoned(tx, n, p.Stale) }
-	consider(index.ReadyIssues, nil, open)
-	consider(index.LapsedIssues, inProgress, abandoned)
-	if tx.Workflows.For(crumb.Epic, true) != nil {
-		consider(index.CloseableIssues, nil, open)
-	}
-	if p.Stale > 0 {
-		consider(index.AllIssues, inProgress, abandoned)
-	}
-	if len(choices) == 0 {
+	free := s.claimable(tx.State, q, tx.Actor, p.Stale, 1)
+	if len(free) == 0 {
 		return nil, crumb.Errorf(crumb.Conflict, "there is nothing to claim").WithHint("wait for work with: cr wait --claimable")
 	}
-	index.ByPriority.Sort(choices)
-	return choices[0], nil
+	return free[0], nil
+}
+
+// claimable returns the issues that an actor could take, most urgent first. A limit of 0 is none.
+func (s *Service) claimable(state *store.State, q index.Query, actor string, stale crumb.Duration, limit int) []*index.Node {
+	// Naming a type lifts the rules about types.
+	wanted := func(n *index.Node) bool {
+		return !n.HasUnfinishedChild() && (len(q.Types) > 0 || isWork(state, n) && !n.Type.IsForPeople())
+	}
+	open := func(n *index.Node) bool {
+		return wanted(n) && state.Startable(n) && (n.Assignee == "" || n.Assignee == actor)
+	}
+	abandoned := func(n *index.Node) bool { return wanted(n) && isAbandoned(state, n, stale) }
+	q.Scope = index.ReadyIssues
+	free := append(s.choose(state, q, limit, open), s.choose(state, inProgress(q, index.LapsedIssues), limit, abandoned)...)
+	if state.Workflows.For(crumb.Epic, true) != nil {
+		q.Scope = index.CloseableIssues
+		free = append(free, s.choose(state, q, limit, open)...)
+	}
+	if stale > 0 {
+		free = append(free, s.choose(state, inProgress(q, index.AllIssues), limit, abandoned)...)
+	}
+	free = distinct(free)
+	index.ByPriority.Sort(free)
+	return index.Take(slices.Values(free), limit)
+}
+
+func inProgress(q index.Query, scope index.Scope) index.Query {
+	q.Scope, q.Statuses = scope, []crumb.Status{crumb.InProgress}
+	return q
+}
+
+// choose returns the first issues of a query that are free, and that no claim --sync is pushing.
+func (s *Service) choose(state *store.State, q index.Query, limit int, free func(*index.Node) bool) (chosen []*index.Node) {
+	for n := range state.Select(q, false) {
+		if !free(n) || s.store.Reserved(n.UID) {
+			continue
+		}
+		chosen = append(chosen, n)
+		if len(chosen) == limit {
+			break
+		}
+	}
+	return chosen
 }
 
 // isWork reports whether the issue's type lets it be claimed. An epic's does once it has a phase of its own to do.
@@ -145,6 +157,6 @@ func isResumed(tx *store.Tx, n *index.Node, p *rpc.ClaimParams) bool {
 }
 
 // isAbandoned reports whether the issue is in progress, and may be taken over.
-func isAbandoned(tx *store.Tx, n *index.Node, stale crumb.Duration) bool {
-	return tx.Resumable(n) && (n.Lapsed() || stale > 0 && tx.Now.Sub(n.HolderActiveAt().Std()) >= time.Duration(stale))
+func isAbandoned(state *store.State, n *index.Node, stale crumb.Duration) bool {
+	return state.Resumable(n) && (n.Lapsed() || stale > 0 && state.Now.Sub(n.HolderActiveAt().Std()) >= time.Duration(stale))
 }

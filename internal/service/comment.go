@@ -29,7 +29,8 @@ func (s *Service) CommentAdd(ctx context.Context, p *rpc.CommentParams) (crumb.C
 			return err
 		}
 		addComment(tx, n, p.Text)
-		if record := beads.PhaseOf(n.Ref(), p.Text); record != nil {
+		// Or an agent inside a run could approve its own work.
+		if record := beads.PhaseOf(n.Ref(), p.Text); record != nil && rpc.RoleOf(ctx) != rpc.WorkerRole {
 			addPhase(tx, n, record)
 		}
 		return nil

@@ -46,6 +46,9 @@ func (s *Service) Erase(ctx context.Context, p *rpc.EraseParams) (rpc.EraseResul
 	if !p.DryRun {
 		err = s.store.Scrub(ctx, e.pieces...)
 	}
+	if !p.DryRun && e.issue != nil { // its lines may not have its uid
+		err = errors.Join(err, s.store.RunFiles().DropTranscript(e.issue.UID))
+	}
 	return e.result, err
 }
 

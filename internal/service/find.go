@@ -22,6 +22,9 @@ func find(state *store.State, id string) (*index.Node, error) {
 	case 1:
 		return found[0], nil
 	case 0:
+		if uid, byUID := strings.CutPrefix(id, crumb.ByUID); byUID && state.ByUID(uid) != nil {
+			return state.ByUID(uid), nil
+		}
 		err := crumb.Errorf(crumb.NotFound, "no issue has the id %q", id)
 		if near := nearMisses(state, id); len(near) > 0 {
 			return nil, err.WithHint("did you mean %s?", strings.Join(near, " or "))

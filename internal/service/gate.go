@@ -114,7 +114,7 @@ func (s *Service) dropOlderOutputs(o *store.Outcome) {
 	for _, w := range o.Written {
 		if w.Line.Kind == event.Gate {
 			last := w.Issue.LastGate()
-			_ = s.store.Outputs().Remove(slices.DeleteFunc(w.Issue.Lines(), func(l *event.Line) bool { return l == last })) // their number is bounded all the same
+			_ = s.store.Outputs().Remove(slices.DeleteFunc(w.Issue.Lines(), func(l *event.Line) bool { return l == last || l.Kind != event.Gate })) // their number is bounded all the same
 		}
 	}
 }

@@ -17,6 +17,9 @@ type views = rpc.Encoded[[]crumb.View]
 func (s *Service) Ready(ctx context.Context, p *rpc.ReadyParams) (rpc.Encoded[[]crumb.View], error) {
 	s.warnOfDrift(ctx)
 	return s.list(ctx, &p.Filter, func(state *store.State, q index.Query) ([]*index.Node, error) {
+		if p.ClaimableBy != "" {
+			return s.claimable(state, q, p.ClaimableBy, 0, p.Limit), nil
+		}
 		q.Scope, q.WithEpics = index.ReadyIssues, p.IncludeEpics
 		return index.Take(state.Select(q, false), p.Limit), nil
 	})

@@ -32,6 +32,10 @@ func (s *Service) Next(ctx context.Context, p *rpc.NextParams) (rpc.NextResult, 
 		if err != nil {
 			return result, err
 		}
+		task.Run = p.Run
+		if task.Run == nil && rpc.RoleOf(ctx) == rpc.WorkerRole {
+			task.Run = new(crumb.Worktree)
+		}
 		result = rpc.NextResult{Issue: n.ID, Phase: task.Phase, Attempt: task.Attempt, MaxAttempts: task.MaxAttempts, Resumed: task.Resumed}
 		template, err := s.template(state, step)
 		if err == nil {
@@ -85,6 +89,9 @@ func plainPosition(state *store.State, n *index.Node) crumb.Position {
 func (s *Service) template(state *store.State, step crumb.Step) (*prompt.Template, error) {
 	if step.Prompt == "" {
 		return prompt.BuiltIn(), nil
+	}
+	if pinned := s.templates[step.Prompt]; pinned != nil {
+		return pinned, nil
 	}
 	text, err := s.store.Workspace().ReadBesideConfig(step.Prompt)
 	if err != nil {

@@ -45,21 +45,28 @@ func (s *Service) recordPhase(ctx context.Context, p *rpc.PhaseParams, status cr
 	switch {
 	case !(p.Cost >= 0 && p.Cost <= event.MaxUsage) || p.Tokens < 0 || p.Tokens > event.MaxUsage*1e6:
 		return crumb.PhaseRecord{}, crumb.Errorf(crumb.Invalid, "cost and tokens cannot be negative, or past a million dollars and a trillion tokens")
-	case p.Reason != "" && status != crumb.Failed:
+	case (p.Reason != "" || p.Conflict || p.Output != "") && status != crumb.Failed:
 		return crumb.PhaseRecord{}, crumb.Errorf(crumb.Invalid, "only phase fail takes a reason").WithHint("put it in the payload, or in a comment")
+	case p.Commit != "" && !crumb.IsCommit(p.Commit):
+		return crumb.PhaseRecord{}, crumb.Errorf(crumb.Invalid, "the commit is not a hash").WithHint("give what git rev-parse HEAD prints, or leave it out")
 	}
 	return write(ctx, s, p.Write, func(tx *store.Tx) error {
 		n, err := findOwn(tx, p.ID)
 		if err = cmp.Or(err, tx.Workflows.Fault); err != nil {
 			return err
 		}
-		record := &event.PhaseEvent{Phase: crumb.NormalPhase(p.Phase), Status: status, Reason: p.Reason, Cost: p.Cost, Tokens: p.Tokens}
+		record := &event.PhaseEvent{Phase: crumb.NormalPhase(p.Phase), Status: status, Reason: p.Reason, Commit: p.Commit, Conflict: p.Conflict, Cost: p.Cost, Tokens: p.Tokens}
 		return draftPhase(tx, n, record, p.Payload)
 	}, func(o *store.Outcome) (crumb.PhaseRecord, error) {
 		w := o.Written[0]
 		// The record itself does not show that it reached a limit, and so ended the claim.
 		if stuck := present.Stuck(w.Issue); stuck != nil && len(o.Written) > 1 {
 			rpc.Warn(ctx, crumb.Warning{Message: w.Issue.ID + " is now stuck: " + excerpt(stuck.Message, 200), Hint: "it waits for a person; see: cr stuck"})
+		}
+		if p.Output != "" {
+			if err := s.store.Outputs().Keep(w.Line.ID, p.Output); err != nil {
+				rpc.Warn(ctx, crumb.Warning{Message: fmt.Sprintf("could not keep the output of the failure of %s: %v", w.Issue.ID, err)})
+			}
 		}
 		return present.PhaseRecord(w.Issue, index.PhaseLine{Line: w.Line, Attempt: int(w.Line.Attempt)}), nil
 	})
@@ -114,12 +121,14 @@ func followWorkflow(tx *store.Tx, n *index.Node, step crumb.Step, record *event.
 		record.Voids = course.Steps.Index(review.Phase()) >= course.Steps.Index(step.Phase)
 	}
 	reason := cmp.Or(record.Reason, result.Summary)
-	switch course.Take(workflow.Record{Phase: step.Phase, Status: record.Status, Verdict: result.Verdict}) {
+	switch course.Take(workflow.Record{Phase: step.Phase, Status: record.Status, Verdict: result.Verdict, Conflict: record.Conflict}) {
 	case workflow.NoLimit:
 	case workflow.OutOfAttempts:
 		setStuck(n, tx.Mutate(n), crumb.StuckOnFailures, because(fmt.Sprintf("%s failed on its last attempt (%d)", step.Phase, course.Used(step.Phase)), reason))
 	case workflow.OutOfReviews:
 		setStuck(n, tx.Mutate(n), crumb.StuckOnReview, because(fmt.Sprintf("%s asked for changes on its last attempt (%d)", step.Phase, course.Used(step.Phase)), reason))
+	case workflow.OutOfConflicts:
+		setStuck(n, tx.Mutate(n), crumb.StuckOnFailures, "its work has conflicted with others' "+times(workflow.MaxConflicts))
 	case workflow.Blocked:
 		why := crumb.StuckOnReview
 		if step.Reviews == "" {

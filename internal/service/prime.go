@@ -26,6 +26,9 @@ func (s *Service) Prime(ctx context.Context, _ *rpc.NoParams) (rpc.Briefing, err
 	return read(ctx, s, func(state *store.State) (rpc.Briefing, error) {
 		stats := state.Stats()
 		b := rpc.Briefing{InProgressTotal: stats.InProgress, ReadyTotal: stats.Ready, BlockedTotal: stats.Blocked, StuckTotal: stats.Stuck, ReadOnly: state.InPlace}
+		if rpc.RoleOf(ctx) == rpc.WorkerRole {
+			b.Rules = crumb.WorkerRules
+		}
 		top := func(q index.Query, rework bool) []*index.Node {
 			if rework {
 				q.Verdicts = []crumb.Verdict{crumb.NeedsChanges}

@@ -15,17 +15,34 @@ func (*Service) Permit(ctx context.Context, op *rpc.Op, params any) error {
 	case rpc.UserRole:
 	case rpc.AgentRole, rpc.BrowserRole:
 		denied = forUsersOnly(params)
+	case rpc.WorkerRole:
+		return permitWorker(op, params)
 	case rpc.ReaderRole:
 		if op.Changes(params) {
 			denied = "change anything"
 		}
 	default:
-		return crumb.OneOf("role", role, []rpc.Role{rpc.AgentRole, rpc.BrowserRole, rpc.ReaderRole})
+		return crumb.OneOf("role", role, []rpc.Role{rpc.AgentRole, rpc.WorkerRole, rpc.BrowserRole, rpc.ReaderRole})
 	}
 	if denied == "" {
 		return nil
 	}
 	return crumb.Errorf(crumb.Refused, "in the %s role, %s cannot %s", rpc.RoleOf(ctx), op.Name, denied).WithHint("ask the user to do that with cr")
+}
+
+// permitWorker lets an agent inside a run add to the plan, and leaves all that ends or steers work to the run.
+func permitWorker(op *rpc.Op, params any) error {
+	denied := "use " + op.Name
+	switch p := params.(type) {
+	case *rpc.CommentParams, *rpc.DepAddParams:
+		denied = ""
+	case *rpc.CreateParams:
+		denied = touchesGate(&p.Content)
+	}
+	if denied == "" || !op.Changes(params) {
+		return nil
+	}
+	return crumb.Errorf(crumb.Refused, "an agent inside cr run cannot %s", denied).WithHint("do your phase and exit: the run commits, lands and closes the issue")
 }
 
 // forUsersOnly names what a call would do that takes a person at a shell, or returns "".

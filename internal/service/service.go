@@ -16,6 +16,7 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
 	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/service/prompt"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -27,6 +28,8 @@ type Service struct {
 	store *store.Store
 	// searched is set by the first search.
 	searched atomic.Bool
+	// templates are those that Pin has read, by path.
+	templates map[string]*prompt.Template
 }
 
 var _ rpc.API = (*Service)(nil)

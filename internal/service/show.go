@@ -21,12 +21,23 @@ func (s *Service) Show(ctx context.Context, p *rpc.ShowParams) (rpc.Encoded[rpc.
 	})
 }
 
-// detail adds what only this clone has: the output of the gate.
+// detail adds what only this clone has: what commands printed, and the work that a run has kept.
 func (s *Service) detail(state *store.State, n *index.Node) crumb.Detail {
 	d := present.Detail(state.Index, n, state.Workflows)
 	if run := d.LastGate; run != nil && run.OutputElsewhere {
 		output, found := s.store.Outputs().Get(n.LastGate().ID)
 		run.Output, run.OutputElsewhere = output, !found
+	}
+	latest, _ := n.PhaseState()
+	if latest.Line == nil {
+		return d
+	}
+	if failed := n.FailedPhase(); failed != nil {
+		output, _ := s.store.Outputs().Get(failed.ID)
+		d.LastFailure = &crumb.PhaseFailure{Phase: failed.Phase(), Reason: failed.Body().Reason, Output: output}
+	}
+	if s.store.RunFiles().HasWork(n.UID) {
+		d.WorkRef = new(store.WorkRef(n.UID))
 	}
 	return d
 }

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 	"slices"
@@ -151,6 +152,12 @@ func (e *edit) update(n *index.Node, p *rpc.UpdateParams) error {
 		if err := e.updateStatus(n, &fields, *p.Status); err != nil {
 			return err
 		}
+	}
+	if p.Stuck != nil {
+		if err := crumb.OneOf("why", p.Stuck.Why, crumb.StoredReasons()); err != nil || fields.Status != crumb.Blocked {
+			return cmp.Or[error](err, crumb.Errorf(crumb.Invalid, "stuck goes with a change to the status blocked"))
+		}
+		fields.Stuck, fields.Reason = p.Stuck.Why, p.Stuck.Message
 	}
 	fields.Forced = e.forced[n]
 	if p.Parent != nil {

@@ -18,8 +18,8 @@ const maxOutputs = 1000
 
 const ignoreFile = ".gitignore"
 
-// Outputs are what failed gates printed on this clone: a plain file for each,
-// which only its owner can read. They go by the event id of the gate's line,
+// Outputs are what failed gates, checks and agents printed on this clone: a plain file for each,
+// which only its owner can read. They go by the event id of the failure's line,
 // which stays the same if the issue gets another id or uid.
 type Outputs struct {
 	// folders has the private one, and then the store's. That is used before git
@@ -118,7 +118,7 @@ func dropOldest(folder string, keep int) {
 // Remove deletes the outputs of the tries among an issue's lines.
 func (o Outputs) Remove(lines []*event.Line) (err error) {
 	for _, l := range lines {
-		if l.Kind == event.Gate {
+		if l.Kind == event.Gate || l.Kind == event.Phase {
 			err = cmp.Or(err, o.Drop(l.ID))
 		}
 	}

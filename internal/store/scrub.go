@@ -38,7 +38,7 @@ func (s *Store) Unscrubbed() (logs []event.Log, err error) {
 func (s *Store) SideFiles() []string {
 	ws := s.Workspace()
 	paths := []string{filepath.Join(ws.Dir(), SideFile), ws.Socket().LogPath()}
-	for _, folder := range s.Outputs().folders {
+	for _, folder := range append(s.Outputs().folders, s.RunFiles().transcripts()) {
 		entries, _ := os.ReadDir(folder) // most clones have none
 		for _, entry := range entries {
 			if entry.Type().IsRegular() {
@@ -73,7 +73,7 @@ func (s *Store) scrub(pieces []string) error {
 			exposed, whole := erasures.Exposed(log, codec.Shared(line))
 			pieces = append(pieces, exposed...)
 			if whole != "" {
-				errs = append(errs, s.Outputs().Drop(whole))
+				errs = append(errs, s.dropPrinted(log, line, whole))
 			}
 		}
 	}
@@ -108,4 +108,11 @@ func (s *Store) scrub(pieces []string) error {
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// dropPrinted deletes what commands and agents printed for a line whose issue is erased whole.
+func (s *Store) dropPrinted(log event.Log, line []byte, id string) error {
+	var h event.Head
+	_ = new(event.Decoder).Decode(log, codec.Shared(line), &h) // it names its issue as far as it can
+	return errors.Join(s.Outputs().Drop(id), s.Outputs().Drop(event.PhasePrefix+id), s.RunFiles().DropTranscript(h.Issue.UID))
 }

@@ -60,6 +60,9 @@ type Store struct {
 	// pending gathers what changes during a write, whichever goroutine catches up with it.
 	pending *index.Delta
 
+	// pinned is set once the config is no longer read.
+	pinned bool
+
 	checkScheduled bool
 	checkTook      time.Duration
 }
@@ -156,6 +159,13 @@ func (s *Store) tryRefresh(haveLock bool) error {
 	return s.err
 }
 
+// Pin keeps the config as it is now, with these workflows, whatever becomes of the file.
+func (s *Store) Pin(flows *workflow.Set) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.state.Workflows, s.pinned = flows, true
+}
+
 // loadConfig reads the config if it may have changed. A project that has
 // become a repository needs a spare from then on.
 func (s *Store) loadConfig() (err error) {
@@ -169,6 +179,9 @@ func (s *Store) loadConfig() (err error) {
 	}
 	// The store's folder shows a change of its mode, and a log that comes out of a stash.
 	s.config = slices.Concat(signs, jsonl.NoteAll(append(s.Workspace().ConfigSigns(), s.Workspace().Dir())...))
+	if s.pinned {
+		return nil
+	}
 	s.state.Config, err = s.Workspace().LoadConfig()
 	if err != nil {
 		s.config = nil

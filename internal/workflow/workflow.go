@@ -13,6 +13,9 @@ import (
 // DefaultAttempts is the max_attempts of a phase that names none.
 const DefaultAttempts = 3
 
+// MaxConflicts is how many merge conflicts in one round make an issue stuck.
+const MaxConflicts = 5
+
 // Steps are the phases of one workflow, in order. There is at least one.
 type Steps []crumb.Step
 
@@ -26,6 +29,8 @@ type Record struct {
 	Phase   crumb.Phase
 	Status  crumb.PhaseStatus
 	Verdict crumb.Verdict
+	// Conflict marks a failure that is no fault of the work.
+	Conflict bool
 }
 
 // Limit is a reason, that a record gives, for the issue to wait for a person.
@@ -38,6 +43,8 @@ const (
 	OutOfAttempts
 	// OutOfReviews is a review's last attempt asking for changes.
 	OutOfReviews
+	// OutOfConflicts is the last conflict that is allowed.
+	OutOfConflicts
 	// Blocked is that verdict.
 	Blocked
 )
@@ -50,7 +57,8 @@ type Course struct {
 	// Running is set if that phase was started and has not ended.
 	Running bool
 	// used counts each phase's attempts that came to nothing.
-	used []int
+	used      []int
+	conflicts int
 }
 
 // Start returns the course of an issue that has no record yet.
@@ -67,6 +75,11 @@ func (c *Course) Take(r Record) Limit {
 	c.Due, c.Running = at, r.Status == crumb.Started
 	switch {
 	case c.Running:
+	case r.Conflict:
+		c.conflicts++
+		if c.conflicts >= MaxConflicts {
+			return OutOfConflicts
+		}
 	case r.Verdict == crumb.VerdictBlocked:
 		return Blocked
 	case r.Status == crumb.Failed || r.Verdict == crumb.NeedsChanges && step.Reviews == "":
@@ -118,4 +131,13 @@ func (s Steps) String() string {
 		names[i] = string(step.Phase)
 	}
 	return strings.Join(names, ", ")
+}
+
+// Plain is the workflow of a run whose config has none for tasks.
+func Plain(review bool) crumb.Workflow {
+	steps := Steps{{Phase: crumb.Cook, MaxAttempts: DefaultAttempts}}
+	if review {
+		steps = append(steps, crumb.Step{Phase: crumb.Serve, Reviews: crumb.Cook, MaxAttempts: DefaultAttempts})
+	}
+	return crumb.Workflow{For: crumb.Task, Steps: steps}
 }

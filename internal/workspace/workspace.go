@@ -136,3 +136,6 @@ func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && !info.IsDir()
 }
+
+// OwnGitDir is the git directory of the caller's own worktree.
+func (w *Workspace) OwnGitDir() string { return w.ownGitDir }

@@ -45,3 +45,8 @@ const (
 	// StuckInDeadlock means that it is part of a cycle of waiting.
 	StuckInDeadlock StuckReason = "deadlock"
 )
+
+// StoredReasons lists the reasons that a change to the status blocked may give.
+func StoredReasons() []StuckReason {
+	return []StuckReason{StuckOnGate, StuckOnFailures, StuckOnReview, StuckAsBlocked}
+}

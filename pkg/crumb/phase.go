@@ -72,6 +72,9 @@ type PhaseRecord struct {
 	// Reason says why the phase failed.
 	Reason string `json:"reason,omitempty"`
 	Usage  *Usage `json:"usage,omitempty"`
+	// Commit holds the work, if cr run wrote the record. Conflict marks a failure that used no attempt.
+	Commit   string `json:"commit,omitempty"`
+	Conflict bool   `json:"conflict,omitempty"`
 	// PassedOver marks a record that was written under a claim that had lost. Only its usage counts.
 	PassedOver bool `json:"passed_over,omitempty"`
 }

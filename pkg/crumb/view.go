@@ -76,6 +76,20 @@ type Detail struct {
 	Dependencies []Dependency `json:"dependencies"`
 	Dependents   []Dependency `json:"dependents"`
 	Comments     []Comment    `json:"comments"`
+	// Round counts from 1, and goes up with each reopening and retry.
+	Round int `json:"round"`
+	// LastFailure is the last phase to end, if it failed.
+	LastFailure *PhaseFailure `json:"last_failure"`
+	// WorkRef is the git ref at which this clone keeps work that has not landed.
+	WorkRef *string `json:"work_ref"`
+}
+
+// PhaseFailure says why a phase failed.
+type PhaseFailure struct {
+	Phase  Phase  `json:"phase"`
+	Reason string `json:"reason"`
+	// Output is the tail of what the command printed, on the clone where it ran.
+	Output string `json:"output"`
 }
 
 // Branch is one row of a tree. Trees are flat lists in drawing order, so that

@@ -43,3 +43,16 @@ type Usage struct {
 	CostUSD float64 `json:"cost_usd"`
 	Tokens  int64   `json:"tokens"`
 }
+
+// Worktree is what cr run has put in an agent's worktree.
+type Worktree struct {
+	// HasWork is set if HEAD is a commit of the issue's work so far.
+	HasWork bool `json:"has_work,omitempty"`
+	// Conflicts are git's words for what went wrong when the branch was merged into that work.
+	Conflicts string `json:"conflicts,omitempty"`
+}
+
+// WorkerRules tells an agent inside cr run what it may do.
+const WorkerRules = "You are inside cr run, which has claimed your issue and will commit, land and close it. " +
+	"You may read issues, comment, file new issues and record your own phase. " +
+	"You may not claim, close, release, update, force, retry, undo or erase, nor change or trust a gate."

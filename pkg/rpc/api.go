@@ -30,6 +30,7 @@ type API interface {
 	Stuck(context.Context, *Filter) (Encoded[[]crumb.View], error)
 	Next(context.Context, *NextParams) (NextResult, error)
 	Workflow(context.Context, *NoParams) ([]crumb.Workflow, error)
+	Transcript(context.Context, *TranscriptParams) (TranscriptResult, error)
 	Children(context.Context, *ChildrenParams) (Encoded[[]crumb.View], error)
 	Tree(context.Context, *TreeParams) (Encoded[[]crumb.Branch], error)
 	Progress(context.Context, *ViewParams) (Encoded[crumb.View], error)

@@ -11,6 +11,7 @@ var (
 	Stuck         = encoded(Reads, "stuck", "List the issues that will not move without a person, and why.", API.Stuck)
 	Next          = plain(Reads, "next", "Give the prompt for the phase that is due. It changes nothing.", API.Next)
 	Workflow      = plain(Reads, "workflow", "Show the project's workflows, and check their templates.", API.Workflow)
+	Transcript    = plain(Reads, "transcript", "Give what the agents of cr run said while they worked on an issue, on this clone.", API.Transcript)
 	Children      = encoded(Reads, "children", "List an issue's direct children, closed ones too.", API.Children)
 	Tree          = encoded(Reads, "tree", "Show the hierarchy under an issue, or of all open work.", API.Tree)
 	Progress      = encoded(Reads, "progress", "Show how many of an issue's children are closed.", API.Progress)

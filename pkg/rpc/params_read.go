@@ -67,7 +67,8 @@ func (f *Filter) MaxIssues() int { return f.Limit }
 
 // ReadyParams are the params of ready.
 type ReadyParams struct {
-	IncludeEpics bool `json:"include_epics,omitempty" help:"Count epics as work."`
+	IncludeEpics bool   `json:"include_epics,omitempty" help:"Count epics as work."`
+	ClaimableBy  string `json:"claimable_by,omitempty" kong:"-" help:"List instead all that claim --next could give to this actor, in the order in which it would."`
 	Filter
 }
 

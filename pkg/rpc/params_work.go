@@ -28,7 +28,23 @@ type RetryParams struct {
 type NextParams struct {
 	ID string `json:"id,omitempty" arg:"" optional:"" help:"The issue. Without it, the one that claim --next would take."`
 	Criteria
-	Actor string `json:"actor,omitempty" kong:"-" help:"Who would claim it."`
+	Actor string          `json:"actor,omitempty" kong:"-" help:"Who would claim it."`
+	Run   *crumb.Worktree `json:"run,omitempty" kong:"-" help:"Word it for an agent inside cr run, whose worktree is in this state."`
+}
+
+// TranscriptParams are the params of transcript.
+type TranscriptParams struct {
+	IssueParams
+	Offset int64 `json:"offset,omitempty" kong:"-" help:"Start at this byte: the end that the last call gave."`
+}
+
+// TranscriptResult is the result of transcript.
+type TranscriptResult struct {
+	Text string `json:"text"`
+	// End is the offset from which to ask for more.
+	End int64 `json:"end"`
+	// Final is set once no more is expected: the issue is finished or stuck.
+	Final bool `json:"final"`
 }
 
 // NextResult is the result of next.

@@ -63,9 +63,10 @@ type CreateParams struct {
 type UpdateParams struct {
 	Targets
 	Content
-	AddLabel    crumb.List `json:"add_label,omitempty" placeholder:"LABEL" help:"Labels to add."`
-	RemoveLabel crumb.List `json:"remove_label,omitempty" placeholder:"LABEL" help:"Labels to remove."`
-	IfStatus    string     `json:"if_status,omitempty" placeholder:"STATUS" help:"Change nothing unless every issue has this status."`
+	AddLabel    crumb.List   `json:"add_label,omitempty" placeholder:"LABEL" help:"Labels to add."`
+	RemoveLabel crumb.List   `json:"remove_label,omitempty" placeholder:"LABEL" help:"Labels to remove."`
+	IfStatus    string       `json:"if_status,omitempty" placeholder:"STATUS" help:"Change nothing unless every issue has this status."`
+	Stuck       *crumb.Stuck `json:"stuck,omitempty" kong:"-" help:"With the status blocked: why (gate, failures, review or blocked) and a message, for whoever sees to it."`
 	Override
 	Projection
 	Write
@@ -151,10 +152,13 @@ type CommentParams struct {
 // PhaseParams are the params of phase.start, phase.complete and phase.fail.
 type PhaseParams struct {
 	IssueParams
-	Phase   string    `json:"phase" arg:"" help:"A phase of the issue's workflow or, if it has none, prep, cook, serve, tidy, plate or close-service."`
-	Reason  string    `json:"reason,omitempty" short:"r" placeholder:"TEXT" help:"Why the phase failed."`
-	Cost    float64   `json:"cost,omitempty" placeholder:"USD" help:"What it cost, in dollars."`
-	Tokens  int64     `json:"tokens,omitempty" placeholder:"N" help:"How many tokens it used."`
-	Payload codec.Raw `json:"payload,omitempty" kong:"-" help:"What the phase found; * marks a required field. For cook: intent*, approach, files_changed[], tests_written[], findings[] of {category* (code, project, process), severity* (critical, high, medium, low), title*, description, file, filed_as}. For serve: verdict* (approved, needs_changes, blocked, skipped), blocking_issues (a count), summary, issues[] of {severity* (critical, major, minor, nit), description*, category, file, suggestion}. For tidy: commit_sha, issues_filed[], issues_closed[], epic_merged, push_status (success, failed, skipped). A workflow's own phase takes any object, in which verdict, summary and issues are as for serve."`
+	Phase    string    `json:"phase" arg:"" help:"A phase of the issue's workflow or, if it has none, prep, cook, serve, tidy, plate or close-service."`
+	Reason   string    `json:"reason,omitempty" short:"r" placeholder:"TEXT" help:"Why the phase failed."`
+	Cost     float64   `json:"cost,omitempty" placeholder:"USD" help:"What it cost, in dollars."`
+	Tokens   int64     `json:"tokens,omitempty" placeholder:"N" help:"How many tokens it used."`
+	Commit   string    `json:"commit,omitempty" kong:"-" help:"The commit that holds the work, in hexadecimal."`
+	Conflict bool      `json:"conflict,omitempty" kong:"-" help:"The failure is a merge conflict. It uses no attempt, and the fifth makes the issue stuck."`
+	Output   string    `json:"output,omitempty" kong:"-" help:"What the command that failed printed. It stays on this clone."`
+	Payload  codec.Raw `json:"payload,omitempty" kong:"-" help:"What the phase found; * marks a required field. For cook: intent*, approach, files_changed[], tests_written[], findings[] of {category* (code, project, process), severity* (critical, high, medium, low), title*, description, file, filed_as}. For serve: verdict* (approved, needs_changes, blocked, skipped), blocking_issues (a count), summary, issues[] of {severity* (critical, major, minor, nit), description*, category, file, suggestion}. For tidy: commit_sha, issues_filed[], issues_closed[], epic_merged, push_status (success, failed, skipped). A workflow's own phase takes any object, in which verdict, summary and issues are as for serve."`
 	Write
 }

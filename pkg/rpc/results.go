@@ -55,6 +55,8 @@ type Briefing struct {
 	StuckTotal      int `json:"stuck_total"`
 	// ReadOnly is true while the issues are read in place from a beads folder.
 	ReadOnly bool `json:"read_only"`
+	// Rules is set inside cr run, and says what the agent may do there.
+	Rules string `json:"rules,omitempty"`
 }
 
 // Headline names an issue. Its title and assignee may be cut short.

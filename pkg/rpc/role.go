@@ -16,6 +16,8 @@ const (
 	UserRole Role = ""
 	// AgentRole is a model, whose input nobody has reviewed.
 	AgentRole Role = "agent"
+	// WorkerRole is an agent inside cr run, which does the claiming and the closing for it.
+	WorkerRole Role = "worker"
 	// BrowserRole is a person on a web page.
 	BrowserRole Role = "browser"
 	// ReaderRole changes nothing.

@@ -104,7 +104,7 @@ func refuseEmpty(ctx *kong.Context) error {
 			continue
 		}
 		switch step.Flag.Name {
-		case "if-status", "epic", "parent", "assignee", "payload-file", "text-file", "remote", "description-file", "file", "input", "claim", "duplicate-of":
+		case "if-status", "epic", "parent", "assignee", "payload-file", "text-file", "remote", "description-file", "file", "input", "claim", "duplicate-of", "check", "setup", "into":
 			// The fields of an issue are pointers, and there "" clears.
 			if text, plain := ctx.Value(step).Interface().(string); plain && text == "" {
 				return crumb.Errorf(crumb.Invalid, "--%s is empty", step.Flag.Name).WithHint("give it a value, or leave it out")

@@ -19,9 +19,21 @@ cr ready | list | stuck | search WORDS | sync
 Add --fields id,title for short JSON. See cr --help.
 `
 
+const workerGuide = `# Crumbs tracks this project's work
+%s
+cr show ID                   read an issue, with its blockers and comments
+cr comment add ID TEXT       leave a note for the next agent
+cr create TITLE [-d TEXT]    file other work that you notice
+cr list | search WORDS
+`
+
 // Briefing prints how to use cr and where the work stands. It is for a model, so it is the same on a terminal.
 func (p *Printer) Briefing(b rpc.Briefing) {
-	p.write(guide)
+	if b.Rules == "" {
+		p.write(guide)
+	} else {
+		p.write(fmt.Sprintf(workerGuide, b.Rules))
+	}
 	if b.ReadOnly {
 		p.write("Issues are read from .beads; to write, first run cr import-beads.\n")
 	}

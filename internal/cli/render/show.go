@@ -47,6 +47,10 @@ func (p *Printer) detail(d *crumb.Detail) {
 	if run := d.LastGate; run != nil && run.ExitStatus != 0 {
 		p.failedGate(run)
 	}
+	if f := d.LastFailure; f != nil && !d.Status.Finished() {
+		p.section("Last failure ("+string(f.Phase)+")", f.Reason)
+		p.verbatim("Its output ended", strings.Trim(f.Output, "\n"))
+	}
 	p.edges("Depends on", d.Dependencies, d.ID)
 	p.edges("Needed by", d.Dependents, d.ID)
 	if len(d.Comments) > 0 {
@@ -104,6 +108,7 @@ func (p *Printer) facts(d *crumb.Detail) (rows []row) {
 	} else if d.Attempts > 0 {
 		add("Attempts", plain.f("%d", d.Attempts))
 	}
+	add("Work kept at", plain.of(deref(d.WorkRef)))
 	add("Usage", usage(d.Usage))
 	if d.EstimatedMinutes != nil {
 		add("Estimate", plain.of(Count(*d.EstimatedMinutes, "minute")))

@@ -18,6 +18,7 @@ import (
 
 // clone is one command's dealings with the repository.
 type clone struct {
+	along    *Move
 	store    *store.Store
 	ws       *workspace.Workspace
 	config   workspace.Config

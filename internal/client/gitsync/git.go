@@ -50,13 +50,25 @@ func newGit(dir string, progress func(string)) *git {
 	if term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd())) {
 		return g
 	}
-	g.env = append(g.env, "GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never", "SSH_ASKPASS_REQUIRE="+cmp.Or(os.Getenv("SSH_ASKPASS_REQUIRE"), "never"))
+	g.env = append(g.env, noPrompts()...)
 	// With no terminal to leave, git stays in our process group, and so ends with it.
 	if tty, err := os.Open("/dev/tty"); err == nil {
 		tty.Close()
 		g.detach = true
 	}
 	return g
+}
+
+func noPrompts() []string {
+	return []string{"GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never", "SSH_ASKPASS_REQUIRE=" + cmp.Or(os.Getenv("SSH_ASKPASS_REQUIRE"), "never")}
+}
+
+// Unattended runs git as a sync does, with no hook and no prompt, and returns what it prints, also if it fails. It is
+// in a session of its own, so that a signal to the caller's group does not cut it short and leave its locks behind.
+func Unattended(ctx context.Context, dir string, env []string, stdin io.Reader, args ...string) (string, error) {
+	g := newGit(dir, nil)
+	g.env, g.detach = slices.Concat(g.env, noPrompts(), env), true
+	return g.run(ctx, stdin, args...)
 }
 
 func (g *git) command(ctx context.Context, args ...string) *exec.Cmd {

@@ -37,7 +37,7 @@ func inTurn(ctx context.Context, st *store.Store, options Options, use func(*clo
 			return fmt.Errorf("cannot sync: %w", err)
 		}
 		for _, ref := range []string{c.localRef(), c.sharedRef()} {
-			if err := clearStaleLock(ctx, filepath.Join(c.ws.GitDir, ref+".lock")); err != nil {
+			if err := ClearStaleLock(ctx, filepath.Join(c.ws.GitDir, ref+".lock")); err != nil {
 				return fmt.Errorf("cannot sync: %w", err)
 			}
 		}
@@ -45,8 +45,8 @@ func inTurn(ctx context.Context, st *store.Store, options Options, use func(*clo
 	})
 }
 
-// clearStaleLock removes the lock that a killed git left on a ref of ours. A live git holds one for an instant.
-func clearStaleLock(ctx context.Context, path string) (err error) {
+// ClearStaleLock removes the lock that a killed git left on a ref of ours. A live git holds one for an instant.
+func ClearStaleLock(ctx context.Context, path string) (err error) {
 	const patience = 2 * time.Second
 	for began := time.Now(); err == nil; err = request.Pause(ctx, 20*time.Millisecond) {
 		info, missing := os.Stat(path)

@@ -3,6 +3,7 @@ package gitsync
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -35,16 +36,22 @@ func (c *clone) push(ctx context.Context, commit, tip string, rewrite bool) erro
 		}
 		return nil
 	}
-	force := "--no-force"
+	options, refspecs := []string{"--no-force"}, []string{commit + ":" + c.localRef()}
 	if rewrite {
-		force = "--force-with-lease=" + c.localRef() + ":" + tip
+		options[0], _ = Move{c.localRef(), tip, commit}.Args()
+	}
+	if c.along != nil {
+		lease, refspec := c.along.Args()
+		options, refspecs = append(options, "--atomic", lease), append(refspecs, refspec)
 	}
 	c.say("Pushing to %s", c.remote)
 	// The fetch setting has git move the tracking ref, in a single-branch clone too.
 	// Large files are never new versions of each other, so a search for deltas among them is wasted.
 	setting := "remote." + c.remote
-	_, err := c.git.run(ctx, nil, "-c", setting+".fetch="+c.refspec(), "-c", setting+".mirror=false", "-c", "core.bigFileThreshold=512k", "-c", "pack.compression=1",
-		"push", c.git.verbosity(), force, "--no-follow-tags", "--recurse-submodules=no", "--", c.remote, commit+":"+c.localRef())
+	_, err := c.git.run(ctx, nil, slices.Concat([]string{
+		"-c", setting + ".fetch=" + c.refspec(), "-c", setting + ".mirror=false", "-c", "core.bigFileThreshold=512k", "-c", "pack.compression=1",
+		"push", c.git.verbosity(), "--no-follow-tags", "--recurse-submodules=no",
+	}, options, []string{"--", c.remote}, refspecs)...)
 	return err
 }
 

@@ -39,11 +39,22 @@ type Options struct {
 	// for lines that are to count only if that push wins. They reach the logs after
 	// it has. It returns none once an earlier proposal of its own is in the logs.
 	Propose func(context.Context) (event.Batch, error)
+	// Along, if not nil, moves in the same atomic push as the proposal.
+	Along *Move
+}
+
+// Move takes a ref on the remote from one commit to another. From is "" for a ref that must not be there yet.
+type Move struct{ Ref, From, To string }
+
+// Args are those of a git push that makes the move, less the remote: an option and a refspec.
+func (m Move) Args() (lease, refspec string) {
+	return "--force-with-lease=" + m.Ref + ":" + m.From, m.To + ":" + m.Ref
 }
 
 // Sync exchanges events with the remote. On failure the result still says what was done.
 func Sync(ctx context.Context, st *store.Store, options Options) (Result, error) {
 	result, err := inTurn(ctx, st, options, func(c *clone) error {
+		c.along = options.Along
 		tip, err := c.begin(ctx)
 		if err != nil {
 			return err

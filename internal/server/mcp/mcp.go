@@ -26,6 +26,10 @@ type server struct {
 // agents start their servers in any folder, and one that failed would stay down.
 func Serve(ctx context.Context, c *client.Client, gates client.Gates) error {
 	s := server{c, gates}
+	instructions := instructions
+	if c.Assignment() != nil {
+		instructions = "Crumbs is this project's issue tracker. " + crumb.WorkerRules
+	}
 	protocol := sdk.NewServer(&sdk.Implementation{Name: "crumbs", Title: "Crumbs", Version: build.Version()}, &sdk.ServerOptions{Instructions: instructions})
 	for _, t := range tools() {
 		protocol.AddTool(t.describe(), func(call context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {

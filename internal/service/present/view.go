@@ -93,7 +93,7 @@ func list(items []string) []string {
 
 // Detail returns the view with all that show adds.
 func Detail(ix *index.Index, n *index.Node, flows *workflow.Set) crumb.Detail {
-	d := crumb.Detail{View: View(n, flows), Comments: Comments(n)}
+	d := crumb.Detail{View: View(n, flows), Comments: Comments(n), Round: n.Round()}
 	d.Dependencies, d.Dependents = Dependencies(n)
 	if n.Status == crumb.Open && !n.Ready() {
 		d.NotReady = new(WhyNotReady(ix, n))
@@ -170,7 +170,7 @@ func PhaseRecord(n *index.Node, l index.PhaseLine) crumb.PhaseRecord {
 	body := l.Body()
 	return crumb.PhaseRecord{
 		ID: l.ID, IssueID: n.ID, Phase: l.Phase(), Status: l.PhaseStatus(), Attempt: l.Attempt, Timestamp: body.At, Payload: body.Payload,
-		Reason: body.Reason, Usage: l.Usage().Shown(), PassedOver: l.OutOfTurn,
+		Reason: body.Reason, Usage: l.Usage().Shown(), PassedOver: l.OutOfTurn, Commit: body.Commit, Conflict: body.Conflict,
 	}
 }
 

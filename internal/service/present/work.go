@@ -3,6 +3,7 @@ package present
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/workflow"
@@ -19,7 +20,7 @@ func Course(n *index.Node, flows *workflow.Set) *workflow.Course {
 	}
 	course := steps.Start()
 	for _, l := range n.RoundRecords() {
-		course.Take(workflow.Record{Phase: l.Phase(), Status: l.PhaseStatus(), Verdict: l.Verdict()})
+		course.Take(workflow.Record{Phase: l.Phase(), Status: l.PhaseStatus(), Verdict: l.Verdict(), Conflict: l.PhaseStatus() == crumb.Failed && l.Body().Conflict})
 	}
 	return course
 }
@@ -55,7 +56,7 @@ func Stuck(n *index.Node) *crumb.Stuck {
 		return &crumb.Stuck{Why: crumb.StuckInDeadlock, Message: n.Deadlock().String()}
 	}
 	body := n.StatusLine().Body()
-	if why := crumb.StuckReason(body.Stuck); why == crumb.StuckOnFailures || why == crumb.StuckOnReview || why == crumb.StuckAsBlocked {
+	if why := crumb.StuckReason(body.Stuck); slices.Contains(crumb.StoredReasons(), why) {
 		return &crumb.Stuck{Why: why, Message: body.Reason}
 	}
 	return &crumb.Stuck{Why: crumb.StuckAsBlocked, Message: cmp.Or(body.Actor, "someone") + " set its status to blocked"}

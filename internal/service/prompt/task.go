@@ -47,6 +47,8 @@ type Task struct {
 	Comments []crumb.Comment
 	// Omitted counts the finished issues and the comments that were left out.
 	Omitted int
+	// Run is set inside cr run.
+	Run *crumb.Worktree
 }
 
 // Neighbour is another issue that bears on the task.
@@ -104,7 +106,7 @@ func Sample(step crumb.Step) *Task {
 			value.Set(reflect.New(field.Type.Elem()))
 		}
 	}
-	t.Issue.LastGate = new(crumb.GateRun)
+	t.Issue.LastGate, t.Issue.LastFailure, t.Run = new(crumb.GateRun), new(crumb.PhaseFailure), new(crumb.Worktree)
 	return t
 }
 

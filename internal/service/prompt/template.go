@@ -6,12 +6,15 @@ import (
 	"sync"
 	"text/template"
 
-	"github.com/crumbs-tracker/crumbs/internal/workspace"
+	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
 //go:embed builtin.tmpl
 var builtIn string
+
+//go:embed run.tmpl
+var inRun string
 
 // Template makes prompts.
 type Template struct{ t *template.Template }
@@ -29,8 +32,8 @@ var parsed struct {
 
 func parts() *template.Template {
 	parsed.once.Do(func() {
-		funcs := template.FuncMap{"bullets": bullets, "quote": quote, "fence": fence, "trim": strings.TrimSpace}
-		parsed.parts = template.Must(template.New("builtin").Funcs(funcs).Parse(builtIn))
+		funcs := template.FuncMap{"bullets": bullets, "quote": codec.ShellWord, "fence": fence, "trim": strings.TrimSpace}
+		parsed.parts = template.Must(template.New("builtin").Funcs(funcs).Parse(builtIn + inRun))
 	})
 	return parsed.parts
 }
@@ -56,14 +59,6 @@ func (t *Template) Render(task *Task) (string, error) {
 // fault keeps the library's "FILE:LINE: cause".
 func fault(err error) error {
 	return crumb.Errorf(crumb.Failure, "%s", strings.TrimPrefix(err.Error(), "template: ")).WithHint("correct the template, and check with: cr workflow")
-}
-
-// quote makes an id one word of a command line.
-func quote(word string) string {
-	if workspace.CheckID("id", word) == nil {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 // fence sets text off as a block of code that it cannot break out of.

@@ -1,0 +1,115 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+const (
+	// RunVariable has the git directory of the worktree, in all that a run starts.
+	RunVariable = "CRUMBS_RUN"
+	// WorktreePrefix starts the name of that directory, and AssignmentFile is in it while an agent works there.
+	WorktreePrefix = "crumbs-run-"
+	AssignmentFile = "crumbs-assignment.json"
+)
+
+// Assignment is what a run has asked of an agent. A client that finds one calls in the worker's role.
+type Assignment struct {
+	// Store is the folder of the tracker that this is about. With any other, the agent is a user like any other.
+	Store string `json:"store"`
+	Actor string `json:"actor"`
+	// UID is that of the issue, or "" in a probe.
+	UID     string      `json:"uid"`
+	Phase   crumb.Phase `json:"phase"`
+	Attempt int         `json:"attempt"`
+	// Result is the path of the file in which the agent reports.
+	Result string `json:"result"`
+}
+
+// Report is what an agent writes to that file.
+type Report struct {
+	Outcome
+	Usage *crumb.Usage `json:"usage,omitempty"`
+	// Payload stands in for Outcome, and Failed is the reason for a failure, if the agent has used cr phase.
+	Payload codec.Raw `json:"payload,omitempty"`
+	Failed  string    `json:"failed,omitempty"`
+}
+
+// Outcome is the part of a payload that any phase may have.
+type Outcome struct {
+	Verdict crumb.Verdict       `json:"verdict,omitempty"`
+	Summary string              `json:"summary,omitempty"`
+	Issues  []crumb.ReviewIssue `json:"issues,omitempty"`
+}
+
+// Assignment returns the caller's, or nil outside a run. It looks in the caller's
+// own worktree too, since some agents keep their environment from their tools.
+func (c *Client) Assignment() *Assignment {
+	ws, err := c.Workspace()
+	if err != nil {
+		return nil
+	}
+	for _, dir := range []string{os.Getenv(RunVariable), ws.OwnGitDir()} {
+		if !strings.HasPrefix(filepath.Base(dir), WorktreePrefix) {
+			continue
+		}
+		var a Assignment
+		if data, err := os.ReadFile(filepath.Join(dir, AssignmentFile)); err == nil && codec.Unmarshal(data, &a) == nil && isSameFile(a.Store, ws.Dir()) {
+			return &a
+		}
+	}
+	return nil
+}
+
+func isSameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	second, _ := os.Stat(b)
+	return err == nil && os.SameFile(first, second)
+}
+
+// refuseWorker guards what has no method, and so does not come before the service.
+func (c *Client) refuseWorker(what string) error {
+	if c.Assignment() == nil {
+		return nil
+	}
+	return crumb.Errorf(crumb.Refused, "an agent inside cr run cannot %s", what).WithHint("do your phase and exit: the run does the rest")
+}
+
+// report puts the agent's record of its own phase in its result file. The run records the
+// phase once it has committed the work, so that no record ever names work that could be lost.
+func (c *Client) report(ctx context.Context, a *Assignment, op *rpc.Op, p *rpc.PhaseParams) (rpc.JSON, error) {
+	issue, err := rpc.Progress.Call(ctx, c, &rpc.ViewParams{IssueParams: p.IssueParams})
+	if err != nil {
+		return nil, err
+	}
+	if issue.UID != a.UID || crumb.NormalPhase(p.Phase) != a.Phase {
+		return nil, crumb.Errorf(crumb.Refused, "an agent inside cr run records only its own phase, which is %s, on its own issue", a.Phase)
+	}
+	record := crumb.PhaseRecord{IssueID: issue.ID, Phase: a.Phase, Status: crumb.Started, Attempt: a.Attempt, Timestamp: time.Now().UTC()}
+	if op != rpc.PhaseStart.Op {
+		if record.Payload, err = crumb.NormalWorkflowPayload(a.Phase, p.Payload); err != nil {
+			return nil, err
+		}
+		record.Status = crumb.Completed
+		if op == rpc.PhaseFail.Op {
+			record.Status, record.Reason = crumb.Failed, cmp.Or(p.Reason, "the agent gave no reason")
+		}
+		if p.Cost != 0 || p.Tokens != 0 {
+			record.Usage = &crumb.Usage{CostUSD: p.Cost, Tokens: p.Tokens}
+		}
+		data, err := codec.Marshal(Report{Usage: record.Usage, Payload: record.Payload, Failed: record.Reason})
+		if err = cmp.Or(err, os.WriteFile(a.Result, data, 0o666)); err != nil {
+			return nil, err
+		}
+	}
+	data, err := codec.Marshal(record)
+	return rpc.JSON{data}, err
+}

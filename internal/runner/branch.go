@@ -1,0 +1,137 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// errMoved says that the branch is no longer where a commit for it was made.
+var errMoved = errors.New("the branch has moved")
+
+// heldError says why the branch cannot move just now.
+type heldError string
+
+func (e heldError) Error() string { return string(e) }
+
+// branch is where work lands. With a remote, the branch there is the true one, and the local one follows it.
+type branch struct {
+	*repo
+	name, ref string
+	// remote is set with --sync.
+	remote string
+	// start is what the user has checked out: a ref, or a commit.
+	start string
+
+	// mu is held while the branch is moved.
+	mu sync.Mutex
+	// takenIn is the last commit of the source that has been dealt with.
+	takenIn string
+}
+
+func openBranch(ctx context.Context, r *repo, name string) (*branch, error) {
+	b := &branch{repo: r, name: name, ref: "refs/heads/" + name}
+	config, _ := r.ws.LoadConfig() // it has been read once
+	if _, err := r.git(ctx, "check-ref-format", b.ref); err != nil || strings.HasPrefix(name, "-") || name == "HEAD" || name == config.SyncBranch {
+		return nil, crumb.Errorf(crumb.Invalid, "work cannot land on a branch named %q", name)
+	}
+	out, err := r.gitIn(ctx, r.ws.Tree, "", "rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--")
+	if err != nil {
+		return nil, crumb.Errorf(crumb.Refused, "cannot run: the current branch has no commit to start from").WithHint("make one with git commit")
+	}
+	names := strings.Fields(out)
+	if b.start = names[1]; b.start == "HEAD" {
+		b.start = names[0]
+	}
+	return b, nil
+}
+
+// tip returns no commit if the branch is not there yet. It asks no remote.
+func (b *branch) tip(ctx context.Context) (commit, error) {
+	if b.remote != "" {
+		return b.resolve(ctx, b.tracking())
+	}
+	return b.resolve(ctx, b.ref)
+}
+
+// move takes the branch from one commit to another, or returns errMoved or a heldError.
+// With a remote it calls push, which is to make the move there, or else pushes it alone.
+func (b *branch) move(ctx context.Context, from, to commit, push func(*gitsync.Move) error) error {
+	if b.remote != "" {
+		return b.moveRemote(ctx, from, to, push)
+	}
+	return b.moveLocal(ctx, from, to)
+}
+
+func (b *branch) moveLocal(ctx context.Context, from, to commit) error {
+	out, err := b.git(ctx, "for-each-ref", "--format=%(refname) %(objectname) %(worktreepath)", b.ref)
+	if err != nil {
+		return err
+	}
+	at, checkout := "", ""
+	if fields := strings.SplitN(out, " ", 3); fields[0] == b.ref {
+		at, checkout = fields[1], fields[2]
+	}
+	switch {
+	case at != from.id:
+		return errMoved
+	case b.isBeingRebased():
+		return heldError(b.name + " is in a rebase")
+	case checkout != "":
+		err = b.fastForward(ctx, checkout, to)
+	default:
+		_, err = b.git(ctx, "update-ref", "--create-reflog", "-m", "cr run", b.ref, to.id, from.id)
+	}
+	if err == nil {
+		return nil
+	}
+	if now, _ := b.resolve(ctx, b.ref); now.id == to.id {
+		return nil
+	} else if now.id != from.id {
+		return errMoved
+	}
+	return err
+}
+
+// fastForward moves a branch that is checked out. update-ref would leave its owner with the reverse change staged.
+func (b *branch) fastForward(ctx context.Context, checkout string, to commit) error {
+	edits, err := b.gitIn(ctx, checkout, "", "status", "--porcelain", "--untracked-files=no", "--ignore-submodules=all")
+	if err == nil && edits != "" {
+		return heldError(b.name + " is checked out in " + checkout + ", which has uncommitted changes")
+	}
+	if head, _ := b.gitIn(ctx, checkout, "", "symbolic-ref", "--quiet", "HEAD"); err == nil && head != b.ref {
+		return heldError(b.name + " is being checked out")
+	}
+	if err == nil {
+		_, err = b.gitIn(ctx, checkout, "", "-c", "branch."+b.name+".mergeOptions=", "-c", "gc.auto=0", "-c", "maintenance.auto=false",
+			"merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures", to.id)
+	}
+	if err != nil {
+		return heldError(b.name + " is checked out in " + checkout + ", and cannot be fast-forwarded there: " + err.Error())
+	}
+	return nil
+}
+
+// isBeingRebased looks where git does. A worktree's HEAD is detached meanwhile, so nothing else shows it.
+func (b *branch) isBeingRebased() bool {
+	own, _ := filepath.Glob(filepath.Join(globQuote(b.ws.GitDir), "rebase-*", "head-name"))
+	others, _ := filepath.Glob(filepath.Join(globQuote(b.ws.WorktreeList()), "*", "rebase-*", "head-name"))
+	for _, path := range append(own, others...) {
+		if name, _ := os.ReadFile(path); strings.TrimSpace(string(name)) == b.ref {
+			return true
+		}
+	}
+	return false
+}
+
+// isAheadOfUser reports whether the branch has work that the user's has not.
+func (b *branch) isAheadOfUser(ctx context.Context) bool {
+	ahead, _ := b.log(ctx, "--ignore-missing", "-1", b.ref, "^"+b.start) // it only decides on a hint
+	return len(ahead) > 0
+}

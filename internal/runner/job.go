@@ -1,0 +1,203 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/store"
+	"github.com/crumbs-tracker/crumbs/internal/workflow"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+// job is one worker's go at one issue, from its claim until it is closed, stuck or left.
+type job struct {
+	*run
+	tree *worktree
+	// uid names the issue, since a sync can change its id. token is "" for a parent that needs no claim.
+	uid, token string
+	cancel     context.CancelCauseFunc
+
+	issue *crumb.Detail
+	work  work
+	// unrecorded is what agents have cost since the last phase record.
+	unrecorded crumb.Usage
+
+	// left says why the issue is not to be started again, and fault why the run must stop.
+	left  *crumb.Error
+	fault error
+}
+
+// stopping marks a refusal that is about the run, and not about the issue.
+type stopping struct{ error }
+
+func (s stopping) Unwrap() error { return s.error }
+
+func (j *job) id() string { return crumb.ByUID + j.issue.UID }
+
+func (j *job) write() rpc.Write { return rpc.Write{Actor: j.actor, Claim: j.token} }
+
+func (j *job) site() *site { return &site{run: j.run, tree: j.tree, issue: j.issue} }
+
+func (j *job) steps() workflow.Steps { return j.workflows.For(j.issue.Type, j.issue.ChildrenTotal > 0) }
+
+func (j *job) say(e Event) { j.site().say(e) }
+
+func (j *job) refresh(ctx context.Context) error {
+	issue, err := j.show(context.WithoutCancel(ctx), crumb.ByUID+j.uid)
+	j.issue = cmp.Or(issue, j.issue)
+	return err
+}
+
+func (j *job) claim(ctx context.Context) error {
+	params := rpc.ClaimParams{ID: j.id(), Resume: true, Write: rpc.Write{Actor: j.actor}}
+	if j.Sync {
+		params.Lease = j.Lease
+	}
+	return j.persist(ctx, 0, func() error {
+		var claimed crumb.View
+		raw, err := j.client.Claim(ctx, params, j.Sync)
+		if err == nil {
+			err = codec.Unmarshal(raw.Bytes(), &claimed)
+		}
+		if err == nil && claimed.Claim == nil {
+			return crumb.Errorf(crumb.Conflict, "the claim has ended already")
+		} else if err == nil {
+			j.token = claimed.Claim.Token
+		}
+		return err
+	})
+}
+
+// release gives up the claim, if it still stands.
+func (j *job) release(ctx context.Context) error {
+	if j.issue.Claim == nil || j.issue.Claim.Token != j.token {
+		return nil
+	}
+	params := &rpc.UpdateParams{Targets: rpc.Targets{ID: j.id()}, Content: rpc.Content{Status: new(string(crumb.Open))}, Write: j.write()}
+	if j.Assignee != "" { // or the same command would not find it again
+		params.Assignee = &j.Assignee
+	}
+	if _, err := rpc.Update.Call(ctx, j.client, params); !crumb.IsKind(err, crumb.ClaimLost) {
+		return err
+	}
+	return nil
+}
+
+// do sees the job through, and sets left or fault if it has to.
+func (j *job) do(ctx context.Context) {
+	err := j.advance(ctx)
+	isCut := ctx.Err() != nil
+	ctx = context.WithoutCancel(ctx)
+	if j.refresh(ctx) == nil {
+		j.fault = j.release(ctx)
+	}
+	_, isStopping := errors.AsType[stopping](err)
+	refusal, isRefusal := errors.AsType[*crumb.Error](err)
+	switch {
+	case j.issue.Status.Finished():
+	case j.issue.Stuck != nil:
+		j.count(func(t *tally) { t.stuckInARow++ })
+		j.say(Event{Kind: Stuck, Message: j.issue.Stuck.Message})
+	case err == nil || isCut && !crumb.IsKind(err, crumb.ClaimLost):
+	case isStopping && !isCut || !isRefusal || refusal.Kind == crumb.Failure:
+		j.fault = err
+	default:
+		// One that has been taken away, or has come to wait for another, may be started again when it is free.
+		if refusal.Kind != crumb.ClaimLost && refusal.Kind != crumb.Untrusted && len(j.issue.BlockedBy) == 0 {
+			j.left = refusal
+		}
+		j.say(Event{Kind: PassedOver, Message: err.Error()})
+	}
+}
+
+// advance does what is due until nothing is.
+func (j *job) advance(ctx context.Context) error {
+	err := j.refresh(ctx)
+	if err == nil {
+		err = j.findWork(ctx)
+	}
+	for err == nil {
+		if err = j.refresh(ctx); err != nil || j.issue.Status.Finished() || j.issue.Stuck != nil {
+			break
+		}
+		switch position := j.issue.Workflow; {
+		case ctx.Err() != nil:
+			err = context.Cause(ctx)
+		case position == nil || position.State == crumb.PhaseDone:
+			err = j.land(ctx)
+		default:
+			err = j.phase(ctx, j.steps()[j.steps().Index(position.Phase)])
+		}
+	}
+	return err
+}
+
+// findWork takes up what earlier runs did. If the records speak of work that is not here, the workflow starts again.
+func (j *job) findWork(ctx context.Context) (err error) {
+	if j.issue.CurrentPhase == nil {
+		return nil
+	}
+	if j.work, err = j.repo.workAt(ctx, store.WorkRef(j.uid)); err != nil {
+		return err
+	}
+	position := j.issue.Workflow
+	if position == nil && !j.work.isEmpty() {
+		return crumb.Errorf(crumb.Refused, "it has work at %s, and no workflow by which that could land", store.WorkRef(j.uid)).
+			WithHint("take what you want of it, and remove the ref with git update-ref -d")
+	}
+	if position == nil || position.Phase == j.steps()[0].Phase && position.State != crumb.PhaseDone {
+		return nil
+	}
+	if closed, err := j.closeIfLanded(ctx); closed || err != nil {
+		return err
+	}
+	last, err := j.lastCompleted(ctx, func(step crumb.Step) bool { return step.Reviews == "" })
+	var recorded work
+	if err == nil && crumb.IsCommit(last.Commit) {
+		recorded, err = j.repo.workAt(ctx, last.Commit)
+	}
+	if err != nil || recorded.id != "" {
+		// What a later phase has added since is kept, unless it has not been through the workflow.
+		if position.State == crumb.PhaseDone || j.work.id == "" || j.steps()[j.steps().Index(position.Phase)].Reviews != "" {
+			j.work = recorded
+		}
+		return err
+	}
+	j.say(Event{Kind: Note, Message: "its work is not in this clone, so its workflow starts again"})
+	return j.record(ctx, rpc.PhaseStart, rpc.PhaseParams{Phase: string(j.steps()[0].Phase)})
+}
+
+// lastCompleted returns the last record that completed one of the phases that are wanted, or the zero one.
+func (j *job) lastCompleted(ctx context.Context, wanted func(crumb.Step) bool) (crumb.PhaseRecord, error) {
+	records, err := rpc.PhaseHistory.Call(ctx, j.client, &rpc.IssueParams{ID: j.id()})
+	for _, r := range slices.Backward(records) {
+		if at := j.steps().Index(r.Phase); at >= 0 && r.Status == crumb.Completed && !r.PassedOver && wanted(j.steps()[at]) {
+			return r, nil
+		}
+	}
+	return crumb.PhaseRecord{}, err
+}
+
+// record writes a phase record, even if the run has been interrupted: what it tells of has happened.
+func (j *job) record(ctx context.Context, method rpc.Method[rpc.PhaseParams, crumb.PhaseRecord], p rpc.PhaseParams) error {
+	p.ID, p.Write, p.Cost, p.Tokens = j.id(), j.write(), j.unrecorded.CostUSD, j.unrecorded.Tokens
+	quiet := rpc.OnWarning(context.WithoutCancel(ctx), func(crumb.Warning) {}) // the job itself says if that has made it stuck
+	_, err := method.Call(quiet, j.client, &p)
+	if err == nil {
+		j.unrecorded = crumb.Usage{}
+	}
+	return err
+}
+
+// fail records the failure of a phase.
+func (j *job) fail(ctx context.Context, phase crumb.Phase, f *failure) error {
+	err := j.record(ctx, rpc.PhaseFail, rpc.PhaseParams{Phase: string(phase), Reason: f.reason, Output: f.output, Conflict: f.isConflict, Commit: j.work.id})
+	if err == nil {
+		j.say(Event{Kind: Failed, Phase: string(phase), Message: f.reason})
+	}
+	return err
+}

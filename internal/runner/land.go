@@ -1,0 +1,232 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/request"
+	"github.com/crumbs-tracker/crumbs/internal/store"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+// oneLine keeps an issue's text from adding lines, and so trailers, to a commit's message.
+func oneLine(text string) string { return strings.Join(strings.Fields(codec.Printable(text)), " ") }
+
+func (j *job) subject() string { return cmp.Or(oneLine(j.issue.Title), oneLine(j.issue.ID)) }
+
+// roundTrailer marks the one commit of this round of the issue.
+func (j *job) roundTrailer() string {
+	return "Crumbs-Round: " + store.WorkName(j.uid) + "/" + strconv.Itoa(j.issue.Round)
+}
+
+// land makes one try at putting the work on the branch and closing the issue. If what
+// it stood on does not land, it returns with nothing changed, to be called again.
+func (j *job) land(ctx context.Context) error {
+	if failed, err := j.checkLandable(ctx); failed != nil || err != nil {
+		return j.sendBack(ctx, failed, err)
+	}
+	checking, cancel := context.WithCancel(ctx)
+	defer cancel()
+	t, failed, err := j.enqueue(ctx, cancel)
+	defer j.queue.leave(t, false)
+	if failed == nil && err == nil {
+		failed, err = j.test(checking, t)
+	}
+	if err != nil && (checking.Err() == nil || ctx.Err() != nil) {
+		return err
+	}
+	if failed != nil {
+		j.queue.leave(t, false) // those behind it need not wait to hear whose fault it is
+	}
+	j.say(Event{Kind: Working, Phase: "landing"})
+	if counts, countErr := t.counts(ctx); !counts || err != nil {
+		return countErr
+	}
+	if failed != nil {
+		return j.sendBack(ctx, failed, nil)
+	}
+	return j.finish(ctx, t)
+}
+
+// enqueue makes the commit that is to land, unless there is a conflict. Work that changes nothing waits for nobody.
+func (j *job) enqueue(ctx context.Context, cancel context.CancelFunc) (t *ticket, failed *failure, err error) {
+	if j.work.isEmpty() {
+		tip, err := j.newestTip(ctx)
+		return &ticket{base: tip, commit: tip}, nil, err
+	}
+	t, err = j.queue.join(cancel, func() (commit, error) {
+		if tip, err := j.branch.tip(ctx); err != nil || tip.id != "" {
+			return tip, err
+		}
+		return j.newestTip(ctx) // someone has deleted the branch
+	}, func(base commit) (commit, error) {
+		tree, conflicts, err := j.repo.apply(ctx, j.work, base)
+		if conflicts != "" {
+			failed = &failure{reason: "it conflicts with work that has landed on " + j.Into, output: conflicts, isConflict: true}
+		}
+		if failed != nil || err != nil {
+			return commit{}, err
+		}
+		return j.repo.commit(ctx, tree, j.subject()+"\n\nCrumbs-Issue: "+oneLine(j.issue.ID)+"\n"+j.roundTrailer(), true, base)
+	})
+	return t, failed, err
+}
+
+// checkLandable refuses early what no check could save.
+func (j *job) checkLandable(ctx context.Context) (*failure, error) {
+	if err := cmp.Or(j.client.CanClose(ctx, j.closing(commit{}, 0, "")), j.checkGate(j.issue)); err != nil || !j.lacksWork() {
+		return nil, err
+	}
+	first, err := j.lastCompleted(ctx, func(step crumb.Step) bool { return step.Phase == j.steps()[0].Phase })
+	if err == nil && outcomeOf(first.Payload).Verdict != crumb.Skipped {
+		return &failure{reason: changedNothing}, nil
+	}
+	return nil, err
+}
+
+// test runs the check, if anything is to land, and the gate.
+func (j *job) test(ctx context.Context, t *ticket) (failed *failure, err error) {
+	site, checks := j.site(), j.Check != "" && t.commit != t.base
+	if checks || j.issue.Verify != nil {
+		failed, err = site.setUp(ctx, t.commit)
+	}
+	if checks && failed == nil && err == nil {
+		failed, err = site.command(ctx, "check", j.Check, t.commit)
+	}
+	if j.issue.Verify != nil && failed == nil && err == nil {
+		failed, err = site.command(ctx, "gate", *j.issue.Verify, t.commit)
+	}
+	return failed, err
+}
+
+// closing returns the params of a close, with the given outcome of the issue's gate.
+func (j *job) closing(at commit, status int, output string) *rpc.CloseParams {
+	p := &rpc.CloseParams{Targets: rpc.Targets{ID: j.id()}, Write: j.write()}
+	if j.issue.Verify != nil {
+		p.Outcomes = []rpc.GateOutcome{{ID: j.issue.ID, Command: *j.issue.Verify, ExitStatus: &status, Commit: at.id, Output: output}}
+	}
+	return p
+}
+
+// sendBack gives the issue to its first phase again. A parent that has none is stuck.
+func (j *job) sendBack(ctx context.Context, f *failure, err error) error {
+	if err != nil {
+		return ignoreChangedGate(err)
+	}
+	ctx = context.WithoutCancel(ctx)
+	why := crumb.StuckOnFailures
+	if f.step == "gate" {
+		if _, err := rpc.Close.Call(ctx, j.client, j.closing(f.at, f.status, f.output)); !crumb.IsKind(err, crumb.VerifyFailed) {
+			return ignoreChangedGate(err)
+		}
+		why, f.output = crumb.StuckOnGate, "" // it is kept with the gate's line
+	}
+	if needsAgent(j.issue) {
+		return j.fail(ctx, j.steps()[0].Phase, f)
+	}
+	_, err = rpc.Update.Call(ctx, j.client, &rpc.UpdateParams{
+		Targets: rpc.Targets{ID: j.id()}, Content: rpc.Content{Status: new(string(crumb.Blocked))}, Stuck: &crumb.Stuck{Why: why, Message: f.reason}, Write: j.write(),
+	})
+	return err
+}
+
+// ignoreChangedGate passes by the refusal of an outcome that is no longer the gate's. The next try runs the new one.
+func ignoreChangedGate(err error) error {
+	if crumb.IsKind(err, crumb.VerifyRequired) {
+		return nil
+	}
+	return err
+}
+
+// finish moves the branch and closes the issue, once the ticket is at the head of the queue.
+func (j *job) finish(ctx context.Context, t *ticket) error {
+	params, made := j.closing(t.commit, 0, ""), t.commit
+	if params.RequestID, params.Reason = request.NewID(), j.landedAs(made); t.commit == t.base {
+		params.Reason, made = "", commit{}
+	}
+	for told := heldError(""); ; {
+		err := j.persist(ctx, j.tree.number, func() error { return j.moveBranch(ctx, t, params) })
+		held, isHeld := errors.AsType[heldError](err)
+		switch {
+		case errors.Is(err, errMoved):
+			return nil
+		case err == nil:
+			j.queue.leave(t, true)
+			return j.close(ctx, params, made)
+		case !isHeld:
+			return ignoreChangedGate(err)
+		case held != told:
+			told = held
+			j.say(Event{Kind: Waiting, Message: "landing waits: " + held.Error()})
+		}
+		if request.Pause(ctx, 250*time.Millisecond) != nil {
+			return context.Cause(ctx)
+		}
+	}
+}
+
+func (j *job) landedAs(c commit) string { return "Landed on " + j.Into + " as " + short(c.id) }
+
+func short(id string) string { return id[:min(len(id), 12)] }
+
+// moveBranch makes close's checks once more, and moves the branch. With --sync that closes the issue too.
+func (j *job) moveBranch(ctx context.Context, t *ticket, params *rpc.CloseParams) error {
+	j.branch.mu.Lock()
+	defer j.branch.mu.Unlock()
+	push := func(along *gitsync.Move) error { return j.client.PushClose(context.WithoutCancel(ctx), params, along) }
+	switch err := j.client.CanClose(ctx, params); {
+	case err != nil:
+		return err
+	case t.commit != t.base:
+		return j.branch.move(ctx, t.base, t.commit, push)
+	case j.Sync:
+		return push(nil)
+	}
+	return nil
+}
+
+// close closes an issue whose commit, if it has one, has landed. Then nothing that has happened since may keep it open.
+func (j *job) close(ctx context.Context, params *rpc.CloseParams, landed commit) error {
+	ctx = context.WithoutCancel(ctx)
+	if landed.id != "" {
+		j.repo.drop(ctx, j.uid)
+	}
+	_, err := rpc.Close.Call(ctx, j.client, params)
+	if err != nil && landed.id != "" {
+		params.Claim, params.Force = "", true
+		_, err = rpc.Close.Call(ctx, j.client, params)
+	}
+	if err != nil {
+		return ignoreChangedGate(err)
+	}
+	j.repo.drop(ctx, j.uid)
+	j.count(func(t *tally) {
+		t.landed = append(t.landed, Item{Issue: j.issue.ID, Title: j.issue.Title, Commit: landed.id})
+		if needsAgent(j.issue) {
+			t.stuckInARow = 0
+		}
+	})
+	j.say(Event{Kind: Landed, Commit: landed.id})
+	return nil
+}
+
+// closeIfLanded finishes what a run did not live to. The gate passed on that commit, or it would not be on the branch.
+func (j *job) closeIfLanded(ctx context.Context) (bool, error) {
+	if j.issue.Workflow == nil {
+		return false, nil
+	}
+	found, err := j.repo.log(ctx, "--ignore-missing", "-1", "--grep=^ *"+j.roundTrailer()+"$", j.branch.ref, j.branch.start)
+	if len(found) == 0 {
+		return false, err
+	}
+	params := j.closing(found[0], 0, "")
+	params.Reason = j.landedAs(found[0])
+	return true, j.close(ctx, params, found[0])
+}

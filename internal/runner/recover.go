@@ -1,0 +1,114 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"github.com/crumbs-tracker/crumbs/internal/client"
+	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
+	"github.com/crumbs-tracker/crumbs/internal/store"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+// actorOf returns the clone's name for its runs, or a new one. The name is kept with the place, so that a copy of the clone gets its own.
+func actorOf(files store.RunFiles) string {
+	data, _ := os.ReadFile(filepath.Join(files.Dir, "actor")) // the first run has none
+	if name, dir, _ := strings.Cut(string(data), " "); dir == files.Dir {
+		return name
+	}
+	return "run-" + strings.ToLower(rand.Text()[:6])
+}
+
+// lock keeps out a second run. The system drops it when the process dies.
+func (r *run) lock() (unlock func(), err error) {
+	dir := r.repo.files.Dir
+	lock, got := flock.New(filepath.Join(dir, "lock")), false
+	if err = cmp.Or(r.ws.MakePrivate(), os.MkdirAll(dir, 0o777)); err == nil {
+		got, err = lock.TryLock()
+	}
+	if err == nil && !got {
+		return nil, crumb.Errorf(crumb.Conflict, "this clone already has a run").WithHint("see what it is doing with: cr list --status in_progress")
+	}
+	if err == nil {
+		err = writeWhole(filepath.Join(dir, "actor"), []byte(r.actor+" "+dir))
+	}
+	return func() { _ = lock.Close() }, err
+}
+
+// writeWhole replaces a file in one step.
+func writeWhole(path string, data []byte) error {
+	if err := os.WriteFile(path+".new", data, 0o666); err != nil {
+		return err
+	}
+	return os.Rename(path+".new", path)
+}
+
+// recover deals with all that a run that was killed has left.
+func (r *run) recover(ctx context.Context) (err error) {
+	if err := endLeftovers(ctx, client.RunVariable+"="+r.repo.worktreeGitDir(""), r.repo.tag); err != nil {
+		return err
+	}
+	locks, _ := filepath.Glob(filepath.Join(globQuote(r.ws.GitDir), store.WorkRefs+"*.lock"))
+	for _, path := range append(locks, filepath.Join(r.ws.GitDir, r.branch.ref+".lock")) {
+		if err := gitsync.ClearStaleLock(ctx, path); err != nil {
+			return err
+		}
+	}
+	for _, tree := range r.repo.leftWorktrees() {
+		if tree.unsaved != nil {
+			if _, _, err := tree.save(ctx); err != nil {
+				return crumb.Errorf(crumb.Failure, "cannot save the work that an earlier run left in %s: %v", tree.dir, err).
+					WithHint("mend that, or remove the folder to do without it")
+			}
+		}
+		if err := tree.remove(); err != nil {
+			return err
+		}
+	}
+	if r.Sync {
+		if r.branch.remote, err = r.sync(ctx); err != nil {
+			return err
+		}
+	}
+	if err := r.find(ctx); err != nil {
+		return err
+	}
+	return r.endOldClaims(ctx)
+}
+
+// endOldClaims closes the issues that landed just before a run was killed, and releases those that this one will not take up.
+func (r *run) endOldClaims(ctx context.Context) error {
+	held, err := r.ownClaims(ctx, rpc.Criteria{})
+	wanted, wantedErr := r.ownClaims(ctx, r.Criteria)
+	if err = cmp.Or(err, wantedErr); err != nil {
+		return err
+	}
+	for _, uid := range held {
+		j := &job{run: r, uid: uid}
+		if err := j.refresh(ctx); err != nil || j.issue.Claim == nil {
+			return err
+		}
+		j.token = j.issue.Claim.Token
+		closed, err := j.closeIfLanded(ctx)
+		if err == nil && !closed && (uid != r.epic && !slices.Contains(wanted, uid) || j.issue.Stuck != nil) {
+			err = j.release(ctx)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// globQuote makes a path stand for itself in a pattern.
+func globQuote(path string) string {
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(path)
+}

@@ -1,0 +1,111 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
+	"github.com/crumbs-tracker/crumbs/internal/request"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+func (b *branch) tracking() string { return "refs/remotes/" + b.remote + "/" + b.name }
+
+// overNetwork runs a git that may hang, and so ends with ctx.
+func (b *branch) overNetwork(ctx context.Context, args ...string) error {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Minute)
+	defer cancel()
+	if _, err := gitsync.Unattended(ctx, b.ws.Root, b.env, nil, args...); err != nil {
+		return crumb.Errorf(crumb.Failure, "cannot exchange %s with %s:\n%v", b.name, b.remote, err)
+	}
+	return nil
+}
+
+func (b *branch) fetch(ctx context.Context) (commit, error) {
+	err := b.overNetwork(ctx, "fetch", "--quiet", "--no-write-fetch-head", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-auto-gc",
+		"--refmap=", "--", b.remote, "+"+b.ref+":"+b.tracking())
+	if err != nil && strings.Contains(strings.ToLower(err.Error()), "couldn't find remote ref") {
+		_, err = b.git(ctx, "update-ref", "-d", b.tracking())
+	}
+	if err != nil {
+		return commit{}, err
+	}
+	return b.tip(ctx)
+}
+
+// current is tip, once the remote has been asked and has been given what only the local branch had.
+func (b *branch) current(ctx context.Context) (commit, error) {
+	if b.remote == "" {
+		return b.tip(ctx)
+	}
+	for {
+		before, beforeErr := b.tip(ctx)
+		local, localErr := b.resolve(ctx, b.ref)
+		tip, err := b.fetch(ctx)
+		if err = cmp.Or(err, beforeErr, localErr); err != nil || local == tip {
+			return tip, err
+		}
+		next := cmp.Or(tip, local)
+		// What the remote once had, and has started afresh without, is not brought back.
+		if isOwn := local.id != "" && tip.id != "" && !b.isAncestor(ctx, local, before); isOwn && !b.contains(ctx, tip, local) {
+			next, err = b.combine(ctx, tip, local, "this clone's "+b.name)
+		}
+		if err == nil && next != tip {
+			err = b.moveRemote(ctx, tip, next, nil)
+		}
+		if err == nil {
+			_ = b.moveLocal(ctx, local, next) // if it is in use, it catches up later
+		}
+		if !errors.Is(err, errMoved) {
+			return next, err
+		}
+	}
+}
+
+func (b *branch) moveRemote(ctx context.Context, from, to commit, push func(*gitsync.Move) error) (err error) {
+	move := &gitsync.Move{Ref: b.ref, From: from.id, To: to.id}
+	if push != nil {
+		err = push(move)
+	} else {
+		lease, refspec := move.Args()
+		err = b.overNetwork(ctx, "-c", "remote."+b.remote+".mirror=false", "push", "--quiet", "--no-follow-tags", "--recurse-submodules=no", lease, "--", b.remote, refspec)
+	}
+	if err == nil {
+		_, _ = b.git(ctx, "update-ref", b.tracking(), to.id) // or the next fetch does
+		if local, _ := b.resolve(ctx, b.ref); local.id == "" || b.isAncestor(ctx, local, cmp.Or(from, to)) {
+			_ = b.moveLocal(ctx, local, to) // if it is in use, it catches up later
+		}
+		return nil
+	}
+	// A push that won, although git said otherwise, is found out by pushing again.
+	if now, fetchErr := b.fetch(ctx); fetchErr == nil && now != from && crumb.IsKind(err, crumb.Failure) && (push == nil || !b.isAncestor(ctx, to, now)) {
+		return errMoved
+	}
+	return err
+}
+
+// persist repeats a step for as long as the remote is out of reach, and the run has patience.
+func (r *run) persist(ctx context.Context, worker int, step func() error) error {
+	var waited time.Duration
+	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+		err := step()
+		failure, isOurs := errors.AsType[*crumb.Error](err)
+		if !r.Sync || !isOurs || failure.Kind != crumb.Failure || waited >= time.Duration(r.Patience) || isRejection(err) {
+			return err
+		}
+		r.tell(Event{Kind: Waiting, Worker: worker, Message: err.Error()})
+		if err := request.Pause(ctx, pause); err != nil {
+			return context.Cause(ctx)
+		}
+		waited += pause
+	}
+}
+
+// isRejection reports whether the remote has answered, and would say no again.
+func isRejection(err error) bool {
+	text := err.Error()
+	return (strings.Contains(text, "[remote rejected]") || strings.Contains(text, "does not support --atomic")) && !strings.Contains(text, "cannot lock ref")
+}

@@ -1,0 +1,229 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/crumbs-tracker/crumbs/internal/client"
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/event"
+)
+
+const (
+	// resultName is the file in which an agent reports.
+	resultName  = ".crumbs-result.json"
+	unsavedName = "crumbs-unsaved.json"
+)
+
+// worktree is one worker's checkout. It is used again for each issue, so that what git ignores, such as build caches, stays.
+type worktree struct {
+	*repo
+	number      int
+	dir, gitDir string
+	// unsaved is set while the files hold work that no commit does.
+	unsaved *unsaved
+}
+
+// unsaved is all that it takes to save a worktree's files. It is kept in the worktree's git directory, for the run after a crash.
+type unsaved struct {
+	UID     string `json:"uid"`
+	Message string `json:"message"`
+	// Base is the commit on which the work stands, and BaseTree its tree.
+	Base     string `json:"base"`
+	BaseTree string `json:"base_tree"`
+	// Before is the tree that was checked out, and SetUp what --setup made of it.
+	Before string `json:"before"`
+	SetUp  string `json:"set_up"`
+}
+
+// worktreeHome is outside the project, where tools would find the worktrees' files, and outside .git, which sandboxes protect.
+func (r *repo) worktreeHome() string {
+	state := os.Getenv("XDG_STATE_HOME")
+	if !filepath.IsAbs(state) {
+		home, _ := os.UserHomeDir()
+		state = filepath.Join(cmp.Or(home, os.TempDir()), ".local", "state")
+	}
+	return filepath.Join(state, "crumbs", "worktrees")
+}
+
+// worktreeGitDir is the git directory of a worker's worktree, which git names after the worktree's folder.
+func (r *repo) worktreeGitDir(number string) string {
+	return filepath.Join(r.ws.WorktreeList(), client.WorktreePrefix+event.HashEventID(r.files.Dir)[:8]+"-"+number)
+}
+
+func (r *repo) addWorktree(ctx context.Context, number int, at commit) (*worktree, error) {
+	w := &worktree{repo: r, number: number, gitDir: r.worktreeGitDir(strconv.Itoa(number))}
+	w.dir = filepath.Join(r.worktreeHome(), filepath.Base(w.gitDir))
+	if err := cmp.Or(os.MkdirAll(r.worktreeHome(), 0o700), w.remove()); err != nil {
+		return nil, err
+	}
+	_, err := r.git(ctx, "-c", "core.sparseCheckout=false", "worktree", "add", "--quiet", "--detach", "--no-checkout", w.dir, at.id)
+	return w, err
+}
+
+// leftWorktrees returns those of an earlier run.
+func (r *repo) leftWorktrees() (left []*worktree) {
+	gitDirs, _ := filepath.Glob(globQuote(r.worktreeGitDir("")) + "*")
+	for _, gitDir := range gitDirs {
+		w := &worktree{repo: r, gitDir: gitDir, dir: filepath.Join(r.worktreeHome(), filepath.Base(gitDir))}
+		link, _ := os.ReadFile(filepath.Join(gitDir, "gitdir")) // it may be half made
+		if dir := filepath.Dir(strings.TrimSpace(string(link))); filepath.IsAbs(dir) && filepath.Base(dir) == filepath.Base(gitDir) {
+			w.dir = dir
+		}
+		data, _ := os.ReadFile(filepath.Join(gitDir, unsavedName))
+		if _, err := os.Stat(w.dir); err != nil || codec.Unmarshal(data, &w.unsaved) != nil {
+			w.unsaved = nil
+		}
+		left = append(left, w)
+	}
+	return left
+}
+
+// remove takes the git directory first, so that no crash leaves one whose files are half gone.
+func (w *worktree) remove() error {
+	if err := os.RemoveAll(w.gitDir); err != nil {
+		return err
+	}
+	if os.RemoveAll(w.dir) == nil {
+		return nil
+	}
+	w.makeWritable()
+	return os.RemoveAll(w.dir)
+}
+
+// makeWritable opens up the read-only folders that some build tools leave.
+func (w *worktree) makeWritable() {
+	_ = filepath.WalkDir(w.dir, func(path string, entry fs.DirEntry, _ error) error {
+		if entry != nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700) // what needed it fails, and says so
+		}
+		return nil
+	})
+}
+
+// home is the project's folder in the worktree.
+func (w *worktree) home() string { return w.dir + w.ws.Folder() }
+
+func (w *worktree) result() string { return filepath.Join(w.home(), resultName) }
+
+func (w *worktree) git(ctx context.Context, args ...string) (string, error) {
+	return w.gitIn(ctx, w.dir, "", args...)
+}
+
+// repair undoes what an agent may have done to the worktree's link, and what one that was killed has left.
+func (w *worktree) repair() error {
+	errs := []error{os.MkdirAll(w.dir, 0o777)}
+	for _, name := range []string{"index.lock", "HEAD.lock", "rebase-merge", "rebase-apply", "sequencer", client.AssignmentFile} {
+		errs = append(errs, os.RemoveAll(filepath.Join(w.gitDir, name)))
+	}
+	link, want := filepath.Join(w.dir, ".git"), "gitdir: "+w.gitDir+"\n"
+	if now, _ := os.ReadFile(link); string(now) != want {
+		errs = append(errs, os.RemoveAll(link), os.WriteFile(link, []byte(want), 0o666))
+	}
+	return errors.Join(append(errs, os.RemoveAll(w.result()))...)
+}
+
+// reset leaves the files of a commit, and nothing else but what git ignores.
+func (w *worktree) reset(ctx context.Context, to commit) error {
+	if err := w.setUnsaved(nil); err != nil {
+		return err
+	}
+	err := w.checkOut(ctx, to)
+	if err != nil {
+		w.makeWritable()
+		err = w.checkOut(ctx, to)
+	}
+	if err == nil {
+		err = w.updateSubmodules(ctx, w.dir, w.ws.GitDir)
+	}
+	return cmp.Or(err, os.MkdirAll(w.home(), 0o777))
+}
+
+func (w *worktree) checkOut(ctx context.Context, to commit) error {
+	err := w.repair()
+	if err == nil {
+		_, err = w.git(ctx, "checkout", "--quiet", "--force", "--detach", to.id)
+	}
+	if err == nil {
+		_, err = w.git(ctx, "clean", "-ffdq")
+	}
+	return err
+}
+
+func (w *worktree) setUnsaved(d *unsaved) error {
+	if w.unsaved == nil && d == nil {
+		return nil
+	}
+	path := filepath.Join(w.gitDir, unsavedName)
+	if w.unsaved = d; d == nil {
+		return os.RemoveAll(path)
+	}
+	data, err := codec.Marshal(d)
+	return cmp.Or(err, writeWhole(path, data))
+}
+
+// snapshot returns the tree of all the files that git does not ignore, whatever was committed
+// or staged. skipped has git's words for those that it could not add, which must not cost the rest.
+func (w *worktree) snapshot(ctx context.Context) (tree, skipped string, err error) {
+	if _, err := w.git(ctx, "add", "--all", "--ignore-errors"); err != nil && strings.Contains(err.Error(), "fatal:") {
+		return "", "", err
+	} else if err != nil {
+		skipped = err.Error()
+	}
+	tree, err = w.git(ctx, "write-tree")
+	return tree, skipped, err
+}
+
+// save commits the files, and points the issue's ref at it.
+func (w *worktree) save(ctx context.Context) (saved work, skipped string, err error) {
+	d := w.unsaved
+	if err := w.repair(); err != nil {
+		return saved, "", err
+	}
+	tree, skipped, err := w.snapshot(ctx)
+	if err == nil && d.SetUp != d.Before {
+		tree, err = w.withoutSetup(ctx, tree)
+	}
+	saved.base = commit{d.Base, d.BaseTree}
+	if err == nil {
+		saved.commit, err = w.commit(ctx, tree, d.Message, false, saved.base)
+	}
+	if err == nil && saved.isEmpty() {
+		w.drop(ctx, d.UID)
+	} else if err == nil {
+		err = w.keep(ctx, d.UID, saved)
+	}
+	if err == nil {
+		err = w.setUnsaved(nil)
+	}
+	return saved, skipped, err
+}
+
+// withoutSetup takes out the files that --setup made, and its changes to those that the agent then left alone.
+func (w *worktree) withoutSetup(ctx context.Context, tree string) (string, error) {
+	made, err := w.changes(ctx, w.unsaved.Before, w.unsaved.SetUp)
+	edited, editedErr := w.changes(ctx, w.unsaved.SetUp, tree)
+	if err = cmp.Or(err, editedErr); err != nil {
+		return "", err
+	}
+	isEdited := map[string]bool{}
+	for _, c := range edited {
+		isEdited[c.path] = true
+	}
+	var entries strings.Builder
+	for _, c := range made {
+		if c.oldMode == noMode || !isEdited[c.path] {
+			entries.WriteString(c.oldMode + " " + c.oldID + "\t" + c.path + "\x00")
+		}
+	}
+	if _, err := w.gitIn(ctx, w.dir, entries.String(), "update-index", "-z", "--index-info"); err != nil {
+		return "", err
+	}
+	return w.git(ctx, "write-tree")
+}

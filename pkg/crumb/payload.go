@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
@@ -91,8 +92,16 @@ func NormalWorkflowPayload(phase Phase, data []byte) (codec.Raw, error) {
 	case (phase == Cook || phase == Serve || phase == Tidy) && codec.Strict(data, new(result)) != nil:
 		return nil, err
 	}
-	shared := map[string]codec.Raw{"verdict": keys["verdict"], "summary": keys["summary"], "issues": keys["issues"]}
-	maps.DeleteFunc(shared, func(_ string, value codec.Raw) bool { return value == nil })
+	// Readers take these keys in any case, so they are checked in any.
+	shared := map[string]codec.Raw{}
+	for _, key := range slices.Sorted(maps.Keys(keys)) {
+		for _, name := range []string{"verdict", "summary", "issues"} {
+			if strings.EqualFold(key, name) {
+				shared[name] = keys[key]
+				delete(keys, key)
+			}
+		}
+	}
 	text, _ := codec.Marshal(shared) // they were just decoded
 	if text, err = normalPayload(phase, text, new(result)); err == nil {
 		err = codec.Unmarshal(text, &keys)

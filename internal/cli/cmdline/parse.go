@@ -89,6 +89,8 @@ func arrange(parser *kong.Kong, args []string, bd bool) ([]string, error) {
 			return arranged, errors.New(args[i] + " " + cmp.Or(flags[named].Tag.Get("missing"), "needs a value"))
 		case takesValue:
 			i++
+		case named < 0 && len(parser.Model.Positional) > 0 && parser.Model.Positional[0].Passthrough:
+			return arranged, nil // the rest is another program's line
 		case named >= 0 && bd:
 			arranged = slices.Insert(slices.Delete(arranged, i, i+1), 0, args[i])
 		}

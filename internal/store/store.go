@@ -188,6 +188,9 @@ func (s *Store) loadConfig() (err error) {
 		return err
 	}
 	s.state.Workflows = workflow.Parse(workspace.ConfigFile, &s.state.Config.Workflows)
+	if fault := s.state.Config.WorkflowsFault; fault != nil {
+		s.state.Workflows = &workflow.Set{Fault: fault}
+	}
 	s.Workspace().MovePrivate()
 	s.copies.Configure(s.state.Config)
 	return nil

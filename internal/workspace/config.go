@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -54,6 +56,8 @@ type Config struct {
 	MaxFailures int `yaml:"max_failures,omitempty"`
 	// Workflows are read apart from the rest, so that a fault in them stops only what needs them.
 	Workflows yaml.Node `yaml:"workflows,omitempty"`
+	// WorkflowsFault is set, in their place, if they are not YAML.
+	WorkflowsFault error `yaml:"-"`
 	// Tracker tells this tracker from every other. It is set when a tracker is started, or never.
 	Tracker string `yaml:"tracker,omitempty"`
 
@@ -134,6 +138,9 @@ func (w *Workspace) LoadConfig() (Config, error) {
 		return config, err
 	}
 	err = yaml.Unmarshal(data, &config)
+	if err != nil {
+		err = config.readPastWorkflows(data, err)
+	}
 	if config.Format > Format {
 		return config, crumb.Errorf(crumb.Failure, "this store has format %d, and this build of Crumbs reads up to %d", config.Format, Format).
 			WithHint("upgrade cr and crumbsd")
@@ -146,6 +153,22 @@ func (w *Workspace) LoadConfig() (Config, error) {
 			WithHint("correct %s", w.ConfigPath())
 	}
 	return config, nil
+}
+
+// readPastWorkflows reads the settings of a file that has a fault, which it returns unless that lies in the workflows.
+func (c *Config) readPastWorkflows(data []byte, fault error) error {
+	block := regexp.MustCompile(`(?m)^workflows *:.*(\n([ \t\r#-].*)?$)*`)
+	rest := block.ReplaceAllFunc(data, func(lines []byte) []byte { return bytes.Repeat([]byte("\n"), bytes.Count(lines, []byte("\n"))) })
+	if yaml.Unmarshal(rest, c) != nil {
+		return fault
+	}
+	cause := strings.Join(strings.Fields(fault.Error()), " ")
+	if _, fromLine, found := strings.Cut(cause, " line "); found {
+		cause = fromLine
+	}
+	c.WorkflowsFault = crumb.Errorf(crumb.Failure, "%s:%s", ConfigFile, cause).
+		WithHint("indent with spaces, put quotes around a value that has a colon, and check with: cr workflow")
+	return nil
 }
 
 func (c *Config) normalize() error {

@@ -181,11 +181,13 @@ type phaseWire struct {
 	Payload   struct {
 		Verdict string `json:"verdict"`
 	} `json:"payload"`
-	Claim  string  `json:"claim"`
-	Review *bool   `json:"review"`
-	Voids  bool    `json:"voids"`
-	Cost   float64 `json:"cost_usd"`
-	Tokens float64 `json:"tokens"`
+	Claim        string  `json:"claim"`
+	Review       *bool   `json:"review"`
+	Voids        bool    `json:"voids"`
+	PassedOver   bool    `json:"passed_over"`
+	EarlierRound bool    `json:"earlier_round"`
+	Cost         float64 `json:"cost_usd"`
+	Tokens       float64 `json:"tokens"`
 	envelopeWire
 }
 
@@ -222,6 +224,7 @@ func (w *phaseWire) decodeOutcome(h *Head) error {
 	}
 	h.phase = uint8(slices.Index(crumb.Phases(), name)) // -1 is ownPhase
 	h.review, h.voids, h.Usage = name == crumb.Serve || h.phase == ownPhase, w.Voids, NewUsage(w.Cost, w.Tokens)
+	h.PassedOver, h.EarlierRound = w.PassedOver, w.EarlierRound
 	if w.Review != nil {
 		h.review = *w.Review
 	}

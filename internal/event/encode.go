@@ -132,13 +132,16 @@ type PhaseEvent struct {
 	// Review says whether the verdict is a review of the issue, where the phase's name would not.
 	Review *bool `json:"review,omitempty"`
 	// Voids is set if the approval that stands was given for what this does again.
-	Voids    bool      `json:"voids,omitempty"`
-	Reason   string    `json:"reason,omitempty"`
-	Commit   string    `json:"commit,omitempty"`
-	Conflict bool      `json:"conflict,omitempty"`
-	Cost     float64   `json:"cost_usd,omitempty"`
-	Tokens   int64     `json:"tokens,omitempty"`
-	Payload  codec.Raw `json:"payload,omitempty"`
+	Voids bool `json:"voids,omitempty"`
+	// PassedOver and EarlierRound are set by an import, which lacks the claims and the reopenings that would show them.
+	PassedOver   bool      `json:"passed_over,omitempty"`
+	EarlierRound bool      `json:"earlier_round,omitempty"`
+	Reason       string    `json:"reason,omitempty"`
+	Commit       string    `json:"commit,omitempty"`
+	Conflict     bool      `json:"conflict,omitempty"`
+	Cost         float64   `json:"cost_usd,omitempty"`
+	Tokens       int64     `json:"tokens,omitempty"`
+	Payload      codec.Raw `json:"payload,omitempty"`
 }
 
 // PhasePrefix starts the id of every phase record that Crumbs writes.

@@ -87,7 +87,8 @@ type Line struct {
 	Attempt int32
 	Kind    Kind
 	// PassedOver is set by the index, on a change or a renewal whose from_status or claim no longer held.
-	PassedOver bool
+	// An imported phase record may come with it, or with EarlierRound.
+	PassedOver, EarlierRound bool
 
 	// These are a phase record's. claim is a hash of the token that it names, or 0.
 	phase, status, verdict uint8

@@ -72,16 +72,18 @@ func Expiry(from Time, lease crumb.Duration) Time {
 // Other programs may use the keys of the terms for purposes of their own. Such a line is read without them.
 
 type foreignKeys struct {
-	Actor      codec.Raw `json:"actor"`
-	Claim      codec.Raw `json:"claim"`
-	Lease      codec.Raw `json:"lease"`
-	Failed     codec.Raw `json:"failed"`
-	Retry      codec.Raw `json:"retry"`
-	Resolution codec.Raw `json:"resolution"`
-	Review     codec.Raw `json:"review"`
-	Voids      codec.Raw `json:"voids"`
-	Cost       codec.Raw `json:"cost_usd"`
-	Tokens     codec.Raw `json:"tokens"`
+	Actor        codec.Raw `json:"actor"`
+	Claim        codec.Raw `json:"claim"`
+	Lease        codec.Raw `json:"lease"`
+	Failed       codec.Raw `json:"failed"`
+	Retry        codec.Raw `json:"retry"`
+	Resolution   codec.Raw `json:"resolution"`
+	Review       codec.Raw `json:"review"`
+	Voids        codec.Raw `json:"voids"`
+	PassedOver   codec.Raw `json:"passed_over"`
+	EarlierRound codec.Raw `json:"earlier_round"`
+	Cost         codec.Raw `json:"cost_usd"`
+	Tokens       codec.Raw `json:"tokens"`
 }
 
 // withoutTerms returns the line less those keys.

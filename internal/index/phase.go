@@ -44,7 +44,7 @@ func (n *Node) EachPhase(visit func(PhaseLine)) {
 	var buf [8]*line
 	counters := map[crumb.Phase]PhaseCounter{}
 	for _, l := range n.sortedLines(buf[:0], phases) {
-		if c := n.claimAt(&l.Line); c != nil && l.NamesOtherClaim(c.Token()) {
+		if c := n.claimAt(&l.Line); l.PassedOver || c != nil && l.NamesOtherClaim(c.Token()) {
 			visit(PhaseLine{&l.Line, int(l.Attempt), true})
 			continue
 		}

@@ -38,7 +38,9 @@ func (ix *Index) apply(n *Node, l *line, h *event.Head, change *event.Change) {
 		if !l.PassedOver {
 			n.followClaims(l, h, change)
 		}
-		if !l.PassedOver && change.Set&event.FieldStatus != 0 {
+		// An import that repeats the status leaves the resolution, or the reason for being stuck.
+		repeated := h.Kind == event.Import && n.Status == was && n.statusLine != nil
+		if !l.PassedOver && !repeated && change.Set&event.FieldStatus != 0 {
 			n.followStatus(l, &h.Terms, was)
 		}
 		n.applied, n.UpdatedAt = l, h.Time

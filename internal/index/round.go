@@ -38,7 +38,7 @@ func (n *Node) Round() int { return int(n.reopenings) + 1 }
 
 // InRound reports whether one of the issue's lines belongs to the present round.
 func (n *Node) InRound(l *event.Line) bool {
-	return n.roundStart == nil || event.Compare(&n.roundStart.Line, l) < 0
+	return !l.EarlierRound && (n.roundStart == nil || event.Compare(&n.roundStart.Line, l) < 0)
 }
 
 // Failures counts the times that the issue was released as failed in this round.

@@ -8,6 +8,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/foreign"
+	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -33,12 +34,23 @@ type carried struct {
 	Verify             string   `json:"verify,omitempty"`
 	Attempts           int      `json:"attempts,omitempty"`
 	MaxAttempts        int      `json:"max_attempts,omitempty"`
+	// Resolution is left out for done, and Stuck unless a limit was reached.
+	Resolution crumb.Resolution `json:"resolution,omitempty"`
+	Stuck      *crumb.Stuck     `json:"stuck,omitempty"`
 	// NoParent is set when the dotted id would suggest one.
 	NoParent bool `json:"no_parent,omitempty"`
 	// AsOf names the edits that the export holds, if any was made in Crumbs.
 	AsOf string `json:"as_of,omitempty"`
 	// Phases are the records that no comment stands for.
-	Phases []crumb.PhaseRecord `json:"phase_records,omitempty"`
+	Phases []carriedPhase `json:"phase_records,omitempty"`
+}
+
+// carriedPhase is a record with what decides how it counts.
+type carriedPhase struct {
+	crumb.PhaseRecord
+	Review       *bool `json:"review,omitempty"`
+	Voids        bool  `json:"voids,omitempty"`
+	EarlierRound bool  `json:"earlier_round,omitempty"`
 }
 
 func shortTitle(title string) string {
@@ -56,7 +68,7 @@ func criteriaText(criteria []string) string {
 	return strings.Join(criteria, "")
 }
 
-func pack(v *crumb.View, lines []*event.Line, phases func() []crumb.PhaseRecord) *carried {
+func pack(n *index.Node, v *crumb.View, lines []*event.Line, phases func() []crumb.PhaseRecord) *carried {
 	c := &carried{
 		UserStory: foreign.ValueOf(v.UserStory), Deliverables: v.Deliverables, TestSpec: foreign.ValueOf(v.TestSpec), FeatureSpec: foreign.ValueOf(v.FeatureSpec),
 		AcceptanceDoc: foreign.ValueOf(v.AcceptanceDoc), PlanningContext: foreign.ValueOf(v.PlanningContext), EpicBranch: foreign.ValueOf(v.EpicBranch),
@@ -73,7 +85,13 @@ func pack(v *crumb.View, lines []*event.Line, phases func() []crumb.PhaseRecord)
 			c.AsOf = digest
 		}
 	}
-	if v.CurrentPhase == nil {
+	if resolution := n.Resolution(); resolution != crumb.Done {
+		c.Resolution = resolution
+	}
+	if n.Status == crumb.Blocked && n.StatusLine().Body().Stuck != "" {
+		c.Stuck = v.Stuck
+	}
+	if !slices.ContainsFunc(lines, func(l *event.Line) bool { return l.Kind == event.Phase }) {
 		return c
 	}
 	// A comment's record has the comment's id if it was imported, and the next id of its write if not.
@@ -84,9 +102,15 @@ func pack(v *crumb.View, lines []*event.Line, phases func() []crumb.PhaseRecord)
 		}
 	}
 	for _, record := range phases() {
-		if !commented[record.ID] {
-			c.Phases = append(c.Phases, record)
+		if commented[record.ID] {
+			continue
 		}
+		l := n.Line(record.ID)
+		p := carriedPhase{PhaseRecord: record, Voids: l.Voids(), EarlierRound: !n.InRound(l)}
+		if l.Verdict() != "" && l.Phase() != crumb.Serve {
+			p.Review = new(l.IsReview())
+		}
+		c.Phases = append(c.Phases, p)
 	}
 	return c
 }
@@ -127,7 +151,12 @@ func (r *record) unpack() {
 	f.UserStory, f.Deliverables, f.TestSpec, f.FeatureSpec = c.UserStory, c.Deliverables, c.TestSpec, c.FeatureSpec
 	f.AcceptanceDoc, f.PlanningContext, f.EpicBranch = c.AcceptanceDoc, c.PlanningContext, c.EpicBranch
 	f.Verify, f.Attempts, f.MaxAttempts = c.Verify, count(c.Attempts), count(c.MaxAttempts)
-	c.Phases = slices.DeleteFunc(c.Phases, func(p crumb.PhaseRecord) bool {
+	if f.Status == crumb.Closed {
+		f.Resolution = c.Resolution
+	} else if f.Status == crumb.Blocked && c.Stuck != nil {
+		f.Stuck, f.Reason = c.Stuck.Why, c.Stuck.Message
+	}
+	c.Phases = slices.DeleteFunc(c.Phases, func(p carriedPhase) bool {
 		_, err := foreign.Encode(phaseEvent(event.Ref{ID: string(r.ID)}, p))
 		if err != nil {
 			r.flaws = append(r.flaws, "a phase record in its metadata "+err.Error())
@@ -138,9 +167,11 @@ func (r *record) unpack() {
 
 func count(n int) int { return min(max(n, 0), 1<<30) }
 
-func phaseEvent(issue event.Ref, p crumb.PhaseRecord) *event.PhaseEvent {
+func phaseEvent(issue event.Ref, p carriedPhase) *event.PhaseEvent {
+	usage := foreign.ValueOf(p.Usage)
 	return &event.PhaseEvent{
 		ID: p.ID, IssueID: issue.ID, IssueUID: issue.UID, Phase: p.Phase, Status: p.Status,
-		Attempt: count(p.Attempt), Timestamp: event.At(p.Timestamp), Payload: p.Payload,
+		Attempt: count(p.Attempt), Timestamp: event.At(p.Timestamp), Payload: p.Payload, Reason: p.Reason,
+		Cost: usage.CostUSD, Tokens: usage.Tokens, Review: p.Review, Voids: p.Voids, PassedOver: p.PassedOver, EarlierRound: p.EarlierRound,
 	}
 }

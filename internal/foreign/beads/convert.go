@@ -150,7 +150,7 @@ func (e *entry) convertComments(self event.Ref, ns names, w *writer) error {
 		}
 	}
 	if retry != nil {
-		record, at := phaseEvent(self, crumb.PhaseRecord{Phase: crumb.Serve, Status: crumb.Completed, Payload: retry.payload}), cmp.Or(retry.written, r.updated)
+		record, at := phaseEvent(self, carriedPhase{PhaseRecord: crumb.PhaseRecord{Phase: crumb.Serve, Status: crumb.Completed, Payload: retry.payload}}), cmp.Or(retry.written, r.updated)
 		record.Attempt = max(int(retry.Attempt), attempts[crumb.Serve].Next(crumb.Started)-1, 1)
 		record.Sign(event.HashEventID(seed, retry.digest), at, envelope("", at))
 		errs = append(errs, w.batch.Add(record))

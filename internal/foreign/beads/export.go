@@ -102,7 +102,7 @@ func Export(n *index.Node, v *crumb.View, phases func() []crumb.PhaseRecord) cod
 			out.DeletedAt = new(n.StatusSince().Std())
 		}
 	}
-	carried := pack(v, lines, phases)
+	carried := pack(n, v, lines, phases)
 	carried.AsOf = cmp.Or(carried.AsOf, form.AsOf)
 	carried.NoParent = v.Parent == nil && foreign.DottedParent(v.ID) != "" && (form.NoParent || from.Parent != "" || !(peer{}).Began(n))
 	out.Title, out.Metadata = shortTitle(v.Title), carried.into(from.Extra.Metadata)

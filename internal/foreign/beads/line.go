@@ -59,6 +59,10 @@ type fields struct {
 	EpicBranch         string         `json:"epic_branch,omitempty"`
 	ExternalRef        string         `json:"external_ref,omitempty"`
 	Verify             string         `json:"verify,omitempty"`
+
+	Resolution crumb.Resolution  `json:"resolution,omitempty"`
+	Stuck      crumb.StuckReason `json:"stuck,omitempty"`
+	Reason     string            `json:"reason,omitempty"`
 }
 
 type commentLine struct {

@@ -60,7 +60,7 @@ func (r *results) tables() map[string]string {
 	byProject := func(row row) string { return row.Project }
 	byBoth := func(row row) string { return row.Via + ", " + row.Project }
 	other := [][]string{{"What", "Issues", "Figure", "Baseline", "Ratio", "Goal"}}
-	for _, row := range in("append", "notify", "load", "memory", "growth", "import", "sync") {
+	for _, row := range in("append", "notify", "load", "memory", "growth", "import", "sync", "run") {
 		other = append(other, []string{row.What + ", " + row.Via, row.Project, amount(row), row.Baseline + ": " + row.amount(row.Base), row.marked(row.ratio()), row.wanted()})
 	}
 	notes := append([]string{"Measured on " + r.Machine + "."}, r.Notes...)

@@ -52,6 +52,7 @@ func sections() []section {
 		{"growth", (*bench).timeGrowth},
 		{"import", (*bench).timeImport},
 		{"sync", (*bench).timeSync},
+		{"run", (*bench).timeRun},
 		{"peer", (*bench).timePeer},
 	}
 }

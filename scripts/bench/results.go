@@ -30,6 +30,10 @@ const (
 	growthGoal   goal = "growth"
 	importGoal   goal = "import"
 	syncGoal     goal = "sync"
+	taskGoal     goal = "task"
+	checksGoal   goal = "checks"
+	planGoal     goal = "plan"
+	pickUpGoal   goal = "pick-up"
 )
 
 // target is what a goal asks: a ratio to the baseline of at most limit, or a speed-up of at least limit.
@@ -58,6 +62,10 @@ func targets() []target {
 		{growthGoal, "Time and memory for ten times the issues", 12, false},
 		{importGoal, "`import-beads`, against `cat`", 100, false},
 		{syncGoal, "`sync` of one change, against `git fetch` plus `git push`", 2, false},
+		{taskGoal, "One more task in `cr run`, against the bare git commands for it", 3, false},
+		{checksGoal, "16 tasks, 8 workers and a one-second check, against one second", 8, false},
+		{planGoal, "A wide plan with agents that sleep, against the ideal schedule", 1.15, false},
+		{pickUpGoal, "From new work to an idle worker's agent, against 100 ms", 1, false},
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -31,6 +30,8 @@ type Live struct {
 	workers map[int]runner.Event
 	drawn   int
 	warned  map[crumb.Warning]bool
+	// idWidth is that of the longest id so far, within reason, so that titles line up.
+	idWidth int
 }
 
 // NewLive starts a display. Close ends it.
@@ -70,6 +71,7 @@ func (l *Live) Warn(w crumb.Warning) {
 // Show prints an event.
 func (l *Live) Show(e runner.Event) {
 	l.update(func(p *Printer) {
+		l.idWidth = max(l.idWidth, min(width(e.Issue), 24))
 		if e.Worker > 0 && (e.Kind == runner.Working || e.Kind == runner.Waiting || e.Kind == runner.Idle) {
 			l.workers[e.Worker] = e
 		}
@@ -81,7 +83,7 @@ func (l *Live) Show(e runner.Event) {
 		case !p.Terminal:
 			p.Fields(p.when(e.At), string(e.Kind), e.Issue, e.Phase, cmp.Or(e.Message, e.Commit, e.Title))
 		case e.Kind != runner.Working || !l.redraws:
-			p.runEvent(e)
+			p.runEvent(e, l.idWidth)
 		}
 	})
 }
@@ -110,12 +112,12 @@ func (l *Live) update(print func(*Printer)) {
 			p.line()
 			l.drawn++
 		}
-		p.worker(l.workers[number])
+		p.worker(l.workers[number], l.idWidth)
 		l.drawn++
 	}
 }
 
-func (p *Printer) worker(e runner.Event) {
+func (p *Printer) worker(e runner.Event, idWidth int) {
 	lead := cell{dim.f("%2d ", e.Worker)}
 	step, text := e.Phase, e.Title
 	if e.Attempt > 1 {
@@ -131,7 +133,7 @@ func (p *Printer) worker(e runner.Event) {
 	}
 	lead = append(lead, yellow.f("%-9s", truncate(step, 14)), dim.f(" %6s  ", elapsed(p.now.Sub(e.At))))
 	if e.Issue != "" {
-		lead = append(lead, cyan.of(e.Issue), plain.of("  "))
+		lead = append(lead, cyan.f("%-*s  ", idWidth, e.Issue))
 	}
 	// A line that wraps would be counted as one, and not be erased.
 	if room := p.width - 1 - lead.width(); room > 0 {
@@ -141,7 +143,7 @@ func (p *Printer) worker(e runner.Event) {
 	}
 }
 
-func (p *Printer) runEvent(e runner.Event) {
+func (p *Printer) runEvent(e runner.Event, idWidth int) {
 	sign, text, whole := dim.of("·"), plain.of(e.Message), true
 	switch e.Kind {
 	case runner.Landed:
@@ -161,7 +163,7 @@ func (p *Printer) runEvent(e runner.Event) {
 		text = dim.of(e.Phase)
 	default:
 	}
-	cells := []cell{{dim.of(e.At.Local().Format("15:04 ")), sign, cyan.of(strings.TrimRight(" "+e.Issue, " "))}}
+	cells := []cell{{dim.of(e.At.Local().Format("15:04 ")), sign, cyan.f(" %-*s", idWidth, e.Issue)}}
 	p.table("", []row{{cells: cells, text: text, whole: whole}})
 }
 

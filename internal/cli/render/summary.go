@@ -74,9 +74,9 @@ func (p *Printer) items(sign span, heading string, items []runner.Item, most int
 	}
 	var rows []row
 	for _, item := range items[:most] {
-		r := row{cells: []cell{{sign, plain.of(" "), cyan.of(item.Issue)}}, text: plain.of(item.Title)}
-		if note := item.Message + item.Commit[:min(len(item.Commit), 7)]; note != "" {
-			r.notes = []span{dim.of(note)}
+		r := row{cells: []cell{{sign, plain.of(" "), cyan.of(item.Issue)}, {dim.f("%.7s", item.Commit)}}, text: plain.of(item.Title)}
+		if item.Message != "" {
+			r.notes = []span{dim.of(item.Message)}
 		}
 		rows = append(rows, r)
 	}

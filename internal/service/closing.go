@@ -49,8 +49,15 @@ func (e *edit) childrenLeft(n *index.Node) []*index.Node {
 }
 
 func (e *edit) stillWaits(n *index.Node, reason string) *crumb.Error {
-	var awaited []*index.Node
-	for _, edge := range n.Edges() {
+	var (
+		edges   []index.Edge
+		awaited []*index.Node
+	)
+	// What holds up a parent holds up its children too.
+	for _, source := range distinct([]*index.Node{n}, n.HoldSources()) {
+		edges = append(edges, source.Edges()...)
+	}
+	for _, edge := range edges {
 		var freed bool
 		switch to := edge.To; {
 		case !edge.Waiting():
@@ -70,7 +77,7 @@ func (e *edit) stillWaits(n *index.Node, reason string) *crumb.Error {
 		return nil
 	}
 	return crumb.Errorf(crumb.Refused, "cannot close %s: it still waits for %s", n.ID, someIDs(distinct(awaited))).
-		WithHint("finish that first; see it with: cr dep list %s", n.ID)
+		WithHint("finish that first; see it with: cr show %s", n.ID)
 }
 
 // notApproved holds an issue to its review and its workflow.

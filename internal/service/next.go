@@ -4,6 +4,7 @@ import (
 	"context"
 	"reflect"
 
+	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/service/present"
 	"github.com/crumbs-tracker/crumbs/internal/service/prompt"
@@ -54,6 +55,11 @@ func (s *Service) taskOf(state *store.State, n *index.Node) (task *prompt.Task, 
 	case n.HasUnfinishedChild():
 		return nil, step, crumb.Errorf(crumb.Conflict, "no phase of %s is due until its children are finished", n.ID).
 			WithHint("see the next of those with: cr next --epic %s", n.ID)
+	case n.Stuck():
+		return nil, step, crumb.Errorf(crumb.Conflict, "no phase of %s is due: it is stuck, as %s", n.ID, present.Stuck(n).Message).
+			WithHint("it waits for a person; see: cr stuck")
+	case course != nil && course.Done() && hasJustFailedGate(n):
+		course.Due = 0 // only new work can mend that
 	case course != nil && course.Done():
 		return nil, step, crumb.Errorf(crumb.Conflict, "no phase of %s is due: its workflow is finished", n.ID).WithHint("finish it with: cr close %s", n.ID)
 	}
@@ -64,7 +70,17 @@ func (s *Service) taskOf(state *store.State, n *index.Node) (task *prompt.Task, 
 		step, position = crumb.Step{Phase: crumb.Cook}, plainPosition(state, n)
 	}
 	task = prompt.Gather(n, position, step, s.detail(state, n))
+	if course != nil {
+		task.Ahead = course.WorkAhead()
+	}
 	return task, step, nil
+}
+
+// hasJustFailedGate reports whether the issue's gate has failed since its last phase record.
+func hasJustFailedGate(n *index.Node) bool {
+	try := n.LastGate()
+	latest, _ := n.PhaseState()
+	return try != nil && try.GateRun().ExitStatus != 0 && event.Compare(latest.Line, try) < 0
 }
 
 // plainPosition is that of an issue with no workflow: each failure and each request for changes has used an attempt.

@@ -15,6 +15,9 @@ func (*Service) Permit(ctx context.Context, op *rpc.Op, params any) error {
 	case rpc.UserRole:
 	case rpc.AgentRole, rpc.BrowserRole:
 		denied = forUsersOnly(params)
+		if op == rpc.Retry.Op && role == rpc.AgentRole {
+			denied = "start a stuck issue's counts afresh"
+		}
 	case rpc.WorkerRole:
 		return permitWorker(op, params)
 	case rpc.ReaderRole:
@@ -61,8 +64,6 @@ func forUsersOnly(params any) string {
 		return overrides(p.Force)
 	case *rpc.IssuesParams:
 		return overrides(p.Force)
-	case *rpc.RetryParams:
-		return "start a stuck issue's counts afresh"
 	case *rpc.EraseParams:
 		return "take text out of the logs"
 	}

@@ -74,7 +74,7 @@ func read[R any](ctx context.Context, s *Service, answer func(*store.State) (R, 
 // warnOfWorkflows keeps an answer that shows no workflow, because they have a fault, from being taken for the truth.
 func warnOfWorkflows(ctx context.Context, state *store.State, failure error) {
 	if fault := state.Workflows.Fault; fault != nil && failure == nil {
-		rpc.Warn(ctx, crumb.Warning{Message: fault.Error(), Hint: "until that is mended, no issue shows its workflow or can be closed"})
+		rpc.Warn(ctx, crumb.Warning{Message: fault.Error(), Hint: "until that is mended, no issue shows its workflow, and close cannot check it"})
 	}
 }
 

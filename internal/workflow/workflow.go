@@ -108,6 +108,16 @@ func (c *Course) Done() bool { return c.Due == len(c.Steps) }
 // Step is the phase that is due, or the last once all are done.
 func (c *Course) Step() crumb.Step { return c.Steps[min(c.Due, len(c.Steps)-1)] }
 
+// WorkAhead lists the phases after the one that is due, reviews aside.
+func (c *Course) WorkAhead() (phases []crumb.Phase) {
+	for _, step := range c.Steps[min(c.Due+1, len(c.Steps)):] {
+		if step.Reviews == "" {
+			phases = append(phases, step.Phase)
+		}
+	}
+	return phases
+}
+
 // Used counts the attempts at a phase that came to nothing.
 func (c *Course) Used(phase crumb.Phase) int { return c.used[c.Steps.Index(phase)] }
 

@@ -47,6 +47,8 @@ type Task struct {
 	Comments []crumb.Comment
 	// Omitted counts the finished issues and the comments that were left out.
 	Omitted int
+	// Ahead are the phases still to come, reviews aside.
+	Ahead []crumb.Phase
 	// Run is set inside cr run.
 	Run *crumb.Worktree
 }

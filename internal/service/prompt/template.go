@@ -2,6 +2,7 @@ package prompt
 
 import (
 	_ "embed" // for the built-in prompt
+	"errors"
 	"strings"
 	"sync"
 	"text/template"
@@ -52,6 +53,9 @@ func (t *Template) Render(task *Task) (string, error) {
 	var out strings.Builder
 	if err := t.t.Execute(&out, task); err != nil {
 		return "", fault(err)
+	}
+	if strings.TrimSpace(out.String()) == "" {
+		return "", fault(errors.New(t.t.Name() + ":1: the prompt comes out empty"))
 	}
 	return strings.TrimSpace(out.String()) + "\n", nil
 }

@@ -172,3 +172,12 @@ func TestFeedNamesIssuesThatAnotherOneChanged(t *testing.T) {
 	p.cr("close", "t-1")
 	s.expectChange("t-1 t-f", "")
 }
+
+func TestFeedNamesIssuesWhoseWorkflowWasEdited(t *testing.T) {
+	p, path := socketProject(t)
+	p.cr("create", "--id", "t-bug", "Bug", "--type", "bug")
+	s := socketDial(t, path, rpc.Lines)
+	s.subscribe("")
+	p.appendTo(".crumbs/config.yaml", "workflows:\n  bug:\n    - phase: reproduce\n")
+	s.expectChange("t-bug", "")
+}

@@ -38,7 +38,7 @@ type Gates struct {
 func (c *Client) Close(ctx context.Context, params *rpc.CloseParams, gates Gates) (rpc.JSON, error) {
 	result, err := rpc.Close.CallRaw(ctx, c, params)
 	// The gates can change while they run, but not for ever.
-	for round := 0; round < 3 && crumb.IsKind(err, crumb.VerifyRequired); round++ {
+	for try := 0; try < 3 && crumb.IsKind(err, crumb.VerifyRequired); try++ {
 		if err := c.runAll(ctx, crumb.AsError(err).Gates, gates, params); err != nil {
 			return nil, err
 		}

@@ -181,9 +181,6 @@ type Batch [LogCount][]byte
 // Empty reports whether the batch holds no line.
 func (b *Batch) Empty() bool { return len(b[Deps])+len(b[Issues])+len(b[Phases]) == 0 }
 
-// AddLine adds a line that is already encoded and has no newline.
-func (b *Batch) AddLine(log Log, line []byte) { b[log] = append(append(b[log], line...), '\n') }
-
 // Add encodes e. An event that has no id gets a hash of its content, so that
 // every clone which converts the same source writes the same line.
 func (b *Batch) Add(e Event) error {

@@ -105,7 +105,9 @@ func draftEdge(e *edit, from *index.Node, toID string, depType crumb.DepType, me
 
 // edgesTo returns n's edges to the id, which may be missing or deleted. No type means any.
 func edgesTo(n *index.Node, id string, depType crumb.DepType) []index.Edge {
-	return slices.DeleteFunc(n.Edges(), func(e index.Edge) bool { return e.To.ID != id || depType != "" && e.Type != depType })
+	return slices.DeleteFunc(n.Edges(), func(e index.Edge) bool {
+		return e.To.ID != id && crumb.ByUID+e.To.UID != id || depType != "" && e.Type != depType
+	})
 }
 
 // DepRemove implements rpc.API.

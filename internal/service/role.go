@@ -37,8 +37,13 @@ func (*Service) Permit(ctx context.Context, op *rpc.Op, params any) error {
 func permitWorker(op *rpc.Op, params any) error {
 	denied := "use " + op.Name
 	switch p := params.(type) {
-	case *rpc.CommentParams, *rpc.DepAddParams:
+	case *rpc.CommentParams:
 		denied = ""
+	case *rpc.DepAddParams:
+		denied = ""
+		if crumb.NormalDepType(p.Type) == crumb.ParentChild {
+			denied = "give an issue a parent"
+		}
 	case *rpc.CreateParams:
 		denied = touchesGate(&p.Content)
 	}

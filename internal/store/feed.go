@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -122,4 +123,22 @@ func (sub *Subscription) take() (crumb.Change, <-chan struct{}, error) {
 	}
 	sub.at++
 	return f.changes[sub.at-f.first-1], nil, nil
+}
+
+// withOtherWorkflow adds to the changed issues those whose workflow an edit of the config has changed.
+func (s *Store) withOtherWorkflow(changed []*index.Node) []*index.Node {
+	if reflect.DeepEqual(s.flows.All, s.state.Workflows.All) {
+		return changed
+	}
+	known := map[*index.Node]bool{}
+	for _, n := range changed {
+		known[n] = true
+	}
+	for n := range s.state.All() {
+		_, children := n.Progress()
+		if !slices.Equal(s.flows.For(n.Type, children > 0), s.state.Workflows.For(n.Type, children > 0)) && !known[n] {
+			changed = append(changed, n)
+		}
+	}
+	return changed
 }

@@ -50,8 +50,9 @@ type Store struct {
 	source Source
 	config jsonl.Sentries
 	copies *copies.Keeper
-	// loaded is the last index that was whole, which subscribers have been told about.
+	// loaded is the last index that was whole, and flows the workflows of that time. Subscribers have been told about both.
 	loaded *index.Index
+	flows  *workflow.Set
 	damage []Damage
 	side   jsonl.Sentry
 	// recheckAt is when a torn line will have been so for long enough to warn about.
@@ -210,7 +211,10 @@ func (s *Store) catchUp(haveLock bool) error {
 	if s.loaded != s.state.Index && s.loaded != nil {
 		delta = s.state.Since(s.loaded)
 	}
-	s.loaded = s.state.Index
+	if s.loaded != nil && s.flows != s.state.Workflows {
+		delta.Changed = s.withOtherWorkflow(delta.Changed)
+	}
+	s.loaded, s.flows = s.state.Index, s.state.Workflows
 	s.publish(delta)
 	s.scheduleCheck()
 	return s.assess()

@@ -63,7 +63,7 @@ func Serve(ctx context.Context, ws *workspace.Workspace, noWatch bool) error {
 	}
 	log := zap.New(zapcore.NewCore(zapcore.NewConsoleEncoder(zap.NewDevelopmentEncoderConfig()), zapcore.Lock(os.Stderr), zap.InfoLevel))
 	socket := ws.Socket()
-	lock, err := claim(socket)
+	lock, err := lockSocket(socket)
 	if err != nil {
 		return err
 	}
@@ -102,9 +102,9 @@ func Serve(ctx context.Context, ws *workspace.Workspace, noWatch bool) error {
 	return nil
 }
 
-// claim makes this the socket's one daemon. The kernel drops the lock when a
+// lockSocket makes this the socket's one daemon. The kernel drops the lock when a
 // daemon dies, so nothing that it leaves behind can keep the next one out.
-func claim(socket workspace.Socket) (*flock.Flock, error) {
+func lockSocket(socket workspace.Socket) (*flock.Flock, error) {
 	if err := socket.Prepare(); err != nil {
 		return nil, err
 	}

@@ -58,8 +58,9 @@ fuzz: ## Run each fuzz target for FUZZTIME
 		done; \
 	done
 
-interop: ## Check the socket, MCP and graphs with third-party clients
+interop: ## Check the socket, MCP, graphs and cr run with third-party programs
 	scripts/interop/run
+	scripts/interop/agents/run
 
 bench: build ## Time every command against its baseline; options go in BENCH_FLAGS
 	go run ./scripts/bench $(BENCH_FLAGS)

@@ -3,7 +3,6 @@ package memory
 import (
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 	"sync"
 	"time"
 )
@@ -43,11 +42,12 @@ var pacer struct {
 
 // Pace keeps a process that stays close to the size of what it holds. The index
 // is never garbage, so Go's default would double a daemon's memory for nothing.
-func Pace() {
+// liveHeap is the caller's, because runtime/metrics would slow the start of every cr.
+func Pace(liveHeap func() uint64) {
 	pacer.Lock()
 	defer pacer.Unlock()
 	pacer.shrink = time.AfterFunc(calm/10, shrink) // time enough for the query that was waiting
-	runtime.AddCleanup(new(*int), afterCollection, struct{}{})
+	runtime.AddCleanup(new(*int), afterCollection, liveHeap)
 }
 
 func shrink() {
@@ -64,15 +64,14 @@ func shrink() {
 }
 
 // afterCollection sets how far the heap may grow before the next one.
-func afterCollection(struct{}) {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
+func afterCollection(liveHeap func() uint64) {
+	live := liveHeap()
 	pacer.Lock()
 	defer pacer.Unlock()
 	if !pacer.loose {
-		debug.SetGCPercent(5 + int(100*slack/max(live[0].Value.Uint64(), 4<<20)))
+		debug.SetGCPercent(5 + int(100*slack/max(live, 4<<20)))
 	}
-	runtime.AddCleanup(new(*int), afterCollection, struct{}{})
+	runtime.AddCleanup(new(*int), afterCollection, liveHeap)
 }
 
 // Burst tells a paced process that a reload or a large answer has begun. The

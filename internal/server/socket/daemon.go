@@ -12,6 +12,7 @@ import (
 	"net"
 	"os"
 	"runtime/debug"
+	"runtime/metrics"
 	"sync"
 	"syscall"
 	"time"
@@ -119,7 +120,11 @@ func lockSocket(socket workspace.Socket) (*flock.Flock, error) {
 
 func load(st *store.Store, log *zap.Logger) error {
 	debug.SetGCPercent(-1) // nearly all that a load allocates stays in use
-	defer memory.Pace()
+	defer memory.Pace(func() uint64 {
+		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(live)
+		return live[0].Value.Uint64()
+	})
 	began := time.Now()
 	return st.Read(func(state *store.State) error {
 		log.Info("loaded", zap.String("project", st.Workspace().Root), zap.Int("issues", state.Size()), zap.Duration("took", time.Since(began)))

@@ -34,20 +34,15 @@ type Assignment struct {
 	Result string `json:"result"`
 }
 
-// Report is what an agent writes to that file.
+// Report is what an agent writes to that file. Its own keys may hold a value of any type.
 type Report struct {
-	Outcome
-	Usage *crumb.Usage `json:"usage,omitempty"`
-	// Payload stands in for Outcome, and Failed is the reason for a failure, if the agent has used cr phase.
-	Payload codec.Raw `json:"payload,omitempty"`
-	Failed  string    `json:"failed,omitempty"`
-}
-
-// Outcome is the part of a payload that any phase may have.
-type Outcome struct {
-	Verdict crumb.Verdict       `json:"verdict,omitempty"`
-	Summary string              `json:"summary,omitempty"`
-	Issues  []crumb.ReviewIssue `json:"issues,omitempty"`
+	Verdict codec.Raw `json:"verdict,omitempty"`
+	Summary codec.Raw `json:"summary,omitempty"`
+	Issues  codec.Raw `json:"issues,omitempty"`
+	Usage   codec.Raw `json:"usage,omitempty"`
+	// Payload stands in for the first three, and Failed is the reason for a failure, if the agent has used cr phase.
+	Payload codec.Raw `json:"cr_phase_payload,omitempty"`
+	Failed  string    `json:"cr_phase_failed,omitempty"`
 }
 
 // Assignment returns the caller's, or nil outside a run. It looks in the caller's
@@ -105,11 +100,29 @@ func (c *Client) report(ctx context.Context, a *Assignment, op *rpc.Op, p *rpc.P
 		if p.Cost != 0 || p.Tokens != 0 {
 			record.Usage = &crumb.Usage{CostUSD: p.Cost, Tokens: p.Tokens}
 		}
-		data, err := codec.Marshal(Report{Usage: record.Usage, Payload: record.Payload, Failed: record.Reason})
-		if err = cmp.Or(err, os.WriteFile(a.Result, data, 0o666)); err != nil {
+		if err := addToReport(a.Result, record); err != nil {
 			return nil, err
 		}
 	}
 	data, err := codec.Marshal(record)
 	return rpc.JSON{data}, err
+}
+
+// addToReport keeps what the agent has already written, or a bare cr phase complete would undo its verdict.
+func addToReport(path string, record crumb.PhaseRecord) error {
+	var report Report
+	data, _ := codec.ReadFile(path)
+	_ = codec.Unmarshal(data, &report) // there may be none yet
+	report.Failed = record.Reason
+	if record.Payload != nil {
+		report.Payload = record.Payload
+	}
+	if record.Usage != nil {
+		report.Usage, _ = codec.Marshal(record.Usage) // a figure that is no number is left out
+	}
+	data, err := codec.Marshal(report)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o666)
 }

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -18,9 +17,6 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
-
-// maxResult bounds a result file, since it goes in the log.
-const maxResult = 256 << 10
 
 // agentScript returns the user's command for sh. Only phases that name none of their own need it.
 func agentScript(words []string, workflows []crumb.Workflow) (string, error) {
@@ -81,11 +77,9 @@ func (s *site) ask(ctx context.Context, script string, next rpc.NextResult, limi
 	}, limit)
 	printed.end()
 	unreadable := t.readReport(a.Result)
-	t.usage, t.output = printed.usage, out.ending()
-	if t.report.Usage != nil {
-		t.usage = crumb.Usage{CostUSD: cmp.Or(t.report.Usage.CostUSD, t.usage.CostUSD), Tokens: cmp.Or(t.report.Usage.Tokens, t.usage.Tokens)}
-	}
-	t.usage = plus(crumb.Usage{}, t.usage)
+	given := usageOf(t.report)
+	t.usage = crumb.Usage{CostUSD: cmp.Or(given.CostUSD, printed.usage.CostUSD), Tokens: cmp.Or(given.Tokens, printed.usage.Tokens)}
+	t.output = out.ending()
 	s.count(func(all *tally) {
 		all.usage, all.priced[script] = plus(all.usage, t.usage), all.priced[script] || t.usage.CostUSD > 0
 	})
@@ -98,22 +92,4 @@ func (s *site) ask(ctx context.Context, script string, next rpc.NextResult, limi
 		t.failed = &failure{reason: "the file CRUMBS_RESULT " + unreadable.Error(), output: t.output}
 	}
 	return t, err
-}
-
-// readReport returns what is wrong with the result file, if there is one.
-func (t *turn) readReport(path string) error {
-	info, err := os.Lstat(path)
-	if t.hasReported = err == nil; !t.hasReported {
-		return nil
-	}
-	// A link could lead to any file, and a pipe would never end.
-	if !info.Mode().IsRegular() || info.Size() > maxResult {
-		return fmt.Errorf("is not a plain file of %d KB at most", maxResult>>10)
-	}
-	data, err := codec.ReadFile(path)
-	if err == nil && len(bytes.TrimSpace(data)) > 0 {
-		err = codec.Unmarshal(data, &t.report)
-	}
-	t.isWhole = err == nil
-	return err
 }

@@ -77,10 +77,11 @@ func (o *outage) hasBegunSince(count int) bool {
 	return o.count != count
 }
 
-// nextPause returns 0 once patience has run out.
-func (o *outage) nextPause(patience time.Duration) time.Duration {
+// nextPause returns 0 once patience has run out. The time that the last probe took counts too.
+func (o *outage) nextPause(patience, probing time.Duration) time.Duration {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	o.waited += min(probing, probeLimit) // any more was time asleep
 	o.pause = min(max(2*o.pause, firstPause), longestPause, max(0, patience-o.waited))
 	o.waited += o.pause
 	return o.pause
@@ -125,8 +126,8 @@ func (s *site) rideOut(ctx context.Context, script string, at commit, outages in
 	}
 	var gaveUp error
 	defer func() { s.outage.end(gaveUp) }()
-	for failed != nil {
-		pause := s.outage.nextPause(time.Duration(s.Patience))
+	for asked := time.Now(); failed != nil; {
+		pause := s.outage.nextPause(time.Duration(s.Patience), time.Since(asked))
 		if pause == 0 {
 			gaveUp = failed.before("the agent has not worked for "+time.Duration(s.Patience).String(), "no attempt was used; once it works, the same command carries on")
 			return true, stopping{gaveUp}
@@ -135,6 +136,7 @@ func (s *site) rideOut(ctx context.Context, script string, at commit, outages in
 		if request.Pause(ctx, pause) != nil {
 			return true, context.Cause(ctx)
 		}
+		asked = time.Now()
 		failed, err = s.probe(ctx, script, at)
 	}
 	return true, err

@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/crumbs-tracker/crumbs/internal/client"
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
@@ -56,6 +54,9 @@ func (j *job) phase(ctx context.Context, step crumb.Step) error {
 		}
 		failed = &failure{reason: err.Error()}
 	}
+	if failed.step == "setup" && !j.work.isEmpty() {
+		return j.fail(ctx, cmp.Or(step.Reviews, step.Phase), failed)
+	}
 	return j.fail(ctx, step.Phase, failed)
 }
 
@@ -96,7 +97,8 @@ func (j *job) newestTip(ctx context.Context) (tip commit, err error) {
 func (j *job) takeTurn(ctx context.Context, step crumb.Step, script string, next rpc.NextResult) (turn, error) {
 	site, isWork := j.site(), step.Reviews == ""
 	failed, err := site.setUp(ctx, j.work.commit)
-	if failed != nil || err != nil {
+	// If the work itself breaks the setup, as a conflict in a manifest does, only its agent can mend that.
+	if failed != nil && (!isWork || j.work.isEmpty()) || err != nil {
 		return turn{failed: failed}, err
 	}
 	if isWork {
@@ -142,10 +144,7 @@ func (j *job) noteUnsaved(ctx context.Context) (err error) {
 
 // judge returns the payload of a turn that completes its phase, or else why it does not.
 func (j *job) judge(step crumb.Step, t turn) (codec.Raw, *failure) {
-	payload := t.report.Payload
-	if outcome := t.report.Outcome; payload == nil && (outcome.Verdict != "" || outcome.Summary != "" || outcome.Issues != nil) {
-		payload, _ = codec.Marshal(outcome) // it has just been decoded
-	}
+	payload := payloadOf(t.report)
 	verdict, steps := outcomeOf(payload).Verdict, j.steps()
 	isLastWork := !slices.ContainsFunc(steps[steps.Index(step.Phase)+1:], func(later crumb.Step) bool { return later.Reviews == "" })
 	switch {
@@ -168,10 +167,4 @@ const changedNothing = "it changed nothing"
 // lacksWork reports whether the issue has nothing to show, and neither children nor a gate to speak for it.
 func (j *job) lacksWork() bool {
 	return j.work.isEmpty() && j.issue.ChildrenTotal == 0 && j.issue.Verify == nil
-}
-
-func outcomeOf(payload codec.Raw) (outcome client.Outcome) {
-	_ = codec.Unmarshal(payload, &outcome) // no payload has no verdict
-	outcome.Verdict = crumb.Verdict(strings.ToLower(strings.TrimSpace(string(outcome.Verdict))))
-	return outcome
 }

@@ -64,8 +64,14 @@ func (s *site) command(ctx context.Context, step, script string, at commit) (*fa
 	if err != nil || status == 0 {
 		return nil, err
 	}
-	reason := fmt.Sprintf("the %s %s at %s: %s", step, ended, short(at.id), strings.TrimSpace(script))
-	return &failure{reason: reason, output: out.ending(), step: step, at: at, status: status}, nil
+	reason, output := fmt.Sprintf("the %s %s at %s", step, ended, short(at.id)), out.ending()
+	// A gate is in the log already, but the user's own command line may hold a token.
+	if step == "gate" {
+		reason += ": " + strings.TrimSpace(script)
+	} else {
+		output = strings.TrimSpace(output) + "\n(the " + step + " is: " + strings.TrimSpace(script) + ")"
+	}
+	return &failure{reason: reason, output: output, step: step, at: at, status: status}, nil
 }
 
 // execute runs a command in the project's folder, and says in words how it ended. The error is set only if that was not its own doing.

@@ -41,3 +41,9 @@ func (c *Client) PushClose(ctx context.Context, params *rpc.CloseParams, along *
 	_, err := c.sync(ctx, gitsync.Options{Along: along, Propose: func(ctx context.Context) (event.Batch, error) { return c.api.ProposeClose(ctx, params) }})
 	return err
 }
+
+// IsUnheld is readiness for an epic, which is never listed as ready. It is for a pinned client.
+func (c *Client) IsUnheld(ctx context.Context, id string) bool {
+	unheld, _ := c.api.IsUnheld(ctx, id) // the caller has just shown it
+	return unheld
+}

@@ -56,7 +56,7 @@ func (r *run) startable(ctx context.Context, busy map[string]*job) iter.Seq2[*cr
 			}
 			seen[uid] = true
 			issue, err := r.show(ctx, crumb.ByUID+uid)
-			if err == nil && (!r.isDue(issue, isFree[uid]) || r.isFiledHere(ctx, &issue.View) || r.passesOver(ctx, issue)) {
+			if err == nil && (!r.isDue(ctx, issue, isFree[uid]) || r.isFiledHere(ctx, &issue.View) || r.passesOver(ctx, issue)) {
 				continue
 			}
 			if !yield(issue, err) {
@@ -70,7 +70,8 @@ func (r *run) startable(ctx context.Context, busy map[string]*job) iter.Seq2[*cr
 func needsAgent(issue *crumb.Detail) bool { return issue.Workflow != nil }
 
 // isDue reports whether there is something to do on the issue now. claimable is the tracker's word on all but --epic's own.
-func (r *run) isDue(issue *crumb.Detail, claimable bool) bool {
+func (r *run) isDue(ctx context.Context, issue *crumb.Detail, claimable bool) bool {
+	isCloseable := issue.ChildrenTotal > 0 && issue.CloseEligible
 	switch {
 	case issue.Stuck != nil || issue.Status.Finished():
 		return false
@@ -78,9 +79,11 @@ func (r *run) isDue(issue *crumb.Detail, claimable bool) bool {
 		return claimable || issue.Claim.Actor == r.actor || issue.UID == r.epic && issue.Claim.Expired
 	case !needsAgent(issue):
 		// People mark a parent as in progress while its children are.
-		return issue.CloseEligible && !issue.Type.IsForPeople() && (issue.Ready || issue.Status == crumb.InProgress && len(issue.BlockedBy) == 0)
+		return isCloseable && !issue.Type.IsForPeople() && r.client.IsUnheld(ctx, crumb.ByUID+issue.UID)
+	case claimable || issue.UID != r.epic:
+		return claimable
 	}
-	return claimable || issue.UID == r.epic && issue.Ready && issue.Assignee == nil && (issue.Type != crumb.Epic || issue.CloseEligible)
+	return issue.Assignee == nil && (issue.Ready || isCloseable && r.client.IsUnheld(ctx, crumb.ByUID+issue.UID))
 }
 
 // isFiledHere reports whether one of this run's agents made the issue. If those were started, a run need never end.

@@ -83,6 +83,12 @@ func (b *branch) moveLocal(ctx context.Context, from, to commit) error {
 		return errMoved
 	case b.isBeingRebased():
 		return heldError(b.name + " is in a rebase")
+	case strings.HasPrefix(filepath.Base(checkout), filepath.Base(b.worktreeGitDir(""))):
+		// An agent has switched to it, and would hold up every landing. Its files stay as they are.
+		_, err = b.git(ctx, "--git-dir="+filepath.Join(b.ws.WorktreeList(), filepath.Base(checkout)), "update-ref", "--no-deref", "HEAD", at)
+		if err == nil {
+			return b.moveLocal(ctx, from, to)
+		}
 	case checkout != "":
 		err = b.fastForward(ctx, checkout, to)
 	default:

@@ -45,7 +45,7 @@ func (d *dispatcher) dispatch(ctx context.Context) (stopped error) {
 	// A gate is trusted, and an outage ends, with no change in the tracker.
 	again := time.NewTicker(2 * time.Second)
 	defer again.Stop()
-	for {
+	for wasOver := false; ; {
 		d.endLostJobs(ctx)
 		var limit error
 		if stopped == nil && ctx.Err() == nil {
@@ -54,8 +54,14 @@ func (d *dispatcher) dispatch(ctx context.Context) (stopped error) {
 		if limit == nil && d.Follow {
 			limit = d.atLimit("")
 		}
-		if ended := cmp.Or(stopped, context.Cause(ctx), limit); len(d.jobs) == 0 && (ended != nil || !d.Follow && !d.awaitsOthers(ctx)) {
+		ended := cmp.Or(stopped, context.Cause(ctx), limit)
+		isOver := len(d.jobs) == 0 && (ended != nil || !d.Follow && !d.awaitsOthers(ctx))
+		if isOver && (wasOver || !d.Sync) {
 			return ended
+		}
+		wasOver = isOver
+		if isOver { // another machine's close may have arrived since fill looked
+			continue
 		}
 		interrupted := ctx.Done()
 		if len(d.jobs) > 0 { // they end with ctx, and say so

@@ -63,12 +63,12 @@ func (b *branch) follow(ctx context.Context, tip commit) (next, source commit, e
 	if err != nil || tip.id == "" || source.id == "" {
 		return cmp.Or(tip, source), source, err
 	}
-	next, err = b.combine(ctx, tip, source, strings.TrimPrefix(name, "refs/heads/"))
+	next, err = b.combine(ctx, tip, source, b.name, strings.TrimPrefix(name, "refs/heads/"))
 	return next, source, err
 }
 
 // combine returns a commit that has all of the tip and of the source: the source itself if it can.
-func (b *branch) combine(ctx context.Context, tip, source commit, sourceName string) (commit, error) {
+func (b *branch) combine(ctx context.Context, tip, source commit, tipName, sourceName string) (commit, error) {
 	if b.isAncestor(ctx, source, tip) {
 		return tip, nil
 	}
@@ -80,10 +80,10 @@ func (b *branch) combine(ctx context.Context, tip, source commit, sourceName str
 		return tip, err
 	}
 	if conflicts != "" {
-		return tip, crumb.Errorf(crumb.Refused, "%s and %s conflict:\n%s", sourceName, b.name, conflicts).
-			WithHint("on %s, run git merge %s and resolve that; then the same command carries on", sourceName, codec.ShellWord(b.name))
+		return tip, crumb.Errorf(crumb.Refused, "%s and %s conflict:\n%s", sourceName, tipName, conflicts).
+			WithHint("on %s, run git merge %s and resolve that; then the same command carries on", sourceName, codec.ShellWord(tipName))
 	}
-	return b.commit(ctx, tree, "Merge "+sourceName+" into "+b.name, true, tip, source)
+	return b.commit(ctx, tree, "Merge "+sourceName+" into "+tipName, true, tip, source)
 }
 
 func (b *branch) isAncestor(ctx context.Context, older, newer commit) bool {

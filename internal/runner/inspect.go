@@ -2,8 +2,6 @@ package runner
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,19 +28,17 @@ func (r *repo) changes(ctx context.Context, from, to string) (changes []change, 
 
 // inspect says why the work that was just saved from the worktree may not land, or returns nil.
 func (w *worktree) inspect(ctx context.Context, saved work) (*failure, error) {
-	if dirty := w.dirtySubmodule(ctx); dirty != "" {
-		return &failure{reason: "it changed files in the submodule " + dirty + ", which cannot land with this repository's commit"}, nil
-	}
 	if saved.isEmpty() {
 		return nil, nil
 	}
 	// A line of equals signs is left out: it also underlines headings.
-	const pattern = `^(<<<<<<<+|>>>>>>>+) `
-	patch, err := w.repo.git(ctx, "-c", "core.quotePath=false", "diff-tree", "-r", "-p", "-U0", "--no-prefix", "--ignore-submodules=none", "-G"+pattern, saved.base.tree, saved.tree)
+	const pattern = `^(<<<<<<<+|>>>>>>>+|[|]{7,}) `
+	// Lock files are often marked as not to be shown in a diff, and are merged as text all the same.
+	patch, err := w.repo.git(ctx, "-c", "core.quotePath=false", "diff-tree", "-r", "-p", "-U0", "--text", "--find-renames", "--no-prefix", "-G"+pattern, saved.base.tree, saved.tree)
 	if err != nil {
 		return nil, err
 	}
-	marker, path, marked := regexp.MustCompile(`^\+(<{7,}|>{7,}) `), "", []string(nil)
+	marker, path, marked := regexp.MustCompile(`^\+(<{7,}|>{7,}|\|{7,}) `), "", []string(nil)
 	for line := range strings.Lines(patch) {
 		if name, isHeader := strings.CutPrefix(line, "+++ "); isHeader {
 			path = strings.TrimSpace(name)
@@ -53,38 +49,5 @@ func (w *worktree) inspect(ctx context.Context, saved work) (*failure, error) {
 	if len(marked) > 0 {
 		return &failure{reason: "it left conflict markers", output: strings.Join(slices.Compact(marked), "\n")}, nil
 	}
-	return w.inspectSubmodules(ctx, saved)
-}
-
-// inspectSubmodules refuses a link to a commit that only this worktree has, and that would go with it.
-func (w *worktree) inspectSubmodules(ctx context.Context, saved work) (*failure, error) {
-	changes, err := w.changes(ctx, saved.base.tree, saved.tree)
-	for _, c := range changes {
-		if c.newMode != submoduleMode {
-			continue
-		}
-		if shared, _ := w.gitIn(ctx, filepath.Join(w.dir, c.path), "", "for-each-ref", "--count=1", "--contains", c.newID, "refs/remotes", "refs/tags"); shared == "" {
-			return &failure{reason: c.path + " is a repository of its own, at a commit that no remote has, so its files cannot land"}, nil
-		}
-	}
-	return nil, err
-}
-
-func hasSubmodules(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, ".gitmodules"))
-	return err == nil
-}
-
-// dirtySubmodule returns the path of one with edits, which no commit here can hold.
-func (w *worktree) dirtySubmodule(ctx context.Context) string {
-	for _, s := range w.submodules(ctx, w.dir) {
-		dir := filepath.Join(w.dir, s.path)
-		if _, err := os.Stat(filepath.Join(dir, ".git")); err != nil {
-			continue
-		}
-		if edits, _ := w.gitIn(ctx, dir, "", "status", "--porcelain"); edits != "" {
-			return s.path
-		}
-	}
-	return ""
+	return nil, nil
 }

@@ -93,17 +93,21 @@ func (j *job) checkLandable(ctx context.Context) (*failure, error) {
 
 // test runs the check, if anything is to land, and the gate.
 func (j *job) test(ctx context.Context, t *ticket) (failed *failure, err error) {
-	site, checks := j.site(), j.Check != "" && t.commit != t.base
-	if checks || j.issue.Verify != nil {
-		failed, err = site.setUp(ctx, t.commit)
-	}
-	if checks && failed == nil && err == nil {
-		failed, err = site.command(ctx, "check", j.Check, t.commit)
+	if j.Check != "" && t.commit != t.base {
+		failed, err = j.testAt(ctx, "check", j.Check, t.commit)
 	}
 	if j.issue.Verify != nil && failed == nil && err == nil {
-		failed, err = site.command(ctx, "gate", *j.issue.Verify, t.commit)
+		failed, err = j.testAt(ctx, "gate", *j.issue.Verify, t.commit)
 	}
 	return failed, err
+}
+
+// testAt starts from a clean checkout, since a check may change files before the gate runs.
+func (j *job) testAt(ctx context.Context, step, script string, at commit) (*failure, error) {
+	if failed, err := j.site().setUp(ctx, at); failed != nil || err != nil {
+		return failed, err
+	}
+	return j.site().command(ctx, step, script, at)
 }
 
 // closing returns the params of a close, with the given outcome of the issue's gate.

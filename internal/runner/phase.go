@@ -102,7 +102,7 @@ func (j *job) takeTurn(ctx context.Context, step crumb.Step, script string, next
 		return turn{failed: failed}, err
 	}
 	if isWork {
-		if err := j.noteUnsaved(ctx); err != nil {
+		if err := j.tree.begin(ctx, j.uid, j.subject(), j.work, j.Setup != ""); err != nil {
 			return turn{}, err
 		}
 	}
@@ -115,31 +115,15 @@ func (j *job) takeTurn(ctx context.Context, step crumb.Step, script string, next
 		t.failed = &failure{reason: "it removed its worktree"}
 		return t, cmp.Or(err, j.tree.setUnsaved(nil))
 	}
-	saved, skipped, saveErr := j.tree.save(ctx)
+	saved, unsaved, saveErr := j.tree.save(ctx)
 	if saveErr != nil {
 		return t, fmt.Errorf("cannot save the work in %s, where it stays: %w", j.tree.dir, saveErr)
 	}
-	j.work = saved
-	if skipped != "" && t.failed == nil {
-		t.failed = &failure{reason: "some of its files could not be committed", output: skipped}
-	}
+	j.work, t.failed = saved, cmp.Or(t.failed, unsaved)
 	if err == nil && t.failed == nil {
 		t.failed, err = j.tree.inspect(ctx, saved)
 	}
 	return t, err
-}
-
-func (j *job) noteUnsaved(ctx context.Context) (err error) {
-	d := &unsaved{UID: j.uid, Message: j.subject(), Base: j.work.base.id, BaseTree: j.work.base.tree, Before: j.work.tree, SetUp: j.work.tree}
-	if j.Setup != "" {
-		if d.SetUp, _, err = j.tree.snapshot(ctx); err == nil {
-			_, err = j.tree.git(ctx, "reset", "--quiet")
-		}
-	}
-	if err != nil {
-		return err
-	}
-	return j.tree.setUnsaved(d)
 }
 
 // judge returns the payload of a turn that completes its phase, or else why it does not.

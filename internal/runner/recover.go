@@ -74,7 +74,7 @@ func (r *run) recover(ctx context.Context) (err error) {
 		}
 	}
 	if r.Sync {
-		if r.branch.remote, err = r.sync(ctx); err != nil {
+		if err := r.joinRemote(ctx); err != nil {
 			return err
 		}
 	}

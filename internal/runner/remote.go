@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -13,6 +14,32 @@ import (
 )
 
 func (b *branch) tracking() string { return "refs/remotes/" + b.remote + "/" + b.name }
+
+// joinRemote is the first sync of a run. What earlier runs have landed only here goes ahead
+// of their closes, or another machine would start the issues that waited for that code without it.
+func (r *run) joinRemote(ctx context.Context) error {
+	backlog, err := r.client.SyncStatus(ctx)
+	if err == nil && backlog.Mode == gitsync.WithRemote {
+		r.branch.remote = backlog.Remote
+		err = gitsync.ClearStaleLock(ctx, filepath.Join(r.ws.GitDir, r.branch.tracking()+".lock"))
+		if err == nil {
+			_, err = r.branch.current(ctx)
+		}
+	}
+	if err == nil {
+		_, err = r.sync(ctx)
+	}
+	return err
+}
+
+// leaveRemote is the last sync of a run. The local branch then has the code of all that other machines have closed.
+func (r *run) leaveRemote(ctx context.Context) error {
+	_, err := r.sync(ctx)
+	if err == nil {
+		_, err = r.branch.current(ctx)
+	}
+	return err
+}
 
 // overNetwork runs a git that may hang, and so ends with ctx.
 func (b *branch) overNetwork(ctx context.Context, args ...string) error {
@@ -51,7 +78,7 @@ func (b *branch) current(ctx context.Context) (commit, error) {
 		next := cmp.Or(tip, local)
 		// What the remote once had, and has started afresh without, is not brought back.
 		if isOwn := local.id != "" && tip.id != "" && !b.isAncestor(ctx, local, before); isOwn && !b.contains(ctx, tip, local) {
-			next, err = b.combine(ctx, tip, local, "this clone's "+b.name)
+			next, err = b.combine(ctx, tip, local, b.remote+"/"+b.name, b.name)
 		}
 		if err == nil && next != tip {
 			err = b.moveRemote(ctx, tip, next, nil)

@@ -37,7 +37,11 @@ type repo struct {
 
 func openRepo(ctx context.Context, ws *workspace.Workspace, files store.RunFiles, actor string) (*repo, error) {
 	r := &repo{ws: ws, files: files, tag: "CRUMBS_RUN_GIT=" + files.Dir}
-	r.env = []string{r.tag}
+	noHooks, err := gitsync.WithoutHooks(ctx, ws.Root)
+	if err != nil {
+		return nil, err
+	}
+	r.env = slices.Concat(noHooks, []string{r.tag})
 	if _, err := r.git(ctx, "-c", "user.useConfigOnly=true", "var", "GIT_COMMITTER_IDENT"); err != nil {
 		email := actor + "@crumbs.invalid"
 		r.env = append(r.env, "GIT_AUTHOR_NAME="+actor, "GIT_AUTHOR_EMAIL="+email, "GIT_COMMITTER_NAME="+actor, "GIT_COMMITTER_EMAIL="+email)
@@ -75,7 +79,7 @@ func (r *repo) feed(ctx context.Context, stdin string, args ...string) (string, 
 	return r.gitIn(ctx, r.ws.GitDir, stdin, slices.Concat([]string{"--git-dir=."}, args)...)
 }
 
-// log returns the commits that git log would list, along first parents.
+// log returns the commits that git log would list.
 func (r *repo) log(ctx context.Context, args ...string) (commits []commit, err error) {
 	out, err := r.git(ctx, slices.Concat([]string{"rev-list", "--no-commit-header", "--format=%H %T"}, args, []string{"--"})...)
 	for line := range strings.Lines(out) {
@@ -118,7 +122,8 @@ func (r *repo) commit(ctx context.Context, tree, message string, lands bool, par
 
 // merge returns the tree of two commits merged, and git's words for the conflicts, whose markers are then in it.
 func (r *repo) merge(ctx context.Context, ours, theirs commit) (tree, conflicts string, err error) {
-	out, err := r.git(ctx, "merge-tree", "--write-tree", "--name-only", ours.id, theirs.id)
+	// Git takes .gitattributes, which say how a file is merged, from the folder that it runs in.
+	out, err := r.gitIn(ctx, strings.TrimSuffix(r.ws.Root, r.ws.Folder()), "", "--git-dir="+r.ws.GitDir, "merge-tree", "--write-tree", "--name-only", ours.id, theirs.id)
 	tree, rest, _ := strings.Cut(out, "\n")
 	if !crumb.IsCommit(tree) {
 		return "", "", fmt.Errorf("cannot merge: %w", err)

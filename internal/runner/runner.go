@@ -121,6 +121,11 @@ func open(ctx context.Context, c *client.Client, options Options, tell func(Even
 // Run works until nothing more can be done, or ctx ends. It tells of each step, one at a time.
 // The error is that of a run that could not start. The summary says what stopped one that did.
 func Run(ctx context.Context, c *client.Client, options Options, tell func(Event)) (*Summary, error) {
+	if options.Sync && c.Seed(ctx) != nil { // the clone is older than the sync branch
+		if _, err := c.Sync(ctx, ""); err != nil {
+			return nil, err
+		}
+	}
 	r, err := open(ctx, c, options, tell)
 	if err != nil {
 		return nil, err
@@ -143,8 +148,7 @@ func Run(ctx context.Context, c *client.Client, options Options, tell func(Event
 	}
 	ctx = context.WithoutCancel(ctx)
 	if r.Sync {
-		_, syncErr := c.Sync(ctx, "")
-		err = cmp.Or(err, syncErr)
+		err = cmp.Or(err, r.leaveRemote(ctx))
 	}
 	return r.summarize(ctx, err)
 }

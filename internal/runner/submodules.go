@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -13,7 +14,7 @@ type submodule struct{ name, path string }
 
 // submodules lists those of the checkout in dir.
 func (w *worktree) submodules(ctx context.Context, dir string) (all []submodule) {
-	if !hasSubmodules(dir) {
+	if _, err := os.Stat(filepath.Join(dir, ".gitmodules")); err != nil {
 		return nil
 	}
 	out, _ := w.gitIn(ctx, dir, "", "config", "-z", "--file", ".gitmodules", "--get-regexp", `^submodule\..*\.path$`) // it fails if there is none
@@ -31,27 +32,29 @@ func (w *worktree) submodules(ctx context.Context, dir string) (all []submodule)
 	return all
 }
 
-// updateSubmodules has those in dir follow its checkout. Each comes from the user's own
-// copy in gitDir if that has the commit, which needs no network and no credentials.
-func (w *worktree) updateSubmodules(ctx context.Context, dir, gitDir string) error {
+// updateSubmodules has those in dir follow its checkout. Each comes
+// from the user's own copy in userGitDir if that has the commit, which needs no network and no credentials.
+// git submodule init and sync are never run: they write to the config, which is the user's too.
+func (w *worktree) updateSubmodules(ctx context.Context, dir, userGitDir string) error {
 	for _, s := range w.submodules(ctx, dir) {
-		own, setting := filepath.Join(gitDir, "modules", s.name), "submodule."+s.name
-		update := []string{"submodule", "--quiet", "update", "--checkout", "--force"}
-		_, err := os.Stat(own)
+		inner, users, setting := filepath.Join(dir, s.path), filepath.Join(userGitDir, "modules", s.name), "submodule."+s.name
+		update := []string{"-c", setting + ".active=true", "-c", "fetch.recurseSubmodules=false", "submodule", "--quiet", "update", "--checkout", "--force", "--", s.path}
+		_, err := os.Stat(users)
 		if err == nil {
+			// The clone keeps the true address, from which agents fetch, and against which those of its own submodules are resolved.
+			address, _ := w.gitIn(ctx, dir, "", "config", "--file", filepath.Join(users, "config"), "remote.origin.url") // it may have none
+			address = cmp.Or(address, users)
 			_, err = w.gitIn(ctx, dir, "", slices.Concat(
-				[]string{"-c", setting + ".url=" + own, "-c", setting + ".active=true", "-c", "protocol.file.allow=always"}, update, []string{"--", s.path})...)
+				[]string{"-c", setting + ".url=" + address, "-c", "url." + users + ".insteadOf=" + address, "-c", "protocol.file.allow=always"}, update)...)
 		}
 		if err != nil {
-			_, _ = w.gitIn(ctx, dir, "", "submodule", "--quiet", "sync", "--", s.path) // back to its true address, if it has been cloned
-			_, err = w.gitIn(ctx, dir, "", append(update, "--init", "--", s.path)...)
+			_, err = w.gitIn(ctx, dir, "", update...)
 		}
-		inner := filepath.Join(dir, s.path)
 		if err == nil {
 			_, err = w.gitIn(ctx, inner, "", "clean", "-ffdq")
 		}
 		if err == nil {
-			err = w.updateSubmodules(ctx, inner, own)
+			err = w.updateSubmodules(ctx, inner, users)
 		}
 		if err != nil {
 			return fmt.Errorf("cannot check out the submodule %s: %w", s.path, err)

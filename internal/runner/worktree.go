@@ -26,20 +26,10 @@ type worktree struct {
 	*repo
 	number      int
 	dir, gitDir string
+	// at is the commit that was last checked out.
+	at commit
 	// unsaved is set while the files hold work that no commit does.
 	unsaved *unsaved
-}
-
-// unsaved is all that it takes to save a worktree's files. It is kept in the worktree's git directory, for the run after a crash.
-type unsaved struct {
-	UID     string `json:"uid"`
-	Message string `json:"message"`
-	// Base is the commit on which the work stands, and BaseTree its tree.
-	Base     string `json:"base"`
-	BaseTree string `json:"base_tree"`
-	// Before is the tree that was checked out, and SetUp what --setup made of it.
-	Before string `json:"before"`
-	SetUp  string `json:"set_up"`
 }
 
 // worktreeHome is outside the project, where tools would find the worktrees' files, and outside .git, which sandboxes protect.
@@ -134,6 +124,7 @@ func (w *worktree) reset(ctx context.Context, to commit) error {
 	if err := w.setUnsaved(nil); err != nil {
 		return err
 	}
+	w.at = to
 	err := w.checkOut(ctx, to)
 	if err != nil {
 		w.makeWritable()
@@ -154,76 +145,4 @@ func (w *worktree) checkOut(ctx context.Context, to commit) error {
 		_, err = w.git(ctx, "clean", "-ffdq")
 	}
 	return err
-}
-
-func (w *worktree) setUnsaved(d *unsaved) error {
-	if w.unsaved == nil && d == nil {
-		return nil
-	}
-	path := filepath.Join(w.gitDir, unsavedName)
-	if w.unsaved = d; d == nil {
-		return os.RemoveAll(path)
-	}
-	data, err := codec.Marshal(d)
-	return cmp.Or(err, writeWhole(path, data))
-}
-
-// snapshot returns the tree of all the files that git does not ignore, whatever was committed
-// or staged. skipped has git's words for those that it could not add, which must not cost the rest.
-func (w *worktree) snapshot(ctx context.Context) (tree, skipped string, err error) {
-	if _, err := w.git(ctx, "add", "--all", "--ignore-errors"); err != nil && strings.Contains(err.Error(), "fatal:") {
-		return "", "", err
-	} else if err != nil {
-		skipped = err.Error()
-	}
-	tree, err = w.git(ctx, "write-tree")
-	return tree, skipped, err
-}
-
-// save commits the files, and points the issue's ref at it.
-func (w *worktree) save(ctx context.Context) (saved work, skipped string, err error) {
-	d := w.unsaved
-	if err := w.repair(); err != nil {
-		return saved, "", err
-	}
-	tree, skipped, err := w.snapshot(ctx)
-	if err == nil && d.SetUp != d.Before {
-		tree, err = w.withoutSetup(ctx, tree)
-	}
-	saved.base = commit{d.Base, d.BaseTree}
-	if err == nil {
-		saved.commit, err = w.commit(ctx, tree, d.Message, false, saved.base)
-	}
-	if err == nil && saved.isEmpty() {
-		w.drop(ctx, d.UID)
-	} else if err == nil {
-		err = w.keep(ctx, d.UID, saved)
-	}
-	if err == nil {
-		err = w.setUnsaved(nil)
-	}
-	return saved, skipped, err
-}
-
-// withoutSetup takes out the files that --setup made, and its changes to those that the agent then left alone.
-func (w *worktree) withoutSetup(ctx context.Context, tree string) (string, error) {
-	made, err := w.changes(ctx, w.unsaved.Before, w.unsaved.SetUp)
-	edited, editedErr := w.changes(ctx, w.unsaved.SetUp, tree)
-	if err = cmp.Or(err, editedErr); err != nil {
-		return "", err
-	}
-	isEdited := map[string]bool{}
-	for _, c := range edited {
-		isEdited[c.path] = true
-	}
-	var entries strings.Builder
-	for _, c := range made {
-		if c.oldMode == noMode || !isEdited[c.path] {
-			entries.WriteString(c.oldMode + " " + c.oldID + "\t" + c.path + "\x00")
-		}
-	}
-	if _, err := w.gitIn(ctx, w.dir, entries.String(), "update-index", "-z", "--index-info"); err != nil {
-		return "", err
-	}
-	return w.git(ctx, "write-tree")
 }

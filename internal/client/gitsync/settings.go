@@ -34,6 +34,14 @@ func (g *git) readSettings(ctx context.Context) (settings, error) {
 	return s, err
 }
 
+// WithoutHooks returns what the environment of Unattended needs, so that no hook runs that the config of the repository in dir sets up.
+func WithoutHooks(ctx context.Context, dir string) (env []string, err error) {
+	g := newGit(dir, nil)
+	inherited := len(g.env)
+	_, err = g.readSettings(ctx)
+	return g.env[inherited:], err
+}
+
 func (s settings) value(key string) string {
 	if values := s[key]; len(values) > 0 {
 		return values[len(values)-1]

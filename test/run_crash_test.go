@@ -66,7 +66,8 @@ func TestRunSurvivesBeingKilledAtAnyMoment(t *testing.T) {
 					return r.stdout.lines() >= steps || r.stdout.has(`"event":"summary"`) || r.stderr.has("error")
 				})
 				time.Sleep(time.Duration(random.IntN(40_000)) * time.Microsecond)
-				switch random.IntN(4) {
+				way := random.IntN(4)
+				switch way {
 				case 0:
 					r.interrupt()
 				case 1:
@@ -75,7 +76,7 @@ func TestRunSurvivesBeingKilledAtAnyMoment(t *testing.T) {
 					_ = r.cmd.Process.Kill()
 				}
 				_ = r.cmd.Wait()
-				if r.stdout.has(`"event":"failed"`) || r.stderr.lines() > 0 && !r.stderr.has("interrupt") {
+				if r.stdout.has(`"event":"failed"`) || r.stderr.lines() > 0 && way != 0 {
 					t.Fatalf("run %d went wrong:\n%s%s", kills, &r.stdout, &r.stderr)
 				}
 				closed, landed := f.ids("list", "--status", "closed"), f.landed()

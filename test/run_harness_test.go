@@ -85,8 +85,8 @@ func (f fleet) start(flags ...string) *fleetRun {
 	return r
 }
 
-// interrupt is Ctrl-C.
-func (r *fleetRun) interrupt() { check(r.t, syscall.Kill(-r.cmd.Process.Pid, syscall.SIGINT)) }
+// interrupt is Ctrl-C. The run may have ended by itself.
+func (r *fleetRun) interrupt() { _ = syscall.Kill(-r.cmd.Process.Pid, syscall.SIGINT) }
 
 // wait returns the summary, once it has seen that the exit status agrees with it.
 func (r *fleetRun) wait() (s runner.Summary) {

@@ -4,8 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -14,7 +14,8 @@ import (
 // fallingAgent takes the model down, once both workers are busy.
 const fallingAgent = `if mkdir "$NOTES/$CRUMBS_ISSUE" 2>/dev/null && [ "$CRUMBS_ISSUE" != t-c ]; then
 	until [ -e "$NOTES/t-a" ] && [ -e "$NOTES/t-b" ]; do sleep 0.02; done
-	touch "$NOTES/down"
+	[ "$CRUMBS_ISSUE" = t-a ] && touch "$NOTES/down" "$NOTES/fell"
+	until [ -e "$NOTES/fell" ]; do sleep 0.02; done
 	[ "$CRUMBS_ISSUE" = t-a ] # one exits 0 having done nothing, and the other 1
 	exit
 fi
@@ -69,15 +70,19 @@ func TestRunIsNotFilledByALoudAgentThatReadsNothing(t *testing.T) {
 	f := newFleet(t, "", `echo first words
 head -c 100000000 /dev/zero >&2
 printf '{'; head -c 200000000 /dev/zero
-echo; echo '{"type":"result","total_cost_usd":0.25}'; echo last words; touch file`)
+echo; echo '{"type":"result","total_cost_usd":0.25}'; echo last words; touch file
+until [ -s "$NOTES/pid" ]; do sleep 0.02; done
+awk '/VmHWM/ { print $2 }' "/proc/$(cat "$NOTES/pid")/status" >"$NOTES/peak" || true`)
 	// More than a pipe holds.
 	f.cr("create", "--id", "t-a", "Loud", "-d", strings.Repeat("word ", 20_000), "--design", strings.Repeat("word ", 20_000))
 	r := f.start("--check", "head -c 20000000 /dev/zero")
+	f.notes.write("pid", strconv.Itoa(r.cmd.Process.Pid))
 	if s := r.wait(); !s.Finished || s.Usage.CostUSD != 0.25 {
 		t.Fatalf("got %+v", s)
 	}
-	if peak := r.cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss; runtime.GOOS == "linux" && peak > 250<<10 {
-		t.Errorf("it took %d KB of memory", peak)
+	// Rusage would count this process's memory too, from before the exec.
+	if peak, err := strconv.Atoi(strings.TrimSpace(f.noted("peak"))); runtime.GOOS == "linux" && (err != nil || peak > 190<<10) {
+		t.Errorf("it took %q KB of memory", f.noted("peak"))
 	}
 	if text := f.cr("transcript", "t-a"); len(text) > 16<<20 || !strings.Contains(text, "first words") || !strings.Contains(text, "last words") || !strings.Contains(text, "bytes are left out") {
 		t.Errorf("the transcript has %d bytes, or lacks an end", len(text))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/store"
@@ -127,6 +128,11 @@ func (j *job) advance(ctx context.Context) error {
 		switch position := j.issue.Workflow; {
 		case ctx.Err() != nil:
 			err = context.Cause(ctx)
+		case len(j.issue.BlockedBy) > 0:
+			err = crumb.Errorf(crumb.Refused, "it has come to wait for %s", strings.Join(j.issue.BlockedBy, ", "))
+		case position == nil && j.issue.CloseEligible && !j.work.isEmpty():
+			err = crumb.Errorf(crumb.Refused, "it has work at %s, and no workflow by which that could land", store.WorkRef(j.uid)).
+				WithHint("take what you want of it, and then: git update-ref -d %s", store.WorkRef(j.uid))
 		case position == nil || position.State == crumb.PhaseDone:
 			err = j.land(ctx)
 		default:
@@ -145,10 +151,6 @@ func (j *job) findWork(ctx context.Context) (err error) {
 		return err
 	}
 	position := j.issue.Workflow
-	if position == nil && !j.work.isEmpty() {
-		return crumb.Errorf(crumb.Refused, "it has work at %s, and no workflow by which that could land", store.WorkRef(j.uid)).
-			WithHint("take what you want of it, and remove the ref with git update-ref -d")
-	}
 	if position == nil || position.Phase == j.steps()[0].Phase && position.State != crumb.PhaseDone {
 		return nil
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
-// phase has an agent do one attempt at a phase, and records how that ended. After an outage it records nothing.
+// phase has an agent do one attempt at a phase, and records how that ended. After an outage, or if the plan has overtaken it, it records nothing.
 func (j *job) phase(ctx context.Context, step crumb.Step) error {
 	outages, err := j.outage.await(ctx)
 	if err = cmp.Or(err, j.overBudget()); err != nil {
@@ -32,10 +32,18 @@ func (j *job) phase(ctx context.Context, step crumb.Step) error {
 	}
 	before, script := j.work.tree, cmp.Or(step.Run, j.agent)
 	turn, err := j.takeTurn(ctx, step, script, next)
-	if err != nil {
+	if err = cmp.Or(err, j.refresh(ctx)); err != nil {
 		return err
 	}
+	// With a new child it has another workflow, or none.
+	if j.issue.Workflow == nil || j.steps().Index(step.Phase) < 0 {
+		return nil
+	}
 	payload, failed := j.judge(step, turn)
+	// Work that was done without a new blocker's code is not finished, and has not failed.
+	if len(j.issue.BlockedBy) > 0 && outcomeOf(payload).Verdict != crumb.VerdictBlocked {
+		return nil
+	}
 	// Agents exit 0 too when their model cannot be reached.
 	if isBlank := j.work.tree == before && payload == nil; failed != nil || isBlank {
 		if wasOut, err := j.site().rideOut(ctx, script, j.work.base, outages); wasOut || err != nil {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -55,6 +56,9 @@ func payloadOf(r client.Report) codec.Raw {
 		return r.Payload
 	}
 	verdict := strings.NewReplacer(" ", "_", "-", "_").Replace(strings.ToLower(textOf(r.Verdict)))
+	if slices.Contains([]string{"done", "ok", "success", "complete", "completed"}, verdict) {
+		verdict = "" // exit 0 says as much, and a review must say more
+	}
 	o := outcome{Verdict: crumb.Verdict(verdict), Summary: textOf(r.Summary)}
 	for _, item := range listOf(r.Issues) {
 		if issue := issueOf(item); issue.Description != "" {

@@ -10,8 +10,9 @@ import (
 
 func TestResultFilesAsModelsWriteThem(t *testing.T) {
 	for file, want := range map[string]string{
-		"":   "",
-		"{}": "",
+		"":                   "",
+		`{"verdict":"Done"}`: "",
+		"{}":                 "",
 		`{"verdict":null,"summary":"","issues":[],"usage":"unknown"}`:                     "",
 		"```json\n{\"verdict\":\"approved\"}\n```\n":                                      `{"verdict":"approved"}`,
 		"\xff\xfe{\x00\"\x00s\x00u\x00m\x00m\x00a\x00r\x00y\x00\"\x00:\x001\x00}\x00":     `{"summary":"1"}`,

@@ -160,6 +160,8 @@ func whyLeft(issue *crumb.Detail) string {
 		return "it is assigned to " + *issue.Assignee
 	case issue.WorkRef != nil:
 		return "its work so far is kept"
+	case issue.Workflow != nil && issue.Workflow.State == crumb.PhaseRunning:
+		return "its phase was cut short"
 	}
 	return "it was not started"
 }

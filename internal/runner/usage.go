@@ -3,6 +3,7 @@ package runner
 import (
 	"bytes"
 	"cmp"
+	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
@@ -21,8 +22,12 @@ func plus(sum, more crumb.Usage) crumb.Usage {
 // meter reads cost and tokens from an agent's output as it comes. A value starts
 // with a bracket at the start of a line, and ends with that line or, if it is indented, with the bracket's match.
 type meter struct {
-	usage   crumb.Usage
+	usage crumb.Usage
+	// isError is what the last result said.
 	isError bool
+	// session is the one that Claude Code last named, and counted how much of usage is that session's.
+	session string
+	counted crumb.Usage
 
 	value []byte
 	// lineStart is where the line being read starts in value, and skipping is set while one is being passed by.
@@ -48,8 +53,7 @@ func (m *meter) Write(p []byte) (int, error) {
 func (m *meter) endLine() {
 	line := bytes.TrimRight(m.value[m.lineStart:], "\r\n")
 	switch m.skipping = false; {
-	case len(line) == 0:
-	case line[0] == ' ' || line[0] == '\t':
+	case len(line) == 0 || line[0] == ' ' || line[0] == '\t':
 		m.lineStart = len(m.value)
 	case len(line) == 1 && (line[0] == '{' || line[0] == '['):
 		m.value = append(m.value[:0], line[0], '\n')
@@ -58,30 +62,49 @@ func (m *meter) endLine() {
 		m.value = m.value[m.lineStart:]
 		fallthrough
 	default:
-		m.end()
+		m.readValue()
 	}
 }
 
-// end reads the value in hand.
-func (m *meter) end() {
+// end reads a last line that has no line ending.
+func (m *meter) end() { m.endLine() }
+
+func (m *meter) readValue() {
 	var all []printed
-	if !bytes.Contains(m.value, []byte("tokens")) && !bytes.Contains(m.value, []byte("cost")) {
-		all = nil
-	} else if m.value[0] == '[' {
+	switch has := func(word string) bool { return bytes.Contains(m.value, []byte(word)) }; {
+	case !has("tokens") && !has("cost") && !has("is_error"):
+	case m.value[0] == '[':
 		_ = codec.Unmarshal(m.value, &all) // as far as it is an agent's
-	} else {
+	default:
 		all = make([]printed, 1)
 		_ = codec.Unmarshal(m.value, &all[0])
 	}
 	for i := range all {
-		m.usage, m.isError = plus(m.usage, all[i].usage()), m.isError || all[i].Type == "result" && all[i].IsError
+		m.count(&all[i])
 	}
 	m.value, m.lineStart = m.value[:0], 0
+}
+
+func (m *meter) count(p *printed) {
+	more := plus(crumb.Usage{}, p.usage())
+	if p.Type == "result" {
+		m.isError = p.IsError
+	}
+	// Each of a Claude Code session's results has its totals so far, or zeros after a crash.
+	if p.Type == "result" && p.Session != "" {
+		if p.Session != m.session {
+			m.session, m.counted = strings.Clone(p.Session), crumb.Usage{}
+		}
+		more = crumb.Usage{CostUSD: max(0, more.CostUSD-m.counted.CostUSD), Tokens: max(0, more.Tokens-m.counted.Tokens)}
+		m.counted = plus(m.counted, more)
+	}
+	m.usage = plus(m.usage, more)
 }
 
 // printed has the keys under which the agents that we know give their figures.
 type printed struct {
 	Type    string  `json:"type"`
+	Session string  `json:"session_id"`
 	IsError bool    `json:"is_error"`
 	Cost    float64 `json:"total_cost_usd"`
 	Usage   struct {
@@ -90,6 +113,9 @@ type printed struct {
 		CacheWrites int64 `json:"cache_creation_input_tokens"`
 		CacheReads  int64 `json:"cache_read_input_tokens"`
 	} `json:"usage"`
+	ModelUsage map[string]struct {
+		InputTokens, OutputTokens, CacheCreationInputTokens, CacheReadInputTokens int64
+	} `json:"modelUsage"`
 	Part struct {
 		Cost   float64 `json:"cost"`
 		Tokens struct {
@@ -108,7 +134,12 @@ type printed struct {
 func (p *printed) usage() crumb.Usage {
 	switch used, step := p.Usage, p.Part.Tokens; p.Type {
 	case "result", "turn.completed": // Claude Code and Gemini CLI's stream; Codex
-		return crumb.Usage{CostUSD: p.Cost, Tokens: used.Input + used.Output + used.CacheWrites + used.CacheReads + p.Stats.Total}
+		// Claude Code's usage leaves out its subagents, and its modelUsage does not.
+		var all int64
+		for _, model := range p.ModelUsage {
+			all += model.InputTokens + model.OutputTokens + model.CacheCreationInputTokens + model.CacheReadInputTokens
+		}
+		return crumb.Usage{CostUSD: p.Cost, Tokens: cmp.Or(all, p.Stats.Total, used.Input+used.Output+used.CacheWrites+used.CacheReads)}
 	case "step_finish": // opencode
 		return crumb.Usage{CostUSD: p.Part.Cost, Tokens: cmp.Or(step.Total, step.Input+step.Output+step.Reasoning+step.Cache.Read+step.Cache.Write)}
 	}

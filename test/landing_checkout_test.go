@@ -72,7 +72,7 @@ func TestLandingWaitsForABranchThatIsCheckedOut(t *testing.T) {
 			landingAwaitNote(p, "a")
 			landingSh(p, c.busy+`; touch "$NOTES/go"`)
 			run.awaitText(c.says)
-			if landingShow(p, "t-a").Status.Finished() {
+			if landingShowA(p).Status.Finished() {
 				t.Error("it was closed before it landed")
 			}
 			landingSh(p, c.free)

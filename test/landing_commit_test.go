@@ -13,7 +13,7 @@ func TestLandingMakesOneCommitOfTheWorkAlone(t *testing.T) {
 		test -e made; echo a > a; echo {} > "$CRUMBS_RESULT"; git add -A; git commit -qm One
 		{ echo first; cat list; } > new; mv new list; echo b > b`)
 	landingBegin(p, "--review", "--setup", "echo x > made; echo local >> config; echo local >> list").end(0).wantFailures()
-	landingWant(p, `git log --format=%B main..crumbs/landed`, "Do a\n\nCrumbs-Issue: t-a\nCrumbs-Round: "+landingShow(p, "t-a").UID+"/1")
+	landingWant(p, `git log --format=%B main..crumbs/landed`, "Do a\n\nCrumbs-Issue: t-a\nCrumbs-Round: "+landingShowA(p).UID+"/1")
 	landingWant(p, landingFiles, "a\nb\nlist")
 	landingWant(p, `git show crumbs/landed:a crumbs/landed:list | xargs`, "a first 1 2 3 4 5 6 7 8 9")
 	landingWant(p, `git for-each-ref refs/crumbs/work; git worktree list | grep -c .`, "1")
@@ -72,7 +72,7 @@ func TestLandingTestsTheVeryCommitAndKeepsTheWorkUntilThen(t *testing.T) {
 	landingTask(p, "a", `echo a > a`, "--verify", note+`gate"`)
 	run := landingBegin(p, "--check", landingAwait+note+`check" && echo formatted > list && if [ -e a ]; then touch "$NOTES/checking"; await go; fi`)
 	landingAwaitNote(p, "checking")
-	ref := "refs/crumbs/work/" + landingShow(p, "t-a").UID
+	ref := "refs/crumbs/work/" + landingShowA(p).UID
 	if shown := p.cr("show", "t-a"); !strings.Contains(shown, ref) {
 		t.Errorf("show does not name %s:\n%s", ref, shown)
 	}
@@ -82,7 +82,7 @@ func TestLandingTestsTheVeryCommitAndKeepsTheWorkUntilThen(t *testing.T) {
 	run.end(0).wantFailures()
 	landingWant(p, landingSubjects+";"+landingFiles, "Theirs\nDo a\na")
 	landingWant(p, `sort -u "$NOTES/check" "$NOTES/gate"`, landingSh(p, `git rev-parse crumbs/landed`))
-	if kept := landingShow(p, "t-a").WorkRef; kept != nil {
+	if kept := landingShowA(p).WorkRef; kept != nil {
 		t.Errorf("show still names %s", *kept)
 	}
 }
@@ -102,7 +102,7 @@ func TestLandingMakesTheChecksOfCloseAgain(t *testing.T) {
 			landingSh(p, change+`; touch "$NOTES/go"`)
 			run.end(1)
 			landingWant(p, landingSubjects, "")
-			if issue := landingShow(p, "t-a"); issue.Status.Finished() || issue.WorkRef == nil {
+			if issue := landingShowA(p); issue.Status.Finished() || issue.WorkRef == nil {
 				t.Errorf("it is %s, and its work is at %v", issue.Status, issue.WorkRef)
 			}
 		})
@@ -131,4 +131,37 @@ func TestLandingChecksSideBySide(t *testing.T) {
 			landingWant(p, landingSubjects, c.order)
 		})
 	}
+}
+
+func TestLandingGivesEachTaskAWholeCheckout(t *testing.T) {
+	for name, script := range map[string]string{
+		"a sparse checkout": `git sparse-checkout set --no-cone /a; echo a > a`,
+		"a hidden edit":     `git update-index --skip-worktree list; echo hidden > list; echo a > a`,
+		"a merge":           `git merge -q --no-commit --no-ff $(git commit-tree -p HEAD -m Other HEAD^{tree}); echo a > a`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := landingProject(t)
+			landingTask(p, "a", script)
+			landingBegin(p, "--check", `git show HEAD:list | cmp - list`).end(0).wantFailures()
+			landingWant(p, `git show crumbs/landed:a; git cat-file -t crumbs/landed:list`, "a\nblob")
+		})
+	}
+}
+
+func TestLandingDoesNotTakeAnAgentsCommitOnTheBranchUnchecked(t *testing.T) {
+	p := landingProject(t)
+	landingTask(p, "a", `if [ -e a ]; then mv a b; exit; fi; git switch -q crumbs/landed; echo a > a; git add a; git commit -qm Mine`)
+	landingBegin(p, "--check", `test ! -e a`).end(0).wantFailures("t-a")
+	landingWant(p, landingSubjects+";"+landingFiles, "Do a\nb")
+}
+
+func TestLandingGoesOnWhileAnAgentIsOnTheBranch(t *testing.T) {
+	p := landingProject(t)
+	landingTask(p, "a", `await b; git switch -q crumbs/landed; echo a > a; git add a; git commit -qm Mine; touch "$NOTES/a"; await landed`)
+	landingTask(p, "b", `touch "$NOTES/b"; await a; echo b > b`)
+	run := landingBegin(p, "--workers", "2")
+	run.awaitText(`"event":"landed"`)
+	landingSh(p, `touch "$NOTES/landed"`)
+	run.end(0).wantFailures()
+	landingWant(p, landingSubjects+";"+landingFiles, "Do b\nDo a\na\nb")
 }

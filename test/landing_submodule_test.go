@@ -21,22 +21,20 @@ func TestLandingChecksOutSubmodules(t *testing.T) {
 		"newer than the user's": {`(cd ../lib; echo newer > file; git commit -qam Newer); git config submodule.lib.url "$PWD/../lib/."
 			git update-index --cacheinfo 160000 $(git -C ../lib rev-parse HEAD) lib; git commit -qm Newer`, "newer\ndeep"},
 	} {
-		for git, use := range map[string]func(*project) *project{"git": (*project).direct, "new git": landingNewGit} {
-			t.Run(name+"/"+git, func(t *testing.T) {
-				p := use(landingSubmodules(t))
-				const state = landingCheckout + `; find .git/modules -name config -exec cat {} + 2>&1 || true; git submodule status --recursive`
-				before := landingSh(p, c.prepare+";"+state)
-				landingTask(p, "a", `cat lib/file lib/deep/file > a`)
-				landingBegin(p, "--setup", "touch lib/built").end(0).wantFailures()
-				landingWant(p, landingFiles+`; git show crumbs/landed:a`, "a\n"+c.want)
-				landingWant(p, state, before)
-			})
-		}
+		t.Run(name, func(t *testing.T) {
+			p := landingSubmodules(t)
+			const state = landingCheckout + `; find .git/modules -name config -exec cat {} + 2>&1 || true; git submodule status --recursive`
+			before := landingSh(p, c.prepare+";"+state)
+			landingTask(p, "a", `cat lib/file lib/deep/file > a`)
+			landingBegin(p, "--setup", "touch lib/built").end(0).wantFailures()
+			landingWant(p, landingFiles+`; git show crumbs/landed:a`, "a\n"+c.want)
+			landingWant(p, state, before)
+		})
 	}
 }
 
 func TestLandingMovesASubmoduleToACommitThatIsShared(t *testing.T) {
-	p := landingSubmodules(t)
+	p := landingNewGit(landingSubmodules(t))
 	landingSh(p, `cd ../lib; echo newer > file; git commit -qam Newer`)
 	landingTask(p, "a", `cd lib; git fetch -q origin; git checkout -q origin/main`)
 	landingTask(p, "b", `cp lib/file b`, "--depends-on", "t-a")

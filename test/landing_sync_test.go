@@ -69,7 +69,7 @@ func TestLandingPushesTheCodeAndTheCloseOrNeither(t *testing.T) {
 			landingBegin(p, "--sync").end(1, "hook declined")
 			landingWant(p, landingOnRemote+";"+landingSubjects, "")
 			all[1].cr("sync")
-			if landingShow(p, "t-a").Status.Finished() || landingShow(all[1], "t-a").Status.Finished() {
+			if landingShowA(p).Status.Finished() || landingShowA(all[1]).Status.Finished() {
 				t.Error("it is closed, and has not landed")
 			}
 			landingSh(p, `rm "$NOTES/refuse"`)

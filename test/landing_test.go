@@ -162,9 +162,9 @@ func landingAwaitNote(p *project, name string) {
 	})
 }
 
-func landingShow(p *project, id string) crumb.Detail {
+func landingShowA(p *project) crumb.Detail {
 	p.t.Helper()
-	return ask[crumb.Detail](p, "show", id)
+	return ask[crumb.Detail](p, "show", "t-a")
 }
 
 const (

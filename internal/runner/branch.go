@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -84,8 +85,7 @@ func (b *branch) moveLocal(ctx context.Context, from, to commit) error {
 	case b.isBeingRebased():
 		return heldError(b.name + " is in a rebase")
 	case strings.HasPrefix(filepath.Base(checkout), filepath.Base(b.worktreeGitDir(""))):
-		// An agent has switched to it, and would hold up every landing. Its files stay as they are.
-		_, err = b.git(ctx, "--git-dir="+filepath.Join(b.ws.WorktreeList(), filepath.Base(checkout)), "update-ref", "--no-deref", "HEAD", at)
+		err = b.takeFrom(ctx, filepath.Join(b.ws.WorktreeList(), filepath.Base(checkout)))
 		if err == nil {
 			return b.moveLocal(ctx, from, to)
 		}
@@ -101,6 +101,33 @@ func (b *branch) moveLocal(ctx context.Context, from, to commit) error {
 		return nil
 	} else if now.id != from.id {
 		return errMoved
+	}
+	return err
+}
+
+// takeBack is takeFrom, if the worktree's agent has left it on the branch.
+func (b *branch) takeBack(ctx context.Context, w *worktree) error {
+	if !w.hasMoved() {
+		return nil
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if head, _ := b.git(ctx, "--git-dir="+w.gitDir, "symbolic-ref", "--quiet", "HEAD"); head != b.ref {
+		return nil
+	}
+	return b.takeFrom(ctx, w.gitDir)
+}
+
+// takeFrom detaches a worker's worktree from the branch, where it would hold up every landing, and leaves its
+// files as they are. What its agent has committed there has passed no check, so the branch goes back to where that found it.
+func (b *branch) takeFrom(ctx context.Context, gitDir string) error {
+	now, err := b.resolve(ctx, b.ref)
+	last, logErr := b.git(ctx, "--git-dir="+gitDir, "log", "--walk-reflogs", "-1", "--no-show-signature", "--format=%H %gs", "--grep-reflog=checkout: moving from ", "HEAD", "--")
+	if err = cmp.Or(err, logErr); err == nil {
+		_, err = b.git(ctx, "--git-dir="+gitDir, "update-ref", "--no-deref", "HEAD", now.id)
+	}
+	if found, _, _ := strings.Cut(last, " "); err == nil && strings.HasSuffix(last, " to "+b.name) {
+		_, err = b.git(ctx, "update-ref", "-m", "cr run: take out an agent's commits", b.ref, found, now.id)
 	}
 	return err
 }

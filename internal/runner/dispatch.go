@@ -98,7 +98,7 @@ func (d *dispatcher) keepInTouch(ctx context.Context) {
 			// The job of a claim that has just ended finds that out by itself.
 			_, _ = rpc.Heartbeat.Call(ctx, d.client, &rpc.HeartbeatParams{IssueParams: rpc.IssueParams{ID: crumb.ByUID + uid}, Write: rpc.Write{Actor: d.actor}})
 		}
-		_, err := d.sync(ctx)
+		err := d.sync(ctx)
 		if err != nil && !wasDown && ctx.Err() == nil {
 			d.tell(Event{Kind: Note, Message: err.Error()})
 		}

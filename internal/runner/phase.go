@@ -116,6 +116,7 @@ func (j *job) takeTurn(ctx context.Context, step crumb.Step, script string, next
 	}
 	t, err := site.ask(ctx, script, next, time.Duration(cmp.Or(step.Timeout, j.Timeout)))
 	j.unrecorded = plus(j.unrecorded, t.usage)
+	err = cmp.Or(err, j.branch.takeBack(ctx, j.tree))
 	if !isWork {
 		return t, err
 	}

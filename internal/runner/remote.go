@@ -27,14 +27,14 @@ func (r *run) joinRemote(ctx context.Context) error {
 		}
 	}
 	if err == nil {
-		_, err = r.sync(ctx)
+		err = r.sync(ctx)
 	}
 	return err
 }
 
 // leaveRemote is the last sync of a run. The local branch then has the code of all that other machines have closed.
 func (r *run) leaveRemote(ctx context.Context) error {
-	_, err := r.sync(ctx)
+	err := r.sync(ctx)
 	if err == nil {
 		_, err = r.branch.current(ctx)
 	}

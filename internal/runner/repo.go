@@ -64,7 +64,7 @@ func (r *repo) gitIn(ctx context.Context, dir, stdin string, args ...string) (st
 	}
 	// The user's checkout may be sparse, and a new worktree would take after it.
 	if strings.HasPrefix(dir, r.worktreeHome()) {
-		args = slices.Concat([]string{"-c", "core.sparseCheckout=false", "-c", "submodule.recurse=false"}, args)
+		args = slices.Concat([]string{"-c", "core.sparseCheckout=false", "-c", "index.version=2", "-c", "submodule.recurse=false"}, args)
 	}
 	out, err := gitsync.Unattended(context.WithoutCancel(ctx), dir, r.env, in, args...)
 	return strings.TrimSuffix(out, "\n"), err

@@ -174,11 +174,11 @@ func (r *run) show(ctx context.Context, id string) (*crumb.Detail, error) {
 	return &found[0], nil
 }
 
-// sync exchanges events with the other machines, and returns the remote.
-func (r *run) sync(ctx context.Context) (string, error) {
+// sync exchanges events with the other machines.
+func (r *run) sync(ctx context.Context) error {
 	result, err := r.client.Sync(ctx, "")
 	if err == nil && result.Mode != gitsync.WithRemote {
 		err = crumb.Errorf(crumb.Refused, "--sync needs a git remote, and there is none").WithHint("add one, or run without --sync")
 	}
-	return result.Remote, err
+	return err
 }

@@ -99,7 +99,7 @@ func (w *worktree) save(ctx context.Context) (saved work, failed *failure, err e
 
 // backOnBase deals with an agent that has switched to a branch that lacks the base. Its files, taken as they are, would undo what has landed.
 func (w *worktree) backOnBase(ctx context.Context, tree string, base commit) (string, error) {
-	if head, _ := os.ReadFile(filepath.Join(w.gitDir, "HEAD")); string(head) == w.at.id+"\n" {
+	if !w.hasMoved() {
 		return tree, nil
 	}
 	shared, _ := w.git(ctx, "merge-base", base.id, "HEAD") // it fails if the two have nothing in common

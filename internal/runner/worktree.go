@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -106,6 +107,27 @@ func (w *worktree) git(ctx context.Context, args ...string) (string, error) {
 	return w.gitIn(ctx, w.dir, "", args...)
 }
 
+// hasMoved reports whether HEAD may have left the commit that was checked out. It costs no process.
+func (w *worktree) hasMoved() bool {
+	head, _ := os.ReadFile(filepath.Join(w.gitDir, "HEAD"))
+	return string(head) != w.at.id+"\n"
+}
+
+// unhide drops an index in which an agent may have hidden files from git, as a sparse checkout does: no
+// checkout would put those right. Git takes an index from version 2 to version 3 only to hold such marks.
+func (w *worktree) unhide() error {
+	index, err := os.Open(filepath.Join(w.gitDir, "index"))
+	if err != nil {
+		return nil // there is none at first
+	}
+	defer index.Close()
+	var header [8]byte
+	if _, err := io.ReadFull(index, header[:]); err == nil && header[7] != 3 {
+		return nil
+	}
+	return cmp.Or(os.Remove(index.Name()), os.RemoveAll(filepath.Join(w.gitDir, "info", "sparse-checkout")))
+}
+
 // repair undoes what an agent may have done to the worktree's link, and what one that was killed has left.
 func (w *worktree) repair() error {
 	errs := []error{os.MkdirAll(w.dir, 0o777)}
@@ -137,7 +159,7 @@ func (w *worktree) reset(ctx context.Context, to commit) error {
 }
 
 func (w *worktree) checkOut(ctx context.Context, to commit) error {
-	err := w.repair()
+	err := cmp.Or(w.repair(), w.unhide())
 	if err == nil {
 		_, err = w.git(ctx, "checkout", "--quiet", "--force", "--detach", to.id)
 	}

@@ -102,14 +102,12 @@ func (r *fleetRun) wait() (s runner.Summary) {
 }
 
 // finish makes a run that must finish everything.
-func (f fleet) finish(flags ...string) runner.Summary {
+func (f fleet) finish(flags ...string) {
 	f.t.Helper()
 	r := f.start(flags...)
-	s := r.wait()
-	if !s.Finished {
+	if !r.wait().Finished {
 		f.t.Fatalf("the run did not finish:\n%s%s", &r.stdout, &r.stderr)
 	}
-	return s
 }
 
 // noted returns what an agent has written to a file in $NOTES so far.

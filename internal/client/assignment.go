@@ -16,8 +16,9 @@ import (
 const (
 	// RunVariable has the git directory of the worktree, in all that a run starts.
 	RunVariable = "CRUMBS_RUN"
-	// WorktreePrefix starts the name of that directory, and AssignmentFile is in it while an agent works there.
+	// WorktreePrefix starts the name of that directory.
 	WorktreePrefix = "crumbs-run-"
+	// AssignmentFile is in it while an agent works there.
 	AssignmentFile = "crumbs-assignment.json"
 )
 

@@ -65,7 +65,7 @@ func (s *site) ask(ctx context.Context, script string, next rpc.NextResult, limi
 	if err = cmp.Or(err, os.RemoveAll(a.Result), os.WriteFile(path, data, 0o666)); err != nil {
 		return t, err
 	}
-	defer os.Remove(path)
+	defer func() { _ = os.Remove(path) }() // or the next checkout does
 	out, printed := s.openTranscript(fmt.Sprintf("%s, attempt %d", next.Phase, next.Attempt)), new(meter)
 	defer out.close()
 	status, ended, err := s.execute(ctx, shell.Command{

@@ -51,7 +51,11 @@ func Main(args []string) int {
 	})
 	ctx, interrupt := context.WithCancelCause(rpc.OnWarning(context.Background(), a.warn))
 	a.catchSignals = sync.OnceFunc(func() {
-		signalled, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+		if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+			signals = append(signals, syscall.SIGHUP)
+		}
+		signalled, stop := signal.NotifyContext(ctx, signals...)
 		context.AfterFunc(signalled, func() { stop(); interrupt(context.Cause(signalled)) })
 	})
 	err := a.execute(ctx, args)

@@ -27,7 +27,8 @@ func TestOneRuleNamesEverything(t *testing.T) {
 			t.Fatalf("%s: %v", c.Name, err)
 		}
 		op := methods[underscored(c.Name)]
-		if delete(methods, underscored(c.Name)); (op == nil) != slices.Contains(clientCommands, c.Name) {
+		delete(methods, underscored(c.Name))
+		if (op == nil) != slices.Contains(clientCommands, c.Name) {
 			t.Errorf("the command %s has the method %v", c.Name, op)
 		}
 		if op == nil {

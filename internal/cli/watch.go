@@ -32,7 +32,8 @@ func (c *watchCmd) run(ctx context.Context, a *app) error {
 	}
 	for err == nil {
 		var change crumb.Change
-		if change, err = sub.Next(ctx); err == nil {
+		change, err = sub.Next(ctx)
+		if err == nil {
 			err = printChange(a, change)
 		}
 	}

@@ -91,7 +91,8 @@ func (c *Client) report(ctx context.Context, a *Assignment, op *rpc.Op, p *rpc.P
 	}
 	record := crumb.PhaseRecord{IssueID: issue.ID, Phase: a.Phase, Status: crumb.Started, Attempt: a.Attempt, Timestamp: time.Now().UTC()}
 	if op != rpc.PhaseStart.Op {
-		if record.Payload, err = crumb.NormalWorkflowPayload(a.Phase, p.Payload); err != nil {
+		record.Payload, err = crumb.NormalWorkflowPayload(a.Phase, p.Payload)
+		if err != nil {
 			return nil, err
 		}
 		record.Status = crumb.Completed

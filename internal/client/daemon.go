@@ -62,7 +62,8 @@ func (c *Client) StartDaemon(ctx context.Context) (status rpc.DaemonStatus, star
 	if err := c.Seed(ctx); err != nil {
 		return status, false, err
 	}
-	if status, err = c.DaemonStatus(ctx); err != nil || status.Running && *status.Version == build.Version() {
+	status, err = c.DaemonStatus(ctx)
+	if err != nil || status.Running && *status.Version == build.Version() {
 		return status, false, err
 	}
 	if status.Running {
@@ -109,7 +110,8 @@ func (c *Client) spawn(ctx context.Context) (status rpc.DaemonStatus, err error)
 			failure = startFailure(err, socket.LogPath())
 		case <-time.After(time.Since(began)/50 + 200*time.Microsecond):
 		}
-		if status, err = c.DaemonStatus(ctx); status.Running {
+		status, err = c.DaemonStatus(ctx)
+		if status.Running {
 			return status, nil
 		} else if err != nil || failure != nil {
 			return status, errors.Join(failure, err)

@@ -47,7 +47,8 @@ func openBranch(ctx context.Context, r *repo, name string) (*branch, error) {
 		return nil, crumb.Errorf(crumb.Refused, "cannot run: the current branch has no commit to start from").WithHint("make one with git commit")
 	}
 	names := strings.Fields(out)
-	if b.start = names[1]; b.start == "HEAD" {
+	b.start = names[1]
+	if b.start == "HEAD" {
 		b.start = names[0]
 	}
 	return b, nil

@@ -138,7 +138,8 @@ func (d *dispatcher) fill(ctx context.Context) (limit, fault error) {
 			}
 			if err == nil && !d.isPrepared {
 				// That takes long, so the issues are looked at again after it.
-				if isStale, err = true, d.prepare(ctx); err == nil {
+				isStale, err = true, d.prepare(ctx)
+				if err == nil {
 					break
 				}
 			}

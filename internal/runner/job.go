@@ -147,7 +147,8 @@ func (j *job) findWork(ctx context.Context) (err error) {
 	if j.issue.CurrentPhase == nil {
 		return nil
 	}
-	if j.work, err = j.repo.workAt(ctx, store.WorkRef(j.uid)); err != nil {
+	j.work, err = j.repo.workAt(ctx, store.WorkRef(j.uid))
+	if err != nil {
 		return err
 	}
 	position := j.issue.Workflow

@@ -152,7 +152,8 @@ func ignoreChangedGate(err error) error {
 // finish moves the branch and closes the issue, once the ticket is at the head of the queue.
 func (j *job) finish(ctx context.Context, t *ticket) error {
 	params, made := j.closing(t.commit, 0, ""), t.commit
-	if params.RequestID, params.Reason = request.NewID(), j.landedAs(made); t.commit == t.base {
+	params.RequestID, params.Reason = request.NewID(), j.landedAs(made)
+	if t.commit == t.base {
 		params.Reason, made = "", commit{}
 	}
 	for told := heldError(""); ; {

@@ -90,12 +90,14 @@ func (f *failure) before(outcome, hint string) error {
 
 // removeWorktrees leaves nothing of the run in git worktree list, but for a worktree whose work could not be saved.
 func (d *dispatcher) removeWorktrees() {
-	var errs []error
-	for _, tree := range d.idle {
+	var all sync.WaitGroup
+	errs := make([]error, len(d.idle))
+	for i, tree := range d.idle {
 		if tree.unsaved == nil {
-			errs = append(errs, tree.remove())
+			all.Go(func() { errs[i] = tree.remove() })
 		}
 	}
+	all.Wait()
 	if err := errors.Join(errs...); err != nil {
 		d.tell(Event{Kind: Note, Message: "a worktree could not be removed: " + err.Error()})
 	}

@@ -42,7 +42,8 @@ func (t *turn) readReport(path string) error {
 	}
 	data, err := codec.ReadFile(path)
 	// The prompt shows its examples in a fence, and a model may copy that.
-	if data = bytes.TrimSpace(bytes.TrimPrefix(bytes.Trim(data, "` \t\r\n"), []byte("json"))); err == nil && len(data) > 0 {
+	data = bytes.TrimSpace(bytes.TrimPrefix(bytes.Trim(data, "` \t\r\n"), []byte("json")))
+	if err == nil && len(data) > 0 {
 		err = codec.Unmarshal(data, &t.report)
 	}
 	t.isWhole = err == nil

@@ -91,7 +91,8 @@ func open(ctx context.Context, c *client.Client, options Options, tell func(Even
 	if err := options.check(); err != nil {
 		return nil, err
 	}
-	if r.workflows.All, err = c.Pin(ctx, options.Review); err != nil {
+	r.workflows.All, err = c.Pin(ctx, options.Review)
+	if err != nil {
 		return nil, err
 	}
 	r.ws, _ = c.Workspace() // Pin has found it
@@ -107,11 +108,13 @@ func open(ctx context.Context, c *client.Client, options Options, tell func(Even
 		return nil, crumb.Errorf(crumb.Refused, "cannot run on an in-tree store: each worktree would have issues of its own").
 			WithHint("set storage: branch in %s", workspace.ConfigFile)
 	}
-	if r.agent, err = agentScript(options.Agent, r.workflows.All); err != nil {
+	r.agent, err = agentScript(options.Agent, r.workflows.All)
+	if err != nil {
 		return nil, err
 	}
 	r.actor = actorOf(c.RunFiles())
-	if r.repo, err = openRepo(ctx, r.ws, c.RunFiles(), r.actor); err != nil {
+	r.repo, err = openRepo(ctx, r.ws, c.RunFiles(), r.actor)
+	if err != nil {
 		return nil, err
 	}
 	r.branch, err = openBranch(ctx, r.repo, options.Into)

@@ -30,7 +30,8 @@ func (w *worktree) setUnsaved(d *unsaved) error {
 		return nil
 	}
 	path := filepath.Join(w.gitDir, unsavedName)
-	if w.unsaved = d; d == nil {
+	w.unsaved = d
+	if d == nil {
 		return os.RemoveAll(path)
 	}
 	data, err := codec.Marshal(d)

@@ -65,8 +65,8 @@ func (s *site) command(ctx context.Context, step, script string, at commit) (*fa
 		return nil, err
 	}
 	reason, output := fmt.Sprintf("the %s %s at %s", step, ended, short(at.id)), out.ending()
-	// A gate is in the log already, but the user's own command line may hold a token.
-	if step == "gate" {
+	// The log says what the work was held to. A setup is no part of that, and may hold a registry's token.
+	if step != "setup" {
 		reason += ": " + strings.TrimSpace(script)
 	} else {
 		output = strings.TrimSpace(output) + "\n(the " + step + " is: " + strings.TrimSpace(script) + ")"

@@ -19,7 +19,8 @@ const (
 type tail []byte
 
 func (t *tail) Write(p []byte) (int, error) {
-	if *t = append(*t, p...); len(*t) > 2*transcriptTail {
+	*t = append(*t, p...)
+	if len(*t) > 2*transcriptTail {
 		*t = append((*t)[:0], (*t)[len(*t)-transcriptTail:]...)
 	}
 	return len(p), nil

@@ -38,7 +38,8 @@ type meter struct {
 func (m *meter) Write(p []byte) (int, error) {
 	for line := range bytes.Lines(p) {
 		startsNothing := len(m.value) == 0 && line[0] != '{' && line[0] != '['
-		if m.skipping = m.skipping || startsNothing || len(m.value) > maxValue; m.skipping {
+		m.skipping = m.skipping || startsNothing || len(m.value) > maxValue
+		if m.skipping {
 			m.value, m.lineStart = m.value[:0], 0
 		} else {
 			m.value = append(m.value, line...)
@@ -52,7 +53,8 @@ func (m *meter) Write(p []byte) (int, error) {
 
 func (m *meter) endLine() {
 	line := bytes.TrimRight(m.value[m.lineStart:], "\r\n")
-	switch m.skipping = false; {
+	m.skipping = false
+	switch {
 	case len(line) == 0 || line[0] == ' ' || line[0] == '\t':
 		m.lineStart = len(m.value)
 	case len(line) == 1 && (line[0] == '{' || line[0] == '['):

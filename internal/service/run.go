@@ -26,7 +26,8 @@ func (s *Service) Pin(ctx context.Context, review bool) ([]crumb.Workflow, error
 			rpc.Warn(ctx, crumb.Warning{Message: "--review adds nothing: the config has a workflow for tasks", Hint: "see it with: cr workflow"})
 		}
 		for path := range state.Workflows.PromptLines {
-			if templates[path], err = s.template(state, crumb.Step{Prompt: path}); err != nil {
+			templates[path], err = s.template(state, crumb.Step{Prompt: path})
+			if err != nil {
 				return flows, err
 			}
 		}

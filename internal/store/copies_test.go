@@ -32,10 +32,12 @@ func TestTheWatcherDoesNotUndoARemovalInProgress(t *testing.T) {
 	ws := f.Workspace()
 	f.check(os.RemoveAll(ws.Private()))
 	f.write(issuesLog, os.O_APPEND, "\n") // a change of the link count alone may fall in the same tick
-	if (&watcher{Store: f.Store}).look(); ws.HasSpare() {
+	(&watcher{Store: f.Store}).look()
+	if ws.HasSpare() {
 		t.Error("the watcher put the spare back at once")
 	}
-	if f.expect("one"); !ws.HasSpare() {
+	f.expect("one")
+	if !ws.HasSpare() {
 		t.Error("a query did not put the spare back")
 	}
 }
@@ -62,7 +64,8 @@ func TestTheWatcherLeavesTheStoresFolderToTheNextQuery(t *testing.T) {
 	if stays(issuesLog) {
 		t.Error("the watcher put the log back")
 	}
-	if f.expect("one"); !stays(issuesLog) || stays(".crumbs/local") {
+	f.expect("one")
+	if !stays(issuesLog) || stays(".crumbs/local") {
 		t.Error("a query did not put the log back and remove the shelter")
 	}
 }
@@ -127,7 +130,8 @@ func TestLinesThatComeBackAreRecordedByHash(t *testing.T) {
 		return found
 	}
 	f.check(os.Remove(f.path(issuesLog)))
-	if f.expect("one"); returned() > 0 {
+	f.expect("one")
+	if returned() > 0 {
 		t.Error("a log that was only cleaned away counts as edited")
 	}
 	f.write("next", os.O_TRUNC, issue("b", "two"))
@@ -148,7 +152,8 @@ func TestTheSpareIsAsClosedAsTheStore(t *testing.T) {
 		t.Helper()
 		f.expect("one")
 		info, err := os.Stat(path)
-		if f.check(err); info.Mode().Perm() != want {
+		f.check(err)
+		if info.Mode().Perm() != want {
 			t.Errorf("%s has the mode %v, want %v", path, info.Mode().Perm(), want)
 		}
 	}

@@ -34,7 +34,8 @@ func withWatcherOnAndOff(t *testing.T, name, content string, test func(fixture))
 			f := fixture{t, Open(&workspace.Workspace{Root: root, Tree: root}, time.Now)}
 			f.InPlace = BeadsInPlace
 			defer f.Close()
-			if f.write(name, os.O_TRUNC, content); watched {
+			f.write(name, os.O_TRUNC, content)
+			if watched {
 				f.Watch()
 			}
 			test(f)

@@ -150,7 +150,8 @@ func (p *Printer) Complaint(message, hint string) {
 		p.line(append(lead, span{text: line})...)
 		lead = cell{{text: indent}}
 	}
-	if hint = CleanLine(hint); hint == "" {
+	hint = CleanLine(hint)
+	if hint == "" {
 		return
 	}
 	// A command that is broken over lines cannot be copied.

@@ -169,7 +169,8 @@ func TestEverythingFitsTheWidth(t *testing.T) {
 	} {
 		for columns := 48; columns <= 140; columns += 4 {
 			for line := range strings.Lines(onTerminal(t, columns, false, everything(text))) {
-				if line = strings.TrimSuffix(line, "\n"); width(line) > columns {
+				line = strings.TrimSuffix(line, "\n")
+				if width(line) > columns {
 					t.Fatalf("%s: a line of %d columns on a terminal of %d:\n%s", name, width(line), columns, line)
 				}
 			}

@@ -143,5 +143,5 @@ func OneOf[T ~string](what string, value T, choices []T) error {
 	return Errorf(Invalid, "%s %q is not one of %s", what, value, strings.Join(names, ", "))
 }
 
-// ByUID, with a uid after it, names an issue wherever an id does, whatever a sync has made of its id.
+// ByUID is put before a uid to name an issue wherever an id does, whatever a sync has made of its id.
 const ByUID = "uid:"

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -32,8 +31,13 @@ func (r *results) writeDocs(dir string) error {
 	if err != nil {
 		return err
 	}
-	page := string(data)
-	for name, text := range r.tables() {
+	page, tables := string(data), r.tables()
+	// The runner's table stands alone, so that it can be measured alone.
+	runOnly := !slices.ContainsFunc(r.Rows, func(row row) bool { return row.Section != "run" })
+	if runOnly {
+		tables = map[string]string{"run": tables["run"]}
+	}
+	for name, text := range tables {
 		begin, end := "<!-- begin "+name+" -->\n", "<!-- end "+name+" -->"
 		before, rest, _ := strings.Cut(page, begin)
 		_, after, found := strings.Cut(rest, end)
@@ -42,7 +46,10 @@ func (r *results) writeDocs(dir string) error {
 		}
 		page = before + begin + text + end + after
 	}
-	return errors.Join(os.WriteFile(path, []byte(page), 0o666), os.WriteFile(filepath.Join(dir, "performance.svg"), []byte(r.chart()), 0o666))
+	if err := os.WriteFile(path, []byte(page), 0o666); err != nil || runOnly {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, "performance.svg"), []byte(r.chart()), 0o666)
 }
 
 func (r *results) tables() map[string]string {
@@ -59,9 +66,12 @@ func (r *results) tables() map[string]string {
 	amount := func(row row) string { return row.amount(row.Value) }
 	byProject := func(row row) string { return row.Project }
 	byBoth := func(row row) string { return row.Via + ", " + row.Project }
-	other := [][]string{{"What", "Issues", "Figure", "Baseline", "Ratio", "Goal"}}
-	for _, row := range in("append", "notify", "load", "memory", "growth", "import", "sync", "run") {
-		other = append(other, []string{row.What + ", " + row.Via, row.Project, amount(row), row.Baseline + ": " + row.amount(row.Base), row.marked(row.ratio()), row.wanted()})
+	each := func(size string, rows []row) string {
+		table := [][]string{{"What", size, "Figure", "Baseline", "Ratio", "Goal"}}
+		for _, row := range rows {
+			table = append(table, []string{row.What + ", " + row.Via, row.Project, amount(row), row.Baseline + ": " + row.amount(row.Base), row.marked(row.ratio()), row.wanted()})
+		}
+		return markdown(table)
 	}
 	notes := append([]string{"Measured on " + r.Machine + "."}, r.Notes...)
 	if len(r.Failures) > 0 {
@@ -72,7 +82,8 @@ func (r *results) tables() map[string]string {
 		"commands": pivot(main(in("commands")), byBoth, amount),
 		"shapes":   pivot(main(slices.DeleteFunc(in("shapes"), func(row row) bool { return row.Via != viaDaemon })), byProject, amount),
 		"peer":     pivot(main(in("peer")), byBoth, func(row row) string { return times(row.Base/row.Value) + " (" + row.amount(row.Base) + ")" }),
-		"other":    markdown(other),
+		"other":    each("Issues", in("append", "notify", "load", "memory", "growth", "import", "sync")),
+		"run":      each("Repository", in("run")) + "\n" + notes[0] + "\n",
 	}
 }
 

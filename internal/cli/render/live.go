@@ -88,17 +88,17 @@ func (l *Live) Show(e runner.Event) {
 	})
 }
 
-// update erases the workers' lines, lets print add to what is above them, and draws them again.
+// update erases the workers' lines, lets above add to what is above them, and draws them again.
 // The printer is new each time, since the terminal may have another size by now.
-func (l *Live) update(print func(*Printer)) {
+func (l *Live) update(above func(*Printer)) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	p := New(l.file)
-	defer p.Flush()
+	defer func() { _ = p.Flush() }() // the work goes on with nobody looking
 	if l.drawn > 0 {
 		p.write("\r\x1b[" + strconv.Itoa(l.drawn) + "A\x1b[J")
 	}
-	print(p)
+	above(p)
 	l.drawn = 0
 	if !l.redraws {
 		return

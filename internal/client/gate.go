@@ -15,11 +15,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
-const (
-	defaultTimeout = 10 * time.Minute
-	// timedOut is the exit status of a gate that ran out of time, as with timeout(1).
-	timedOut = 124
-)
+const defaultTimeout = 10 * time.Minute
 
 // Gates says how to run gates. The zero value runs them in the project's folder, and shows nothing.
 type Gates struct {
@@ -122,32 +118,28 @@ func (c *Client) run(ctx context.Context, g crumb.Gate, gates Gates) (crumb.Gate
 	}
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	output := &tailWriter{copy: gates.Output}
+	output := &tailWriter{tail: shell.Tail{Size: store.TailSize}, copy: gates.Output}
 	status, err := shell.Command{Script: g.Command, Dir: dir, Stdout: output, Stderr: output}.Run(limited)
 	if ctx.Err() != nil || err != nil && limited.Err() == nil {
 		return crumb.GateRun{}, fmt.Errorf("the gate of %s did not finish: %w", g.ID, cmp.Or(context.Cause(ctx), err))
 	}
 	if err != nil {
-		status = timedOut
+		status = shell.TimedOut
 		_, _ = fmt.Fprintf(output, "\ncr: the gate timed out after %v; allow more with --timeout\n", timeout)
 	}
-	run.ExitStatus, run.Output = status, store.Tail(string(output.tail))
+	run.ExitStatus, run.Output = status, store.Tail(string(output.tail.Kept))
 	return run, nil
 }
 
-// tailWriter keeps the end of what is written to it.
+// tailWriter keeps the end of what is written to it, and copies all of it.
 type tailWriter struct {
-	tail []byte
+	tail shell.Tail
 	copy io.Writer
 }
 
 func (w *tailWriter) Write(p []byte) (int, error) {
-	w.tail = append(w.tail, p...)
-	if len(w.tail) > 2*store.TailSize {
-		w.tail = append(w.tail[:0], w.tail[len(w.tail)-store.TailSize:]...)
-	}
 	if w.copy != nil {
 		_, _ = w.copy.Write(p) // a closed stderr must not fail the gate
 	}
-	return len(p), nil
+	return w.tail.Write(p)
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2"
 
 	"github.com/crumbs-tracker/crumbs/internal/client"
 	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
@@ -45,10 +46,7 @@ func (r *run) lock() (unlock func(), err error) {
 
 // writeWhole replaces a file in one step.
 func writeWhole(path string, data []byte) error {
-	if err := os.WriteFile(path+".new", data, 0o666); err != nil {
-		return err
-	}
-	return os.Rename(path+".new", path)
+	return renameio.WriteFile(path, data, 0o666, renameio.WithTempDir(filepath.Dir(path)))
 }
 
 // recover deals with all that a run that was killed has left.

@@ -54,7 +54,7 @@ func (b *branch) overNetwork(ctx context.Context, args ...string) error {
 func (b *branch) fetch(ctx context.Context) (commit, error) {
 	err := b.overNetwork(ctx, "fetch", "--quiet", "--no-write-fetch-head", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-auto-gc",
 		"--refmap=", "--", b.remote, "+"+b.ref+":"+b.tracking())
-	if err != nil && strings.Contains(strings.ToLower(err.Error()), "couldn't find remote ref") {
+	if gitsync.IsMissingRef(err) {
 		_, err = b.git(ctx, "update-ref", "-d", b.tracking())
 	}
 	if err != nil {

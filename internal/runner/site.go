@@ -13,12 +13,8 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
-const (
-	// grace is the time that a process has to end by itself, once it has been asked to.
-	grace = 3 * time.Second
-	// timedOut is the exit status of a command that ran out of time, as with timeout(1).
-	timedOut = 124
-)
+// grace is the time that a process has to end by itself, once it has been asked to.
+const grace = 3 * time.Second
 
 // site runs commands in a worktree, for an issue or for none.
 type site struct {
@@ -87,7 +83,7 @@ func (s *site) execute(ctx context.Context, c shell.Command, limit time.Duration
 	case ctx.Err() != nil:
 		return 0, "", context.Cause(ctx)
 	case errors.Is(err, context.DeadlineExceeded):
-		return timedOut, fmt.Sprint("timed out after ", limit), nil
+		return shell.TimedOut, fmt.Sprint("timed out after ", limit), nil
 	}
 	return 1, "was cut short (" + err.Error() + ")", nil
 }

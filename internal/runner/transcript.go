@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/crumbs-tracker/crumbs/internal/client/shell"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 )
 
@@ -15,28 +16,17 @@ const (
 	transcriptTail = 256 << 10
 )
 
-// tail keeps at least the last transcriptTail bytes that are written to it, and at most twice that.
-type tail []byte
-
-func (t *tail) Write(p []byte) (int, error) {
-	*t = append(*t, p...)
-	if len(*t) > 2*transcriptTail {
-		*t = append((*t)[:0], (*t)[len(*t)-transcriptTail:]...)
-	}
-	return len(p), nil
-}
-
 // transcript takes all that a command prints. A full disk must not fail the command, so it reports no error.
 type transcript struct {
 	mu   sync.Mutex
 	file io.WriteCloser
 	size int64
-	tail tail
+	tail shell.Tail
 }
 
 // openTranscript starts a part of the issue's transcript. With no issue, only the tail is kept.
 func (s *site) openTranscript(heading string) *transcript {
-	t := new(transcript)
+	t := &transcript{tail: shell.Tail{Size: transcriptTail}}
 	if s.issue == nil {
 		return t
 	}
@@ -64,7 +54,7 @@ func (t *transcript) Write(p []byte) (int, error) {
 func (t *transcript) ending() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return store.Tail(string(t.tail))
+	return store.Tail(string(t.tail.Kept))
 }
 
 func (t *transcript) close() {
@@ -77,8 +67,9 @@ func (t *transcript) close() {
 	if unwritten > transcriptTail {
 		_, _ = fmt.Fprintf(t.file, "\n[%d bytes are left out]\n", unwritten-transcriptTail)
 	}
-	end := t.tail[int64(len(t.tail))-min(unwritten, transcriptTail):]
-	if t.size > 0 && t.tail[len(t.tail)-1] != '\n' {
+	kept := t.tail.Kept
+	end := kept[int64(len(kept))-min(unwritten, transcriptTail):]
+	if t.size > 0 && kept[len(kept)-1] != '\n' {
 		end = append(end, '\n')
 	}
 	_, _ = t.file.Write(end)

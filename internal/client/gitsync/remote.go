@@ -20,11 +20,16 @@ func (c *clone) fetch(ctx context.Context) (*snapshot, error) {
 	switch {
 	case err == nil:
 		return c.at(c.sharedRef())
-	case strings.Contains(strings.ToLower(err.Error()), "couldn't find remote ref"):
+	case IsMissingRef(err):
 		return c.snapshot("")
 	}
 	return nil, crumb.Errorf(crumb.Failure, "cannot fetch %s from %s:\n%v", c.branch, c.remote, err).
 		WithHint("nothing is lost: run cr sync again when %s can be reached", c.remote)
+}
+
+// IsMissingRef reports whether a fetch failed only because the remote lacks the ref.
+func IsMissingRef(err error) bool {
+	return err != nil && strings.Contains(strings.ToLower(err.Error()), "couldn't find remote ref")
 }
 
 // push makes commit the tip for everyone, unless someone else has moved the branch on from tip.

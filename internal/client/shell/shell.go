@@ -19,6 +19,9 @@ import (
 	"time"
 )
 
+// TimedOut is the exit status to give a command that ran out of time, as timeout(1) does.
+const TimedOut = 124
+
 // Command is a script for sh -c. Any number may run at once.
 type Command struct {
 	Script string

@@ -36,10 +36,9 @@ type branch struct {
 	takenIn string
 }
 
-func openBranch(ctx context.Context, r *repo, name string) (*branch, error) {
+func openBranch(ctx context.Context, r *repo, name, syncBranch string) (*branch, error) {
 	b := &branch{repo: r, name: name, ref: "refs/heads/" + name}
-	config, _ := r.ws.LoadConfig() // it has been read once
-	if _, err := r.git(ctx, "check-ref-format", b.ref); err != nil || strings.HasPrefix(name, "-") || name == "HEAD" || name == config.SyncBranch {
+	if _, err := r.git(ctx, "check-ref-format", b.ref); err != nil || strings.HasPrefix(name, "-") || name == "HEAD" || name == syncBranch {
 		return nil, crumb.Errorf(crumb.Invalid, "work cannot land on a branch named %q", name)
 	}
 	out, err := r.gitIn(ctx, r.ws.Tree, "", "rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--")

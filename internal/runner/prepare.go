@@ -37,7 +37,9 @@ func (d *dispatcher) prepare(ctx context.Context) error {
 	errs := make([]error, len(d.idle))
 	for i, tree := range d.idle {
 		all.Go(func() {
-			errs[i] = tree.reset(ctx, tip)
+			if i >= len(trials) {
+				errs[i] = tree.reset(ctx, tip)
+			}
 			for t := i; t < len(trials) && errs[i] == nil; t += len(d.idle) {
 				errs[i] = trials[t](tree)
 			}

@@ -117,7 +117,7 @@ func open(ctx context.Context, c *client.Client, options Options, tell func(Even
 	if err != nil {
 		return nil, err
 	}
-	r.branch, err = openBranch(ctx, r.repo, options.Into)
+	r.branch, err = openBranch(ctx, r.repo, options.Into, config.SyncBranch)
 	return r, err
 }
 

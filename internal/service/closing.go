@@ -82,8 +82,7 @@ func (e *edit) stillWaits(n *index.Node, reason string) *crumb.Error {
 
 // notApproved holds an issue to its review and its workflow.
 func (e *edit) notApproved(n *index.Node) *crumb.Error {
-	_, children := n.Progress()
-	steps := e.Workflows.For(n.Type, children > 0)
+	steps := present.Steps(n, e.Workflows)
 	// Under a workflow, a new round has its own reviews to pass.
 	if _, review := n.PhaseState(); review.Line != nil && review.Verdict() != crumb.Approved && (steps == nil || n.InRound(review.Line)) {
 		return crumb.Errorf(crumb.Refused, "cannot close %s: %s", n.ID, because("its last review said "+string(review.Verdict()), excerpt(review.Review().Summary, 200))).

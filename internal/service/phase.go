@@ -73,8 +73,7 @@ func (s *Service) recordPhase(ctx context.Context, p *rpc.PhaseParams, status cr
 }
 
 func draftPhase(tx *store.Tx, n *index.Node, record *event.PhaseEvent, payload codec.Raw) (err error) {
-	_, children := n.Progress()
-	steps := tx.Workflows.For(n.Type, children > 0)
+	steps := present.Steps(n, tx.Workflows)
 	at := steps.Index(record.Phase)
 	if at < 0 {
 		// A closed issue is past its workflow, and takes what any issue would.

@@ -28,8 +28,7 @@ func (s *Service) detail(state *store.State, n *index.Node) crumb.Detail {
 		output, found := s.store.Outputs().Get(n.LastGate().ID)
 		run.Output, run.OutputElsewhere = output, !found
 	}
-	latest, _ := n.PhaseState()
-	if latest.Line == nil {
+	if d.CurrentPhase == nil {
 		return d
 	}
 	if failed := n.FailedPhase(); failed != nil {

@@ -10,11 +10,16 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
+// Steps returns the workflow, or nil.
+func Steps(n *index.Node, flows *workflow.Set) workflow.Steps {
+	_, children := n.Progress()
+	return flows.For(n.Type, children > 0)
+}
+
 // Course returns the way through its workflow in this round. It is nil
 // if there is no workflow, and for a parent until its children are all finished.
 func Course(n *index.Node, flows *workflow.Set) *workflow.Course {
-	_, children := n.Progress()
-	steps := flows.For(n.Type, children > 0)
+	steps := Steps(n, flows)
 	if steps == nil || n.HasUnfinishedChild() {
 		return nil
 	}

@@ -90,6 +90,20 @@ func TestDaemonCleansUpOnASignal(t *testing.T) {
 	}
 }
 
+func TestDaemonDoesNotPutBackWhatRmIsRemoving(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.spawnDaemon()
+	p.withDaemon().cr("stats")
+	spare := filepath.Join(p.dir, ".crumbs/local/.git/spare/config.yaml")
+	check(t, os.Remove(spare))
+	check(t, os.Remove(filepath.Join(p.dir, ".crumbs/.gitignore")))
+	p.withDaemon().cr("stats")
+	if _, err := os.Stat(spare); err == nil {
+		t.Error("the daemon wrote into a folder that was being removed")
+	}
+}
+
 func TestDaemonExitsWhenItHasNothingToServe(t *testing.T) {
 	t.Parallel()
 	for reason, path := range map[string]func(*project) string{
@@ -100,7 +114,9 @@ func TestDaemonExitsWhenItHasNothingToServe(t *testing.T) {
 			t.Parallel()
 			p := newProject(t)
 			d := p.spawnDaemon()
-			check(t, os.RemoveAll(path(p)))
+			// In one step, since a daemon that has just started may still be settling in.
+			check(t, os.Rename(path(p), path(p)+".gone"))
+			check(t, os.RemoveAll(path(p)+".gone"))
 			eventually(t, "the daemon exits", d.gone)
 			if !d.ProcessState.Success() || !strings.Contains(d.log.String(), reason) {
 				t.Errorf("%v:\n%s", d.ProcessState, &d.log)

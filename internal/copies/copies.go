@@ -34,6 +34,8 @@ type Keeper struct {
 	// worktrees watch git's list of worktrees, each one's .crumbs, and the logs in those. folders has all but the logs.
 	worktrees jsonl.Sentries
 	folders   []string
+	// kept is the config file as it was when its spare was last brought up to date.
+	kept jsonl.Stamp
 	// notice tells the next caller that lines were restored.
 	notice atomic.Pointer[crumb.Warning]
 }
@@ -52,7 +54,10 @@ func (k *Keeper) inGit() bool { return k.ws.GitDir != "" }
 // Configure follows a config that was just read.
 func (k *Keeper) Configure(config workspace.Config) {
 	k.active = config.Storage == workspace.OnBranch
-	if k.active && slices.ContainsFunc(k.ws.SpareDirs(), exists) {
+	// A spare that has gone while the config is the same is not put back: that would make the rm -r that took it fail.
+	stamp, _ := jsonl.Stat(k.ws.ConfigPath())
+	if k.active && stamp != k.kept && slices.ContainsFunc(k.ws.SpareDirs(), exists) {
+		k.kept = stamp
 		_ = k.ws.KeepConfig() // there may be none to keep, or nowhere to keep it
 	}
 	if k.active && k.inGit() {
@@ -100,7 +105,7 @@ func (k *Keeper) pair(log event.Log) pair {
 func (k *Keeper) InFlux() bool {
 	for log := range event.LogCount {
 		p := k.pair(log)
-		if p != k.gathered[log] && ((p.log == 0) != (p.spare == 0) || k.ws.Detoured(log) || p.log == p.spare && k.needsWork(log, p)) {
+		if p != k.gathered[log] && (p.log == 0 || p.spare == 0 || k.ws.Detoured(log) || p.log == p.spare && k.needsWork(log, p)) {
 			return true
 		}
 	}

@@ -28,6 +28,7 @@ func TestDiscoverDescribesWhatEachMethodReturns(t *testing.T) {
 		"update": `{"id":"t-n","notes":"x"}`, "close": `{"id":"t-n"}`, "reopen": `{"id":"t-n"}`, "delete": `{"id":"t-n"}`, "claim": `{"id":"t-a"}`,
 		"dep.add": `{"id":"t-f","depends_on":"t-a"}`, "dep.remove": `{"id":"t-f","depends_on":"t-a"}`, "comment.add": `{"id":"t-a","text":"x"}`,
 		"phase.start": `{"id":"t-a","phase":"prep"}`, "phase.complete": `{"id":"t-a","phase":"prep"}`, "phase.fail": `{"id":"t-a","phase":"prep"}`,
+		"remember": `{"key":"k","text":"x"}`, "forget": `{"id":"k"}`,
 		"wait": `{"ready":true}`, "erase": `{"text":"remark"}`, "heartbeat": `{"id":"t-held"}`, "retry": `{"id":"t-stuck"}`,
 	}
 	if len(doc.Methods) != len(rpc.Ops())+len(rpc.DaemonOps()) {

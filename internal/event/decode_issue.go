@@ -63,7 +63,7 @@ func issueKind(eventType string) Kind {
 	if eventType == "" {
 		return Mutation
 	}
-	for kind := Mutation; kind <= Binding; kind++ {
+	for kind := Mutation; kind <= Memory; kind++ {
 		if name := kind.String(); eventType == name || strings.EqualFold(eventType, name) {
 			return kind
 		}

@@ -52,12 +52,13 @@ const (
 	Renewal
 	Erasure
 	Binding
+	Memory
 	Edge
 	Phase
 )
 
 func (k Kind) String() string {
-	return [...]string{"unknown", "mutation", "import", "comment", "gate", "renewal", "erasure", "binding", "dependency", "phase"}[k]
+	return [...]string{"unknown", "mutation", "import", "comment", "gate", "renewal", "erasure", "binding", "memory", "dependency", "phase"}[k]
 }
 
 // Log is the log that holds lines of this kind.

@@ -28,6 +28,7 @@ type Index struct {
 	decoder event.Decoder
 
 	erasures erase.Set
+	memories memories
 	// looseIDs are the ids that lines name with no uid, and rebound those whose bindings Settle must look at.
 	looseIDs []string
 	rebound  map[string]struct{}
@@ -89,6 +90,10 @@ func (ix *Index) Add(h *event.Head) {
 func (ix *Index) route(h *event.Head) {
 	switch h.Kind {
 	case event.Unknown:
+		ix.memories.erasures.Add(h.Raw) // an erasure that names no issue is read as such a line
+		return
+	case event.Memory:
+		ix.addMemory(h)
 		return
 	case event.Binding:
 		ix.bind(h)

@@ -200,7 +200,7 @@ func (ix *Index) retarget(id string, entry *name) {
 // IssueOf returns the issue that a line of the logs belongs to, or nil.
 func (ix *Index) IssueOf(h *event.Head) *Node {
 	uid := h.Issue.UID
-	if entry := ix.names[h.Issue.ID]; uid == "" && entry != nil && entry.loose != nil {
+	if entry := ix.names[h.Issue.ID]; uid == "" && h.Kind != event.Memory && entry != nil && entry.loose != nil {
 		uid = cmp.Or(ix.boundUID(entry.loose, &line{Line: h.Line}), entry.loose.target.UID)
 	}
 	return ix.ByUID(uid)

@@ -77,7 +77,7 @@ func (ix *Index) Unfinished() []*event.Line {
 	return lines
 }
 
-// Written is a line and the issue that it belongs to.
+// Written is a line and the issue that it belongs to, which is nil for a line of a memory.
 type Written struct {
 	Issue *Node
 	Line  *event.Line
@@ -94,7 +94,7 @@ func (ix *Index) Landed(ids ...string) []Written {
 	for i, id := range ids {
 		place[id] = i
 	}
-	var found []Written
+	found := ix.landedMemories(place)
 	for _, n := range ix.nodes {
 		for l := n.lines; l != nil; l = l.next {
 			if _, wanted := place[l.ID]; wanted && !l.shadowed {

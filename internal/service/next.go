@@ -70,6 +70,7 @@ func (s *Service) taskOf(state *store.State, n *index.Node) (task *prompt.Task, 
 		step, position = crumb.Step{Phase: crumb.Cook}, plainPosition(state, n)
 	}
 	task = prompt.Gather(n, position, step, s.detail(state, n))
+	task.Recall(memories(state))
 	if course != nil {
 		task.Ahead = course.WorkAhead()
 	}

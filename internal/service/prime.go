@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// briefingBytes is the room for issues, which leaves the rest of 2 KB to cr's guide.
+	// briefingBytes is the room for issues and memories, which leaves the rest of 2 KB to cr's guide.
 	briefingBytes = 1100
 	briefingRows  = 5
 )
@@ -36,15 +36,20 @@ func (s *Service) Prime(ctx context.Context, _ *rpc.NoParams) (rpc.Briefing, err
 			return index.Take(state.Select(q, false), briefingRows)
 		}
 		started, ready := index.Query{Statuses: []crumb.Status{crumb.InProgress}}, index.Query{Scope: index.ReadyIssues}
-		lists := brief(top(started, false), slices.Concat(top(started, true), top(ready, true)), top(ready, false), top(index.Query{Scope: index.StuckIssues}, false))
+		// Memories are sure of half the room, and get whatever the issues leave.
+		remembered := memories(state)
+		_, unused := briefMemories(remembered, briefingBytes/2)
+		lists, left := brief(briefingBytes/2+unused, top(started, false), slices.Concat(top(started, true), top(ready, true)), top(ready, false), top(index.Query{Scope: index.StuckIssues}, false))
 		b.InProgress, b.Rework, b.Ready, b.Stuck = lists[0], lists[1], lists[2], lists[3]
+		b.Memories, _ = briefMemories(remembered, briefingBytes/2-unused+left)
+		b.MemoriesTotal = len(remembered)
 		return b, nil
 	})
 }
 
 // brief takes from the top of each list in turn, so that none crowds out another.
-func brief(lists ...[]*index.Node) [][]rpc.Headline {
-	taken, room := slices.Repeat([][]rpc.Headline{{}}, len(lists)), briefingBytes
+func brief(room int, lists ...[]*index.Node) (taken [][]rpc.Headline, left int) {
+	taken = slices.Repeat([][]rpc.Headline{{}}, len(lists))
 	for row := range briefingRows {
 		for i, nodes := range lists {
 			if row >= len(nodes) {
@@ -61,7 +66,19 @@ func brief(lists ...[]*index.Node) [][]rpc.Headline {
 			}
 		}
 	}
-	return taken
+	return taken, room
+}
+
+// briefMemories takes the memories that fit, each as one line.
+func briefMemories(all []crumb.Memory, room int) (taken []crumb.Memory, left int) {
+	taken = []crumb.Memory{}
+	for _, m := range all {
+		m = crumb.Memory{ID: m.ID, Text: excerpt(m.Text, 300)}
+		if line, _ := codec.Marshal(&m); len(line) < room && excerpt(m.ID, room) == m.ID {
+			taken, room = append(taken, m), room-len(line)-1
+		}
+	}
+	return taken, room
 }
 
 // excerpt returns the start of a text, as one line of printing characters that ends soon after limit bytes.

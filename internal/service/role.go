@@ -37,7 +37,7 @@ func (*Service) Permit(ctx context.Context, op *rpc.Op, params any) error {
 func permitWorker(op *rpc.Op, params any) error {
 	denied := "use " + op.Name
 	switch p := params.(type) {
-	case *rpc.CommentParams:
+	case *rpc.CommentParams, *rpc.RememberParams:
 		denied = ""
 	case *rpc.DepAddParams:
 		denied = ""

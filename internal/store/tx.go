@@ -33,7 +33,7 @@ type txEntry struct {
 	uid   string
 }
 
-// Add adds an event that belongs to the issue with the given uid.
+// Add adds an event that belongs to the issue with the given uid, or to the memory with that id.
 func (tx *Tx) Add(uid string, e event.Event) { tx.entries = append(tx.entries, txEntry{e, uid}) }
 
 // Mutate adds a mutation of n, and returns its fields for the caller to set.
@@ -80,6 +80,8 @@ func (tx *Tx) Encode() (batch event.Batch, err error) {
 		latest := last[at]
 		if n := tx.ByUID(entry.uid); n != nil {
 			latest = max(latest, n.LastOrder)
+		} else if l := tx.Memory(entry.uid); l != nil {
+			latest = max(latest, l.Order)
 		}
 		envelope.Order = 0
 		if latest >= now {
@@ -110,7 +112,7 @@ type Outcome struct {
 func (o *Outcome) Issues() (issues []*index.Node) {
 	seen := map[*index.Node]bool{}
 	for _, w := range o.Written {
-		if !seen[w.Issue] {
+		if w.Issue != nil && !seen[w.Issue] {
 			seen[w.Issue], issues = true, append(issues, w.Issue)
 		}
 	}
@@ -191,11 +193,12 @@ func (tx *Tx) written() ([]index.Written, error) {
 	}
 	written := make([]index.Written, len(tx.entries))
 	for i, entry := range tx.entries {
-		n := tx.ByUID(entry.uid)
-		if n == nil || i >= len(ids) {
+		if i < len(ids) {
+			written[i] = tx.WrittenTo(entry.uid, ids[i])
+		}
+		if written[i] == (index.Written{}) {
 			return nil, errors.New("another program replaced the logs during the write, and it is not in them")
 		}
-		written[i] = index.Written{Issue: n, Line: n.Line(ids[i])}
 	}
 	return written, nil
 }

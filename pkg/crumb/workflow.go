@@ -54,5 +54,5 @@ type Worktree struct {
 
 // WorkerRules tells an agent inside cr run what it may do.
 const WorkerRules = "You are inside cr run, which has claimed your issue and will commit, land and close it. " +
-	"You may read issues, comment, file new issues and record your own phase. " +
+	"You may read issues, comment, remember, file new issues and record your own phase. " +
 	"You may not claim, close, release, update, force, retry, undo or erase, nor change or trust a gate."

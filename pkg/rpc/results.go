@@ -48,11 +48,14 @@ type Briefing struct {
 	Rework []Headline `json:"rework"`
 	Ready  []Headline `json:"ready"`
 	Stuck  []Headline `json:"stuck"`
+	// Memories are the newest, with only their ids and texts. A long text is cut short.
+	Memories []crumb.Memory `json:"memories"`
 
 	InProgressTotal int `json:"in_progress_total"`
 	ReadyTotal      int `json:"ready_total"`
 	BlockedTotal    int `json:"blocked_total"`
 	StuckTotal      int `json:"stuck_total"`
+	MemoriesTotal   int `json:"memories_total"`
 	// ReadOnly is true while the issues are read in place from a beads folder.
 	ReadOnly bool `json:"read_only"`
 	// Rules is set inside cr run, and says what the agent may do there.

@@ -15,6 +15,7 @@ cr comment add ID TEXT       leave a note for the next agent
 cr close ID --reason TEXT    finish; runs its verify gate
 cr release ID [--failed]     give it up
 cr create TITLE [-t bug] [-p 0-4] [--parent ID] [--depends-on ID]
+cr remember TEXT             a note for all later agents
 cr ready | list | stuck | search WORDS | sync
 Add --fields id,title for short JSON. See cr --help.
 `
@@ -24,6 +25,7 @@ const workerGuide = `# Crumbs tracks this project's work
 cr show ID                   read an issue, with its blockers and comments
 cr comment add ID TEXT       leave a note for the next agent
 cr create TITLE [-d TEXT]    file other work that you notice
+cr remember TEXT             a note for all later agents
 cr list | search WORDS
 `
 
@@ -47,6 +49,12 @@ func (p *Printer) Briefing(b rpc.Briefing) {
 		p.headlines("Rework due", b.Rework)
 	}
 	p.headlines(fmt.Sprintf("Ready (%d; %d blocked)", b.ReadyTotal, b.BlockedTotal), b.Ready)
+	if b.MemoriesTotal > 0 {
+		p.write(fmt.Sprintf("\n## Memories (%d; all in full: cr memories)\n", b.MemoriesTotal))
+	}
+	for _, m := range b.Memories {
+		p.Line("%s: %s", m.ID, m.Text)
+	}
 }
 
 func (p *Printer) headlines(heading string, issues []rpc.Headline) {

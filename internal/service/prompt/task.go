@@ -23,6 +23,7 @@ const (
 	maxComments   = 20
 	maxGoal       = 2000
 	maxComment    = 4000
+	maxMemories   = 12000
 )
 
 // Task is what a template is given. docs/workflows.md lists its fields for users.
@@ -47,6 +48,9 @@ type Task struct {
 	Comments []crumb.Comment
 	// Omitted counts the finished issues and the comments that were left out.
 	Omitted int
+	// Memories are the notes for the whole project, newest first, and MoreMemories counts those left out.
+	Memories     []crumb.Memory
+	MoreMemories int
 	// Ahead are the phases still to come, reviews aside.
 	Ahead []crumb.Phase
 	// Run is set inside cr run.
@@ -96,12 +100,25 @@ func Gather(n *index.Node, position crumb.Position, step crumb.Step, issue crumb
 	return t
 }
 
+// Recall adds the memories that there is room for.
+func (t *Task) Recall(all []crumb.Memory) {
+	room := maxMemories
+	for _, m := range all {
+		m.Text = cut(m.Text, maxComment)
+		if size := len(m.ID) + len(m.Text); size <= room {
+			t.Memories, room = append(t.Memories, m), room-size
+		}
+	}
+	t.MoreMemories = len(all) - len(t.Memories)
+}
+
 // Sample returns a task with something in every field, to try a template on.
 func Sample(step crumb.Step) *Task {
 	t := &Task{
 		Phase: step.Phase, Reviews: step.Reviews, Attempt: 1, MaxAttempts: 1, Resumed: true, Failure: "-",
 		Goals: make([]Neighbour, 1), Finished: make([]Neighbour, 1), Reports: make([]Report, 1), Comments: make([]crumb.Comment, 1),
-		Review: &crumb.LastVerdict{ServePayload: crumb.ServePayload{Issues: make([]crumb.ReviewIssue, 1)}},
+		Memories: make([]crumb.Memory, 1),
+		Review:   &crumb.LastVerdict{ServePayload: crumb.ServePayload{Issues: make([]crumb.ReviewIssue, 1)}},
 	}
 	for field, value := range reflect.ValueOf(&t.Issue.View).Elem().Fields() {
 		if field.Type.Kind() == reflect.Pointer {

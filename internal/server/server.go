@@ -16,6 +16,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/build"
 	"github.com/crumbs-tracker/crumbs/internal/client"
 	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/server/board"
 	"github.com/crumbs-tracker/crumbs/internal/server/mcp"
 	"github.com/crumbs-tracker/crumbs/internal/server/socket"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -28,6 +29,7 @@ type grammar struct {
 
 	Serve serveCmd `cmd:"" default:"withargs" help:"Serve the project's socket in the foreground (the default)."`
 	MCP   mcpCmd   `cmd:"" name:"mcp" help:"Serve MCP tools on standard input and output, through the daemon if one runs."`
+	Board boardCmd `cmd:"" help:"Serve the board to a browser, through the daemon if one runs. cr board starts this."`
 }
 
 type serveCmd struct {
@@ -57,6 +59,33 @@ func (c *mcpCmd) Run(ctx context.Context, g *grammar) error {
 	return mcp.Serve(ctx, client.New(client.Options{Dir: g.Dir, Actor: c.Actor, NoDaemon: c.NoDaemon}), client.Gates{Timeout: time.Duration(c.Timeout)})
 }
 
+type boardCmd struct {
+	client.BoardOptions
+	Actor    string `placeholder:"NAME" help:"Sign writes with this name ($CRUMBS_ACTOR, or else the login name)."`
+	NoDaemon bool   `help:"Work on the files even if a daemon runs ($CRUMBS_NO_DAEMON)."`
+	JSON     bool   `help:"Print the address, or an error, as JSON."`
+	OpenRPC  bool   `name:"openrpc" help:"Only print the OpenRPC document of the board's methods."`
+}
+
+func (c *boardCmd) Run(ctx context.Context, g *grammar) error {
+	if c.OpenRPC {
+		document, err := board.OpenRPC()
+		if err == nil {
+			_, err = os.Stdout.Write(document)
+		}
+		return err
+	}
+	project := client.New(client.Options{Dir: g.Dir, Actor: c.Actor, NoDaemon: c.NoDaemon})
+	ctx = rpc.OnWarning(ctx, func(w crumb.Warning) { complain(w.Message, w.Hint) })
+	return board.Serve(ctx, project, c.BoardOptions, func(url string) {
+		if c.JSON {
+			fmt.Printf("{\"url\":%q}\n", url)
+		} else {
+			fmt.Println(url)
+		}
+	})
+}
+
 // Main runs crumbsd and returns its exit status.
 func Main(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -70,7 +99,12 @@ func Main(args []string) int {
 		return 0
 	}
 	failure := crumb.AsError(err)
-	complain(failure.Message, failure.Hint)
+	if g.Board.JSON {
+		text, _ := codec.Marshal(failure) // strings always encode
+		fmt.Fprintf(os.Stderr, "{\"error\":%s}\n", codec.Printable(string(text)))
+	} else {
+		complain(failure.Message, failure.Hint)
+	}
 	return failure.Kind.ExitStatus()
 }
 

@@ -71,6 +71,12 @@ type API interface {
 	PhaseComplete(context.Context, *PhaseParams) (crumb.PhaseRecord, error)
 	PhaseFail(context.Context, *PhaseParams) (crumb.PhaseRecord, error)
 
+	Page(context.Context, *PageParams) (Encoded[PageResult], error)
+	Lanes(context.Context, *LanesParams) (Encoded[LanesResult], error)
+	DepGraph(context.Context, *DepGraphParams) (DepGraphResult, error)
+	Timeline(context.Context, *TimelineParams) (TimelineResult, error)
+	AssigneeList(context.Context, *NoParams) ([]Assignee, error)
+
 	Wait(context.Context, *WaitParams) (Encoded[[]crumb.View], error)
 	Subscribe(context.Context, *SubscribeParams) (Subscription, error)
 }

@@ -52,6 +52,12 @@ var (
 	PhaseComplete = plain(Writes, "phase.complete", "Record that a phase completed.", API.PhaseComplete)
 	PhaseFail     = plain(Writes, "phase.fail", "Record that a phase failed.", API.PhaseFail)
 
+	Page         = encoded(Reads, "page", "Give one page of a list, a tree or a search, and the length of the whole.", API.Page)
+	Lanes        = encoded(Reads, "lanes", "Count each epic's issues at each stage of the board.", API.Lanes)
+	DepGraph     = plain(Reads, "dep.graph", "List the links among issues, and their longest chain.", API.DepGraph)
+	Timeline     = plain(Reads, "timeline", "Show who held what and when. With --json, also burn-up, rework and cost over time.", API.Timeline)
+	AssigneeList = plain(Reads, "assignee.list", "List the names that issues are assigned to.", API.AssigneeList)
+
 	Wait      = encoded(Waits, "wait", "Wait until work is ready, or an issue is finished.", API.Wait)
 	Subscribe = plain(Streams, "subscribe", "Get a changed notification for every change, from any source.", API.Subscribe)
 	Watch     = plain(Streams, "watch", "The same as subscribe, under the name of its command.", API.Subscribe)

@@ -44,12 +44,15 @@ type Descriptor struct {
 }
 
 // OpenRPC returns the document that describes every method of the socket.
-func OpenRPC() ([]byte, error) {
+func OpenRPC() ([]byte, error) { return Describe(slices.Concat(rpc.Ops(), rpc.DaemonOps())) }
+
+// Describe returns the OpenRPC document of the given methods.
+func Describe(ops []*rpc.Op) ([]byte, error) {
 	doc := Document{OpenRPC: "1.3.2"}
 	doc.Info.Title, doc.Info.Version = "Crumbs", build.Version()
 	doc.Info.Description = "After subscribe or watch, the daemon sends notifications named changed, whose params are a Change. The data of an error is an Error."
 	shared := doc.share()
-	for _, op := range slices.Concat(rpc.Ops(), rpc.DaemonOps()) {
+	for _, op := range ops {
 		method := Method{op.Name, op.Summary, "by-name", []Descriptor{}, Descriptor{Name: "result", Schema: of(op.Result, shared)}}
 		params := Params(op.Params)
 		// OpenRPC wants the required params first.
@@ -87,6 +90,7 @@ func (doc *Document) share() known {
 	return known{
 		reflect.TypeFor[crumb.View]():                  view,
 		reflect.TypeFor[crumb.Branch]():                branch,
+		reflect.TypeFor[crumb.Row]():                   add(reflect.TypeFor[crumb.Row]()),
 		reflect.TypeFor[rpc.OneOrMany[crumb.View]]():   oneOrMany(view),
 		reflect.TypeFor[rpc.OneOrMany[crumb.Detail]](): oneOrMany(detail),
 	}

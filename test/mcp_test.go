@@ -2,8 +2,10 @@ package test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -34,6 +36,15 @@ func (a mcpAgent) expect(tool, arguments, want string) string {
 	text := map[bool]string{true: "error "}[result.IsError]
 	for _, content := range result.Content {
 		text += content.(*mcp.TextContent).Text + "\n"
+	}
+	if first := result.Content[0].(*mcp.TextContent).Text; !result.IsError && first[0] != '{' {
+		object, _ := result.StructuredContent.(map[string]any)
+		notes, _ := object["notes"].([]any)
+		var value any
+		check(a.t, json.Unmarshal([]byte(first), &value))
+		if got, ok := object["result"]; !ok || !reflect.DeepEqual(got, value) || len(notes) != len(result.Content)-1 {
+			a.t.Errorf("%s gave %s, and as an object %v", tool, text, result.StructuredContent)
+		}
 	}
 	if !strings.Contains(text, want) || result.IsError != strings.HasPrefix(want, "error ") {
 		a.t.Fatalf("%s %s gave %s, want %s", tool, arguments, text, want)
@@ -112,7 +123,15 @@ func TestMCPStartsOutsideAProjectAndOutlivesTheDaemon(t *testing.T) {
 	tools, err := a.ListTools(t.Context(), nil)
 	check(t, err)
 	for _, tool := range tools.Tools {
-		params, _ := tool.InputSchema.(map[string]any)["properties"].(map[string]any)
+		input := tool.InputSchema.(map[string]any)
+		params, ok := input["properties"].(map[string]any)
+		if !ok {
+			t.Errorf("%s has no properties", tool.Name)
+		}
+		want := map[string]string{"create": "[title]", "dep_add": "[depends_on id]", "update": "<nil>"}[tool.Name]
+		if got := fmt.Sprint(input["required"]); want != "" && got != want {
+			t.Errorf("%s requires %s, want %s", tool.Name, got, want)
+		}
 		for name, param := range params {
 			if param := param.(map[string]any); param["description"] == nil || param["type"] == nil {
 				t.Errorf("%s has %s as %v", tool.Name, name, param)
@@ -127,4 +146,44 @@ func TestMCPStartsOutsideAProjectAndOutlivesTheDaemon(t *testing.T) {
 	a.expect("create", `{"id":"t-a","title":"First"}`, "t-a")
 	p.cr("daemon", "stop")
 	a.expect("claim", `{"next":true}`, "t-a")
+}
+
+func TestMCPTakesArgumentsAsModelsWriteThem(t *testing.T) {
+	p := newProject(t)
+	a := mcpStart(p)
+	a.expect("create", `{"id":"t-a","title":"A","description":"Why","notes":"N","priority":1.0,"status":"","type":"","parent":"","label":[]}`, `"priority":1`)
+	a.expect("create", `{"id":"t-b","title":"B","priority":"","estimated_minutes":3e1}`, `"priority":2`)
+	a.expect("ready", `{"limit":1.0,"priority":"","include_epics":"","fields":"id","wait_for_previous":true}`, `[{"id":"t-a"}]`)
+	a.expect("ready", `{"limit":"","fields":[]}`, `"title":"B"`)
+	a.expect("ready", `{"limit":1.5}`, "error invalid")
+	a.expect("prime", `{"wait_for_previous":false}`, `"t-a"`)
+	a.expect("update", `{"id":"t-a","title":"","priority":0,"description":"","notes":""}`, "taken as not given")
+	a.expect("update", `{"id":"t-a","notes":"","claim":"","fields":""}`, `"priority":0`)
+	if v := ask[crumb.View](p, "show", "t-a"); v.Description != "Why" || v.Notes != nil {
+		t.Errorf("the description is %q and the notes are %v, want only the notes cleared", v.Description, v.Notes)
+	}
+	a.expect("claim", `{"id":"","next":true,"lease":"","stale":""}`, `"t-a"`)
+}
+
+func TestMCPFindsTheDaemonWithoutItsEnvironment(t *testing.T) {
+	p := newProject(t)
+	bare := p.with("XDG_RUNTIME_DIR=")
+	fixed := bare.daemonStatus().Socket
+	t.Cleanup(func() { bare.try("cr", "daemon", "stop"); _ = os.Remove(fixed + ".log") })
+	for _, started := range []*project{p, p.with("CRUMBS_SOCKET=" + filepath.Join(filepath.Dir(p.daemonStatus().Socket), "chosen"))} {
+		started.cr("daemon", "start")
+		mcpStart(bare.with("CRUMBS_DAEMON=require")).expect("ready", `{}`, "[]")
+		started.cr("daemon", "stop")
+		if _, err := os.Lstat(fixed); err == nil {
+			t.Errorf("the daemon left %s", fixed)
+		}
+	}
+
+	// A link that a killed daemon left does not keep the next one out, and a daemon that answers there is not displaced.
+	check(t, os.Symlink(p.daemonStatus().Socket, fixed))
+	bare.cr("daemon", "start")
+	p.cr("daemon", "start")
+	if got := bare.daemonStatus().Socket; got != fixed {
+		t.Errorf("the daemon at %s answers for %s", got, fixed)
+	}
 }

@@ -31,13 +31,19 @@ func (w *Workspace) Socket() Socket {
 		}
 		return Socket{path, true}
 	}
-	name := event.HashEventID(w.Dir()) + ".sock"
+	fixed := w.FixedSocket()
 	if dir := os.Getenv("XDG_RUNTIME_DIR"); filepath.IsAbs(dir) && isDir(dir) {
-		if path := filepath.Join(dir, "crumbs", name); len(path) <= maxSocketPath {
+		if path := filepath.Join(dir, "crumbs", filepath.Base(fixed.Path)); len(path) <= maxSocketPath {
 			return Socket{Path: path}
 		}
 	}
-	return Socket{Path: filepath.Join("/tmp", "crumbs-"+strconv.Itoa(os.Getuid()), name)}
+	return fixed
+}
+
+// FixedSocket is the address that no variable changes. A daemon that listens elsewhere puts a link
+// there, because agents start their MCP servers with most of the environment stripped.
+func (w *Workspace) FixedSocket() Socket {
+	return Socket{Path: filepath.Join("/tmp", "crumbs-"+strconv.Itoa(os.Getuid()), event.HashEventID(w.Dir())+".sock")}
 }
 
 // LockPath is the file that the one running daemon holds locked.
@@ -59,7 +65,11 @@ func (s Socket) Prepare() error {
 
 // Check says why a client must not connect: there is no socket, or another user may have planted it.
 func (s Socket) Check() error {
-	if _, err := ownedByUser(s.Path); err != nil {
+	info, err := ownedByUser(s.Path, os.Lstat)
+	if err == nil && info.Mode().Type() == fs.ModeSymlink {
+		_, err = ownedByUser(s.Path, os.Stat)
+	}
+	if err != nil {
 		return err
 	}
 	return s.checkFolder()
@@ -70,15 +80,15 @@ func (s Socket) checkFolder() error {
 		return nil
 	}
 	dir := filepath.Dir(s.Path)
-	info, err := ownedByUser(dir)
+	info, err := ownedByUser(dir, os.Lstat)
 	if err == nil && (!info.IsDir() || info.Mode().Perm()&0o077 != 0) {
 		return fmt.Errorf("%s is not a private folder (mode %v): remove it, or set CRUMBS_SOCKET", dir, info.Mode())
 	}
 	return err
 }
 
-func ownedByUser(path string) (fs.FileInfo, error) {
-	info, err := os.Lstat(path)
+func ownedByUser(path string, stat func(string) (fs.FileInfo, error)) (fs.FileInfo, error) {
+	info, err := stat(path)
 	if err != nil {
 		return nil, err
 	}

@@ -7,8 +7,10 @@ package mcp
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/crumbs-tracker/crumbs/internal/build"
@@ -32,11 +34,12 @@ func Serve(ctx context.Context, c *client.Client, gates client.Gates) error {
 	}
 	protocol := sdk.NewServer(&sdk.Implementation{Name: "crumbs", Title: "Crumbs", Version: build.Version()}, &sdk.ServerOptions{Instructions: instructions})
 	for _, t := range tools() {
-		protocol.AddTool(t.describe(), func(call context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		input := t.input()
+		protocol.AddTool(t.describe(input), func(call context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 			call, cancel := context.WithCancel(rpc.As(call, rpc.AgentRole))
 			defer cancel()
 			defer context.AfterFunc(ctx, cancel)() // the protocol waits for its calls, and a gate would keep it
-			return s.answer(call, t, request.Params.Arguments), nil
+			return s.answer(call, t, input, request.Params.Arguments), nil
 		})
 	}
 	if err := protocol.Run(ctx, &sdk.StdioTransport{}); ctx.Err() == nil {
@@ -45,28 +48,40 @@ func Serve(ctx context.Context, c *client.Client, gates client.Gates) error {
 	return nil
 }
 
-// answer gives a failure as a result too, because a model sees results and not protocol errors.
-func (s server) answer(ctx context.Context, t tool, arguments []byte) *sdk.CallToolResult {
-	var notes []sdk.Content
-	ctx = rpc.OnWarning(ctx, func(w crumb.Warning) { notes = append(notes, remark("note", w.Message, w.Hint)) })
-	text, err := s.call(ctx, t, arguments)
-	first := &sdk.TextContent{Text: text}
-	if err != nil {
-		failure := crumb.AsError(err)
-		first = remark(string(failure.Kind), failure.Message, failure.Hint)
-	}
-	return &sdk.CallToolResult{IsError: err != nil, Content: append([]sdk.Content{first}, notes...)}
+// wrapped is a result that is not an object, with the notes on it: some clients show a model this in place of the text.
+type wrapped struct {
+	Result json.RawMessage `json:"result"`
+	Notes  []string        `json:"notes,omitempty"`
 }
 
-func remark(kind, message, hint string) *sdk.TextContent {
+// answer gives a failure as a result too, because a model sees results and not protocol errors.
+func (s server) answer(ctx context.Context, t tool, input *jsonschema.Schema, arguments []byte) *sdk.CallToolResult {
+	var notes []string
+	ctx = rpc.OnWarning(ctx, func(w crumb.Warning) { notes = append(notes, remark("note", w.Message, w.Hint)) })
+	text, err := s.call(ctx, t, input, arguments)
+	result := &sdk.CallToolResult{IsError: err != nil}
+	if err != nil {
+		failure := crumb.AsError(err)
+		text = remark(string(failure.Kind), failure.Message, failure.Hint)
+	} else if text[0] != '{' {
+		// Gemini CLI would put the text's own JSON here, and then refuse it for not being an object.
+		result.StructuredContent = wrapped{json.RawMessage(text), notes}
+	}
+	for _, part := range append([]string{text}, notes...) {
+		result.Content = append(result.Content, &sdk.TextContent{Text: part})
+	}
+	return result
+}
+
+func remark(kind, message, hint string) string {
 	if hint != "" {
 		message += "\n" + hint
 	}
-	return &sdk.TextContent{Text: kind + ": " + message}
+	return kind + ": " + message
 }
 
-func (s server) call(ctx context.Context, t tool, arguments []byte) (string, error) {
-	params, limited, err := t.decode(arguments)
+func (s server) call(ctx context.Context, t tool, input *jsonschema.Schema, arguments []byte) (string, error) {
+	params, limited, err := t.decode(ctx, input, arguments)
 	if err != nil {
 		return "", err
 	}

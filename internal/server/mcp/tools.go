@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,9 +8,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/server/schema"
-	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
@@ -28,7 +25,7 @@ const (
 	// only once it is named here.
 	criteria = "type priority label assignee parent epic "
 	filter   = criteria + "limit fields "
-	content  = "title description priority status parent depends_on assignee user_story acceptance_criteria deliverables design notes " +
+	content  = "description priority status parent depends_on assignee user_story acceptance_criteria deliverables design notes " +
 		"test_spec feature_spec acceptance_doc planning_context epic_branch external_ref defer_until due_at estimated_minutes fields "
 	// No tool offers these, but a model that tries one should hear from the service why it may not.
 	gateParams = "verify attempts max_attempts outcomes"
@@ -42,7 +39,8 @@ const (
 
 // tool offers a row of the method table.
 type tool struct {
-	op     *rpc.Op
+	op *rpc.Op
+	// params has a * after each that the tool requires and the method does not.
 	params string
 	// fields are those of each issue in the result, unless the caller names others.
 	fields string
@@ -67,62 +65,40 @@ func tools() []tool {
 		{rpc.LastVerdict.Op, "id", "", "Its issues are what rework must fix."},
 		{rpc.CommentAdd.Op, "id text claim", "", "Leave what the next agent should know."},
 		{rpc.Close.Op, "id ids reason with_children claim fields", brief, "This runs the gate's command, and a failure uses up an attempt."},
-		{rpc.Create.Op, content + "id type label", brief, "It needs a title. Epics hold features, and both hold tasks, bugs and chores."},
-		{rpc.Update.Op, content + "id ids add_label remove_label if_status claim", brief, "To give up a claim, use release."},
-		{rpc.DepAdd.Op, "id depends_on type claim", "", "With the default type, id is not ready until depends_on is finished."},
-		{rpc.DepRemove.Op, "id depends_on type claim", "", "Without a type, it removes every kind between the two."},
+		{rpc.Create.Op, content + "title* id type label", brief, "Epics hold features, and both hold tasks, bugs and chores."},
+		{rpc.Update.Op, content + "title id ids add_label remove_label if_status claim", brief, "To give up a claim, use release."},
+		{rpc.DepAdd.Op, "id* depends_on type claim", "", "With the default type, id is not ready until depends_on is finished."},
+		{rpc.DepRemove.Op, "id* depends_on type claim", "", "Without a type, it removes every kind between the two."},
 	}
 }
 
 // name avoids the dot, which some models' APIs refuse in a tool's name.
 func (t tool) name() string { return strings.ReplaceAll(t.op.Name, ".", "_") }
 
-func (t tool) offers(param string) bool { return slices.Contains(strings.Fields(t.params), param) }
-
-func (t tool) describe() *sdk.Tool {
+// input is the schema of the params that the tool offers.
+func (t tool) input() *jsonschema.Schema {
 	input := schema.Params(t.op.Params)
-	maps.DeleteFunc(input.Properties, func(name string, _ *jsonschema.Schema) bool { return !t.offers(name) })
-	input.PropertyOrder = slices.DeleteFunc(input.PropertyOrder, func(name string) bool { return !t.offers(name) })
-	if t.offers("limit") {
-		input.Properties["limit"].Default = []byte(strconv.Itoa(listLimit))
+	all, offered := input.Properties, strings.Fields(t.params)
+	// Some models' APIs refuse an object whose schema has no properties key.
+	input.Properties = map[string]*jsonschema.Schema{}
+	for _, name := range offered {
+		name, required := strings.CutSuffix(name, "*")
+		input.Properties[name] = all[name]
+		if required {
+			input.Required = append(input.Required, name)
+		}
 	}
+	input.PropertyOrder = slices.DeleteFunc(input.PropertyOrder, func(name string) bool { return input.Properties[name] == nil })
+	if limit := input.Properties["limit"]; limit != nil {
+		limit.Default = []byte(strconv.Itoa(listLimit))
+	}
+	return input
+}
+
+func (t tool) describe(input *jsonschema.Schema) *sdk.Tool {
 	return &sdk.Tool{
 		Name: t.name(), Description: t.op.Summary + " " + t.advice, InputSchema: input,
 		// No write loses anything: the logs keep every earlier value. A gate may do what it likes.
 		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: t.op.Effect == rpc.Reads, DestructiveHint: new(t.op == rpc.Close.Op), OpenWorldHint: new(false)},
 	}
-}
-
-// decode returns the method's params, and whether the list limit is the tool's own.
-func (t tool) decode(arguments []byte) (params any, limited bool, err error) {
-	var given map[string]codec.Raw
-	if len(arguments) > 0 {
-		if err := codec.Strict(arguments, &given); err != nil {
-			return nil, false, crumb.Errorf(crumb.Invalid, "the input %v", err)
-		}
-	}
-	// The params are built anew from keys that match exactly, because the decoder would take "Verify" for "verify".
-	allowed := map[string]codec.Raw{}
-	if t.fields != "" {
-		allowed["fields"] = []byte(strconv.Quote(t.fields))
-	}
-	for name, value := range given {
-		if !t.offers(name) && !slices.Contains(strings.Fields(gateParams), name) {
-			return nil, false, crumb.Errorf(crumb.Invalid, "%s takes no %.60q", t.name(), name).WithHint("it takes: %s", strings.Join(strings.Fields(t.params), ", "))
-		} else if string(value) != "null" {
-			allowed[name] = value
-		}
-	}
-	limited = t.offers("limit") && allowed["limit"] == nil
-	if limited {
-		allowed["limit"] = []byte(strconv.Itoa(listLimit))
-	}
-	data, err := codec.Marshal(allowed)
-	if err == nil {
-		params, err = t.op.DecodeParams(data)
-	}
-	if err != nil {
-		return nil, false, crumb.AsError(err).WithHint("see the tool's input schema")
-	}
-	return params, limited, nil
 }

@@ -77,16 +77,21 @@ func Serve(ctx context.Context, ws *workspace.Workspace, noWatch bool) error {
 	if !noWatch {
 		st.Watch()
 	}
-	listener, err := listen(socket.Path)
+	listener, err := listen(socket.Path, socket == ws.FixedSocket())
 	if err != nil {
 		return err
 	}
 	own, _ := jsonl.Stat(socket.Path) // with no stamp, the first check ends the daemon
 
+	if err := link(ws.FixedSocket(), socket); err != nil {
+		log.Warn("a client with another environment will not find this daemon", zap.Error(err))
+	}
+
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	withdraw := sync.OnceFunc(func() {
 		if now, _ := jsonl.Stat(socket.Path); now.Inode == own.Inode {
+			unlink(ws.FixedSocket(), socket)
 			_, _ = os.Remove(socket.Path), os.Remove(socket.LockPath()) // stale files do no harm
 		}
 		_, _ = listener.Close(), lock.Close()
@@ -135,8 +140,8 @@ func load(st *store.Store, log *zap.Logger) error {
 	})
 }
 
-func listen(path string) (*net.UnixListener, error) {
-	if info, err := os.Lstat(path); err == nil && info.Mode().Type() != fs.ModeSocket {
+func listen(path string, replacesLink bool) (*net.UnixListener, error) {
+	if info, err := os.Lstat(path); err == nil && info.Mode().Type() != fs.ModeSocket && (!replacesLink || info.Mode().Type() != fs.ModeSymlink) {
 		return nil, fmt.Errorf("%s is in the way, and is not a socket", path)
 	}
 	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {

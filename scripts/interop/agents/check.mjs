@@ -1,7 +1,7 @@
-// Each agent takes two dependent tasks through cook, review and landing.
+// Each agent closes an issue over MCP, and takes two dependent tasks through cook, review and landing.
 import assert from 'node:assert/strict';
 import { execFile, execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { startModel, used } from './model.mjs';
 import { price, programs } from './programs.mjs';
@@ -17,11 +17,11 @@ function write(path, text) {
   writeFileSync(path, text);
 }
 
-async function check(name) {
+async function start(name, folder) {
   const model = await startModel();
   const agent = programs[name](model.url);
-  const home = resolve(name, 'home');
-  const options = { cwd: resolve(name, 'project'), encoding: 'utf8', env: { PATH: process.env.PATH, HOME: home, ...agent.env } };
+  const home = resolve(folder, name, 'home');
+  const options = { cwd: resolve(folder, name, 'project'), encoding: 'utf8', env: { PATH: process.env.PATH, HOME: home, ...agent.env } };
   const run = (program, ...args) => execFileSync(program, args, options).trim();
   const cr = (...args) => JSON.parse(run('cr', ...args, '--json'));
 
@@ -32,6 +32,34 @@ async function check(name) {
   cr('init', '--prefix', 't');
   run('git', 'add', '--all');
   run('git', 'commit', '--quiet', '--message', 'Start');
+  return { model, agent, home, options, run, cr };
+}
+
+async function checkMCP(name) {
+  const { model, agent, home, options, run, cr } = await start(name, 'mcp');
+  const [, file, setUp] = readFileSync('agents.md', 'utf8').match(new RegExp(`\\*\\*${agent.title}\\*\\*, in \`(.+)\`:\\s+\`{3}\\w+([^\`]+)`));
+  const before = agent.files[file.replace('~/', '')];
+  const merged = file.endsWith('.json') ? JSON.stringify({ ...JSON.parse(before ?? '{}'), ...JSON.parse(setUp) }) : before + setUp;
+  write(resolve(options.cwd, file.replace('~', home)), merged);
+  cr('create', '--id', 't-a', 'Greet', '--verify', 'true');
+  Object.assign(options.env, { CRUMBS_ACTOR: name, XDG_RUNTIME_DIR: home });
+  run('cr', 'daemon', 'start');
+  try {
+    const [program, ...args] = agent.command.split(' ');
+    const printed = await new Promise((done) => execFile(program, args, { ...options, timeout: 300_000 }, (error, out, err) => done(`${error ?? ''}${out}${err}`))
+      .stdin.end('Finish the first ready issue with the crumbs tools.'));
+    const issue = cr('show', 't-a');
+    const story = [printed, ...model.errors, ...model.outputs].join('\n');
+    assert.deepEqual([issue.status, issue.close_reason, issue.assignee, issue.last_gate?.exit_status], ['closed', 'Over MCP', name, 0], story);
+    assert.doesNotMatch(model.outputs.join('\n'), /error|invalid/i);
+  } finally {
+    run('cr', 'daemon', 'stop');
+  }
+  console.log(`ok  ${agent.title} over MCP, set up in ${file}`);
+}
+
+async function checkRun(name) {
+  const { model, agent, options, run, cr } = await start(name, 'run');
   for (const task of tasks) cr('create', '--id', task.id, task.title, '-d', `Make \`${task.file}\` hold ${task.asks}.`, ...task.flags);
 
   // The model is served by this process, so the run must not block it.
@@ -73,8 +101,10 @@ async function check(name) {
 const chosen = process.argv.slice(2);
 for (const name of chosen) assert.ok(name in programs, `${name} is not one of ${Object.keys(programs).join(', ')}`);
 for (const name of chosen.length ? chosen : Object.keys(programs)) {
-  await check(name).catch((error) => {
-    console.error(`FAILED ${name}:`, error.stack);
-    process.exitCode = 1;
-  });
+  for (const check of [checkMCP, checkRun]) {
+    await check(name).catch((error) => {
+      console.error(`FAILED ${name}:`, error.stack);
+      process.exitCode = 1;
+    });
+  }
 }

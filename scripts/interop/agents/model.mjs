@@ -12,8 +12,22 @@ function find(prompt, pattern) {
   return found.slice(1);
 }
 
-// nextCommand returns nothing once the model is done.
-function nextCommand(prompt, outputs) {
+// nextTool takes the first ready issue from claim to close over MCP, with arguments as real models write them.
+function nextTool(outputs) {
+  const found = (step, pattern) => find(outputs[step].replaceAll('\\', ''), pattern)[0];
+  const id = () => found(1, /"id":"(t-\w+)"/);
+  return [
+    () => ({ tool: 'prime', args: {} }),
+    () => ({ tool: 'ready', args: { limit: 5, assignee: '', wait_for_previous: true } }),
+    () => ({ tool: 'claim', args: { id: id(), lease: '' } }),
+    () => ({ tool: 'phase_last_verdict', args: { id: id() } }),
+    () => ({ tool: 'close', args: { id: id(), claim: found(2, /"token":"(\w+)"/), reason: 'Over MCP' } }),
+  ][outputs.length]?.();
+}
+
+// nextStep returns a shell command or a call of an MCP tool, and nothing once the model is done.
+function nextStep(prompt, outputs) {
+  if (prompt.includes('with the crumbs tools')) return nextTool(outputs);
   const [resultFile] = find(prompt, /to the file `([^`]+)` in the folder where you started/);
   const report = (result) => `echo '${JSON.stringify(result)}' >${resultFile}`;
   if (prompt.includes('Write {} to the file')) return [report({})][outputs.length];
@@ -41,11 +55,13 @@ const apis = [
   {
     path: /^\/v1\/responses$/,
     read: ({ input }) => [said(input), input.filter((item) => item.type === 'function_call_output').map((item) => JSON.stringify(item.output))],
-    write: (cmd, id) => [
+    shell: (cmd) => ({ name: 'exec_command', args: { cmd, login: false } }),
+    mcp: (tool) => ({ name: tool, namespace: 'mcp__crumbs' }),
+    write: (call, id) => [
       {
         type: 'response.output_item.done',
-        item: cmd
-          ? { type: 'function_call', call_id: id, name: 'exec_command', arguments: JSON.stringify({ cmd, login: false }) }
+        item: call
+          ? { type: 'function_call', call_id: id, name: call.name, namespace: call.namespace, arguments: JSON.stringify(call.args) }
           : { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: 'Done.' }] },
       },
       {
@@ -63,15 +79,17 @@ const apis = [
   {
     path: /^\/v1\/chat\/completions$/,
     read: ({ messages }) => [said(messages), messages.filter((m) => m.role === 'tool').map((m) => JSON.stringify(m.content))],
-    write: (command, id) => [
+    shell: (command) => ({ name: 'bash', args: { command, description: 'Next step' } }),
+    mcp: (tool) => ({ name: `crumbs_${tool}` }),
+    write: (call, id) => [
       {
         id,
         choices: [{
           index: 0,
-          delta: command
-            ? { tool_calls: [{ index: 0, id, type: 'function', function: { name: 'bash', arguments: JSON.stringify({ command, description: 'Next step' }) } }] }
+          delta: call
+            ? { tool_calls: [{ index: 0, id, type: 'function', function: { name: call.name, arguments: JSON.stringify(call.args) } }] }
             : { content: 'Done.' },
-          finish_reason: command ? 'tool_calls' : 'stop',
+          finish_reason: call ? 'tool_calls' : 'stop',
         }],
         usage: {
           prompt_tokens: used.input, prompt_tokens_details: { cached_tokens: used.cached },
@@ -84,9 +102,11 @@ const apis = [
   {
     path: /:streamGenerateContent\?alt=sse$/,
     read: ({ contents }) => [said(contents), contents.flatMap((m) => m.parts).filter((part) => part.functionResponse).map((part) => JSON.stringify(part))],
-    write: (command) => [{
+    shell: (command) => ({ name: 'run_shell_command', args: { command } }),
+    mcp: (tool) => ({ name: `mcp_crumbs_${tool}` }),
+    write: (call) => [{
       candidates: [{
-        content: { role: 'model', parts: [command ? { functionCall: { name: 'run_shell_command', args: { command } } } : { text: 'Done.' }] },
+        content: { role: 'model', parts: [call ? { functionCall: call } : { text: 'Done.' }] },
         finishReason: 'STOP',
       }],
       usageMetadata: {
@@ -97,15 +117,18 @@ const apis = [
   },
 ];
 
-// The model lists the issue of each reply that it gave, which for a probe is undefined, and all that it could not answer.
+// The model lists the issue of each reply that it gave, which for a probe is undefined, all that it could not answer,
+// and the outputs in the last request.
 export async function startModel() {
-  const model = { replies: [], errors: [] };
+  const model = { replies: [], errors: [], outputs: [] };
   const server = createServer(async (request, response) => {
     try {
       const api = apis.find(({ path }) => path.test(request.url));
       if (!api) throw new Error(`no API is at ${request.method} ${request.url}`);
       const [prompt, outputs] = api.read(await json(request));
-      const events = api.write(nextCommand(prompt, outputs), `call_${model.replies.length}`);
+      const step = nextStep(prompt, outputs);
+      model.outputs = outputs;
+      const events = api.write(step && (step.tool ? { ...api.mcp(step.tool), args: step.args } : api.shell(step)), `call_${model.replies.length}`);
       model.replies.push(prompt.match(/^# (t-\w+): /m)?.[1]);
       response.writeHead(200, { 'content-type': 'text/event-stream' });
       response.end(events.map((event) => `data: ${typeof event === 'string' ? event : JSON.stringify(event)}\n\n`).join(''));

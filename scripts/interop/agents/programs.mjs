@@ -6,6 +6,7 @@ export const price = { input: 3, output: 15, cache_read: 0.5 };
 
 export const programs = {
   codex: (url) => ({
+    title: 'Codex',
     command: 'codex exec --json -s workspace-write -',
     sandboxed: true,
     env: { SCRIPTED_KEY: key },
@@ -27,6 +28,7 @@ export const programs = {
     },
   }),
   opencode: (url) => ({
+    title: 'opencode',
     command: 'opencode run --format json --title crumbs --auto',
     priced: true,
     env: { OPENCODE_DISABLE_AUTOUPDATE: '1', OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_LSP_DOWNLOAD: '1' },
@@ -40,6 +42,7 @@ export const programs = {
     },
   }),
   gemini: (url) => ({
+    title: 'Gemini CLI',
     command: 'gemini --skip-trust --approval-mode yolo -m scripted -o json',
     env: { GEMINI_API_KEY: key, GOOGLE_GEMINI_BASE_URL: url },
     files: {

@@ -1,0 +1,79 @@
+package mcp
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+// arguments are a tool's input, by the exact names given: the params' decoder would take "Verify" for "verify".
+type arguments map[string]codec.Raw
+
+// decode returns the method's params, and whether the list limit is the tool's own.
+func (t tool) decode(ctx context.Context, input *jsonschema.Schema, text []byte) (params any, limited bool, err error) {
+	given := arguments{}
+	if len(text) > 0 && string(text) != "null" {
+		if err := codec.Strict(text, &given); err != nil {
+			return nil, false, crumb.Errorf(crumb.Invalid, "the input %v", err)
+		}
+	}
+	// Gemini CLI adds this to every tool for its own scheduler, and passes it on.
+	delete(given, "wait_for_previous")
+	for name, value := range given {
+		param := input.Properties[name]
+		if param == nil && !slices.Contains(strings.Fields(gateParams), name) {
+			return nil, false, crumb.Errorf(crumb.Invalid, "%s takes no %.60q", t.name(), name).WithHint("it takes: %s", strings.Join(input.PropertyOrder, ", "))
+		} else if param != nil && param.Type == "integer" {
+			given[name] = whole(value)
+		}
+	}
+	t.dropBlanks(ctx, given)
+	if t.fields != "" && given["fields"] == nil {
+		given["fields"] = []byte(strconv.Quote(t.fields))
+	}
+	limited = input.Properties["limit"] != nil && given["limit"] == nil
+	if limited {
+		given["limit"] = []byte(strconv.Itoa(listLimit))
+	}
+	data, err := codec.Marshal(given)
+	if err == nil {
+		params, err = t.op.DecodeParams(data)
+	}
+	if err != nil {
+		return nil, false, crumb.AsError(err).WithHint("see the tool's input schema")
+	}
+	return params, limited, nil
+}
+
+// whole respells a number such as 5.0, which to JSON Schema is an integer.
+func whole(value codec.Raw) codec.Raw {
+	if n, err := strconv.ParseFloat(string(value), 64); err == nil && n == math.Trunc(n) && math.Abs(n) < 1<<53 {
+		return strconv.AppendInt(nil, int64(n), 10)
+	}
+	return value
+}
+
+// dropBlanks drops the params that a model filled in with nothing. In update an empty value clears a
+// field, unless the call has one for a field that cannot be cleared: then it too is only filling them in.
+func (t tool) dropBlanks(ctx context.Context, given arguments) {
+	blank := func(name string) bool {
+		return string(given[name]) == `""` || string(given[name]) == "[]"
+	}
+	clears := t.op == rpc.Update.Op
+	if clears && slices.ContainsFunc([]string{"title", "priority", "status"}, blank) {
+		clears = false
+		rpc.Warn(ctx, crumb.Warning{Message: "the empty values were taken as not given", Hint: "to clear a field, leave out title, priority and status or give them values"})
+	}
+	maps.DeleteFunc(given, func(name string, value codec.Raw) bool {
+		return string(value) == "null" || blank(name) && (!clears || slices.Contains([]string{"ids", "fields"}, name))
+	})
+}

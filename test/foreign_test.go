@@ -1,6 +1,7 @@
 package test
 
 import (
+	"encoding/json"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -20,7 +21,13 @@ func TestForeignCorpusImportsOnce(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			command := map[string]string{"beans": "import-beans", "plans": "import-plan"}[filepath.Dir(name)]
 			p := newFolder(t)
-			problems := strings.Join(ask[merge.Report](p, command, corpus(t, name)).Problems, "\n")
+			var report merge.Report
+			r := p.try("cr", command, corpus(t, name), "--json")
+			check(t, json.Unmarshal([]byte(r.stdout), &report))
+			if report.LeftOut != want.notYAML || r.status != min(want.notYAML, 1) {
+				t.Errorf("it left out %d records and exited %d", report.LeftOut, r.status)
+			}
+			problems := strings.Join(report.Problems, "\n")
 			if strings.Count(problems, "is not valid YAML") != want.notYAML || strings.Count(problems, "is used twice") != want.usedTwice {
 				t.Errorf("want %+v, got the problems:\n%s", want, problems)
 			}
@@ -28,7 +35,7 @@ func TestForeignCorpusImportsOnce(t *testing.T) {
 				t.Errorf("%d issues, want %d", got, want.issues)
 			}
 			before := p.read(".crumbs/issues.jsonl") + p.read(".crumbs/deps.jsonl")
-			p.cr(command, corpus(t, name))
+			p.try("cr", command, corpus(t, name))
 			if p.read(".crumbs/issues.jsonl")+p.read(".crumbs/deps.jsonl") != before {
 				t.Error("a second import added lines")
 			}

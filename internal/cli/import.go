@@ -21,12 +21,26 @@ type importFlags struct {
 func (f importFlags) bringIn(ctx context.Context, a *app, options client.ImportOptions) error {
 	options.DryRun = f.DryRun
 	result, err := a.client().Import(a.showProgress(ctx), options)
-	return a.answer(result.Report, err, func() {
+	err = a.answer(result.Report, err, func() {
 		a.drawImport(result.Report)
 		for _, root := range result.Roots {
 			a.out.Line("%s  %s", root.ID, root.Title)
 		}
 	})
+	return cmp.Or(err, incomplete(result.Report))
+}
+
+// incomplete is the error of an import that left records out, so that a script does not go on to remove the source.
+func incomplete(r *merge.Report) error {
+	if r == nil || r.LeftOut == 0 {
+		return nil
+	}
+	rest := "came in"
+	if r.DryRun {
+		rest = "would come in"
+	}
+	return crumb.Errorf(crumb.Failure, "%s could not be read, and the rest %s", amount(r.LeftOut, "record", "records"), rest).
+		WithHint("mend what the report names, and import again")
 }
 
 type importBeadsCmd struct {
@@ -68,6 +82,7 @@ func listCounts(c merge.Counts) string {
 	amounts := slices.DeleteFunc([]string{
 		amount(c.Issues, "issue", "issues"), amount(c.Dependencies, "dependency", "dependencies"),
 		amount(c.Comments, "comment", "comments"), amount(c.PhaseRecords, "phase record", "phase records"),
+		amount(c.Memories, "memory", "memories"), amount(c.OtherRecords, "other record", "other records"),
 	}, func(amount string) bool { return amount[0] == '0' })
 	return cmp.Or(strings.Join(amounts, ", "), "no issues")
 }
@@ -92,7 +107,7 @@ func (a *app) drawImport(r *merge.Report) {
 	a.out.Line("Read %s: %s", r.Source, listCounts(r.Found))
 	if r.Added != (merge.Counts{}) {
 		did("Added", "add", listCounts(r.Added))
-	} else if r.UpdatedIssues+r.RemovedDependencies == 0 {
+	} else if !r.Changes() {
 		a.out.Line("Nothing new to import")
 	}
 	if r.UpdatedIssues > 0 {
@@ -101,6 +116,9 @@ func (a *app) drawImport(r *merge.Report) {
 	if r.RemovedDependencies > 0 {
 		did("Removed", "remove", amount(r.RemovedDependencies, "dependency", "dependencies"))
 	}
+	if len(r.Repeated) > 0 {
+		a.out.Line("Read the latest copy of %s that came twice or more", render.SomeIDs(r.Repeated))
+	}
 	if len(r.Outdated) > 0 {
 		a.out.Line("Kept %s that the source has an earlier version of", render.SomeIDs(r.Outdated))
 	}
@@ -108,13 +126,16 @@ func (a *app) drawImport(r *merge.Report) {
 		a.out.Line("Kept %s that the source seems to have an old copy of; if it is not one, add --latest", render.SomeIDs(r.Undecided))
 	}
 	if r.NotIssues > 0 {
-		a.out.Line("Left out %s", amount(r.NotIssues, "record that is not an issue", "records that are not issues"))
+		a.out.Line("Passed over %s", amount(r.NotIssues, "file or header that is no record", "files or headers that are no records"))
 	}
 	if r.FreedHierarchy != nil {
 		did("Set", "set", "hierarchy: free in config.yaml, because "+*r.FreedHierarchy)
 	}
 	if len(r.Problems) > 0 {
-		a.out.Line("Could not convert everything: %s, named on standard error", amount(len(r.Problems), "problem", "problems"))
+		a.out.Line("Met %s, named on standard error", amount(len(r.Problems), "problem", "problems"))
+	}
+	if len(r.Instructions) > 0 {
+		a.out.Line("Agents are still told to run %s in %s; have them run cr, starting with: cr prime", r.Program, strings.Join(r.Instructions, ", "))
 	}
 	if r.Created && !r.DryRun {
 		a.out.Note("Next: cr ready")

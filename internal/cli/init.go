@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/crumbs-tracker/crumbs/internal/client"
@@ -10,7 +11,7 @@ type initCmd struct{ client.InitOptions }
 
 func (c *initCmd) run(ctx context.Context, a *app) error {
 	result, err := a.client().Init(a.showProgress(ctx), c.InitOptions)
-	return a.answer(result, err, func() {
+	err = a.answer(result, err, func() {
 		switch {
 		case result.Imported != nil:
 			a.drawImport(result.Imported)
@@ -21,4 +22,5 @@ func (c *initCmd) run(ctx context.Context, a *app) error {
 			a.out.Done("Already set up in", result.Store)
 		}
 	})
+	return cmp.Or(err, incomplete(result.Imported))
 }

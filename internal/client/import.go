@@ -1,14 +1,15 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
+	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/beans"
@@ -64,20 +65,25 @@ func (c *Client) Import(ctx context.Context, options ImportOptions) (result Impo
 	case Beans:
 		convert, err = c.readBeans(ctx, options.Path)
 	case Plan:
-		convert, err = plan.Read(options.Path)
+		convert, err = plan.Read(options.Path, ws.Tree)
 	default:
 		err = crumb.OneOf("format", options.Format, []Format{Beads, Beans, Plan})
 	}
 	merging := merge.Options{DryRun: options.DryRun, Config: ws.DefaultConfig()}
 	merging.Config.Prefix = ""
+	leftOut := 0
 	if err == nil && !options.DryRun {
-		err = c.keepBeadsInSight(ctx, convert, merging)
+		leftOut, err = c.keepBeadsInSight(ctx, convert, merging)
 	}
 	if err != nil {
 		return result, err
 	}
 	result.Report, err = c.merge(ctx, convert, merging)
-	if menu, ok := convert.(*plan.Plan); ok && err == nil {
+	if err != nil {
+		return result, err
+	}
+	result.LeftOut += leftOut
+	if menu, ok := convert.(*plan.Plan); ok {
 		result.Roots = menu.Roots
 		rpc.Warn(ctx, menu.Warnings...)
 	}
@@ -87,30 +93,34 @@ func (c *Client) Import(ctx context.Context, options ImportOptions) (result Impo
 func (c *Client) merge(ctx context.Context, convert foreign.Converter, options merge.Options) (*merge.Report, error) {
 	say(ctx, "Importing")
 	defer say(ctx, "")
-	return merge.Run(ctx, c.ownStore(), convert, options)
+	report, err := merge.Run(ctx, c.ownStore(), convert, options)
+	if err == nil && report.Program != "" && report.Added.Issues > 0 && report.Added.Issues == report.Found.Issues {
+		report.Instructions = foreign.Instructions(c.ws.Tree, report.Program)
+	}
+	return report, err
 }
 
 // keepBeadsInSight imports the project's own beads before a store made for another source would hide them.
-func (c *Client) keepBeadsInSight(ctx context.Context, convert foreign.Converter, options merge.Options) error {
+func (c *Client) keepBeadsInSight(ctx context.Context, convert foreign.Converter, options merge.Options) (leftOut int, err error) {
 	// A beads folder that has only a database shows no issues, so there are none to hide.
 	files, _ := beads.Locate(c.ws.Root)
 	if c.ws.HasStore() || files.Issues == "" {
-		return nil
+		return 0, nil
 	}
 	if file, ok := convert.(*beads.File); ok {
 		if file.Empty() || file.Path == foreign.Shorten(c.ws.Root, files.Issues) {
-			return nil
+			return 0, nil
 		}
 	} else if src, err := merge.Preview(c.ownStore(), convert); err != nil || len(src.Batches) == 0 {
-		return err
+		return 0, err
 	}
 	own, err := c.readBeads(ctx, ImportOptions{})
 	if err != nil || own.Empty() {
-		return err
+		return 0, err
 	}
 	report, err := c.merge(ctx, own, options)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	count := fmt.Sprint(report.Added.Issues, " issues")
 	if report.Added.Issues == 1 {
@@ -120,7 +130,7 @@ func (c *Client) keepBeadsInSight(ctx context.Context, convert foreign.Converter
 	for _, problem := range report.Problems {
 		rpc.Warn(ctx, crumb.Warning{Message: problem})
 	}
-	return nil
+	return report.LeftOut, nil
 }
 
 func (c *Client) readBeads(ctx context.Context, options ImportOptions) (*beads.File, error) {
@@ -136,6 +146,9 @@ func (c *Client) readBeads(ctx context.Context, options ImportOptions) (*beads.F
 	case err != nil:
 		return nil, err
 	}
+	if err := checkCurrent(ctx, files, options.Path); err != nil {
+		return nil, err
+	}
 	say(ctx, "Reading")
 	defer say(ctx, "")
 	// Loading a store prepares the heap itself, and a second time would touch all of it.
@@ -149,10 +162,25 @@ func (c *Client) readBeads(ctx context.Context, options ImportOptions) (*beads.F
 	return file, err
 }
 
+// checkCurrent refuses a file that its database has left behind, unless the user has named that very file.
+func checkCurrent(ctx context.Context, files beads.Source, named string) error {
+	lag, sure := files.Lag()
+	if lag == nil {
+		return nil
+	}
+	if info, err := os.Stat(named); sure && (err != nil || info.IsDir()) {
+		here, _ := os.Getwd() // without it, the path stays as it is
+		return crumb.Errorf(crumb.Refused, "%s, so nothing was imported", lag.Message).
+			WithHint("%s; or take it as it is with: cr import-beads %s", lag.Hint, codec.ShellWord(foreign.Shorten(here, files.Issues)))
+	}
+	rpc.Warn(ctx, *lag)
+	return nil
+}
+
 func (c *Client) readBeans(ctx context.Context, dir string) (foreign.Converter, error) {
 	if dir == "" {
 		here, _ := os.Getwd() // without it, the path stays as it is
-		dir = foreign.Shorten(here, filepath.Join(c.ws.Tree, beans.FolderName))
+		dir = foreign.Shorten(here, beans.Locate(cmp.Or(c.options.Dir, here), c.ws.Tree))
 	}
 	folder, err := beans.Read(dir)
 	if err != nil {

@@ -27,8 +27,16 @@ type Source struct {
 	// phase records. Import and edge lines leave their ids to event.Batch.Add:
 	// that is how a later import tells them from edits made in Crumbs.
 	Batches []event.Batch
-	// NotIssues counts the well-formed records that are not issues.
+	// Memories are the notes for the whole project, and any other records to carry. Like import lines, they have no id and no time.
+	Memories []*event.MemoryEvent
+	// NotIssues counts what is sound, but is no record.
 	NotIssues int
+	// LeftOut counts the records that could not be converted. Problems name them.
+	LeftOut int
+	// Repeated are the ids of the issues that came in several copies, of which the latest counts.
+	Repeated []string
+	// Program is the tracker's command.
+	Program string
 	// Problems say what could not be converted, each starting with its file.
 	Problems []string
 	// Latest is set if a record that differs from its last import, at the same time, is the later of the two.

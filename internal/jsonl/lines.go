@@ -34,6 +34,21 @@ func (b Block) Lines() iter.Seq2[int, []byte] {
 	}
 }
 
+// Conflicts returns the number of each line at which git began a conflict.
+func (b Block) Conflicts() (numbers []int) {
+	if !bytes.Contains(b.Data, []byte("<<<<<<<")) {
+		return nil
+	}
+	number := b.First
+	for line := range bytes.Lines(b.Data) {
+		if bytes.HasPrefix(trim(line), []byte("<<<<<<<")) {
+			numbers = append(numbers, number)
+		}
+		number++
+	}
+	return numbers
+}
+
 func trim(line []byte) []byte {
 	return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
 }

@@ -27,7 +27,8 @@ func (s *Service) Audit(ctx context.Context, p *rpc.AuditParams) (crumb.Report, 
 		}
 		return crumb.NewReport(audit.Run(issues, audit.Options{
 			Closed: closed,
-			Full:   p.Scope == "full", FreeHierarchy: state.Config.Hierarchy == workspace.Free,
+			// An import frees the hierarchy of beads that do not fit the tiers.
+			Full: p.Scope == "full", FreeHierarchy: state.Config.Hierarchy == workspace.Free || state.InPlace,
 			Root: cmp.Or(p.Root, s.store.Workspace().Tree), Now: state.Now,
 		}), fixed), nil
 	}

@@ -16,14 +16,32 @@ import (
 // warnOfDrift warns if .beads holds changes that have not been imported. It
 // reads the store, so it must not be called from inside a read or a write.
 func (s *Service) warnOfDrift(ctx context.Context) {
-	if warning, ok := s.drift(); ok {
+	if warning, ok := s.drift(); ok && s.store.Workspace().HasStore() {
 		rpc.Warn(ctx, warning)
 	}
 }
 
+// warnOfLag keeps an answer from a beads file that its database has left behind from being taken for the present.
+func (s *Service) warnOfLag(ctx context.Context) {
+	if warning, ok := s.lag(); ok {
+		rpc.Warn(ctx, warning)
+	}
+}
+
+func (s *Service) lag() (crumb.Warning, bool) {
+	files, _ := beads.Locate(s.store.Workspace().Root) // a folder with no file has none that lags
+	if warning, sure := files.Lag(); warning != nil && sure {
+		return *warning, true
+	}
+	return crumb.Warning{}, false
+}
+
 func (s *Service) drift() (crumb.Warning, bool) {
-	if _, err := os.Stat(filepath.Join(s.store.Workspace().Root, workspace.BeadsName)); err != nil || !s.beadsDrifted() {
+	if _, err := os.Stat(filepath.Join(s.store.Workspace().Root, workspace.BeadsName)); err != nil {
 		return crumb.Warning{}, false
+	}
+	if warning, ok := s.lag(); ok || !s.beadsDrifted() {
+		return warning, ok
 	}
 	return crumb.Warning{Message: ".beads holds changes that have not been imported", Hint: "bring them in with: cr import-beads"}, true
 }

@@ -28,6 +28,12 @@ func (s *Service) Export(ctx context.Context, p *rpc.ExportParams) (rpc.Encoded[
 			out, err := encodeEach(projection[codec.Raw]{}, issues, func(n *index.Node) codec.Raw {
 				return beads.Export(n, new(present.View(n, nil)), func() []crumb.PhaseRecord { return present.PhaseHistory(n) })
 			})
+			for _, line := range beads.ExportMemories(state.Index) {
+				if len(out) > 0 {
+					line = append(codec.Raw(","), line...)
+				}
+				out = append(out, line)
+			}
 			return rpc.Encoded[[]codec.Raw](bracket(out)), err
 		}
 		out, err := encodeEach(projection[crumb.Detail]{}, issues, func(n *index.Node) crumb.Detail { return present.Detail(state.Index, n, state.Workflows) })

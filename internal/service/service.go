@@ -64,6 +64,9 @@ func Actor(given string) string {
 func read[R any](ctx context.Context, s *Service, answer func(*store.State) (R, error)) (result R, err error) {
 	err = s.store.Read(func(state *store.State) (err error) {
 		rpc.Warn(ctx, state.Warnings...)
+		if state.InPlace {
+			s.warnOfLag(ctx)
+		}
 		result, err = answer(state)
 		warnOfWorkflows(ctx, state, err)
 		return err

@@ -80,7 +80,10 @@ func pack(n *index.Node, v *crumb.View, lines []*event.Line, phases func() []cru
 	if len(v.AcceptanceCriteria) > 1 {
 		c.AcceptanceCriteria = v.AcceptanceCriteria
 	}
-	if slices.ContainsFunc(lines, func(l *event.Line) bool { return edits(l) && l.Kind != event.Import }) {
+	madeHere := func(l *event.Line) bool {
+		return edits(l) && l.Kind != event.Import || l.Kind == event.Edge && !l.Hashed()
+	}
+	if slices.ContainsFunc(lines, madeHere) {
 		for _, digest := range digests(lines) {
 			c.AsOf = digest
 		}

@@ -143,7 +143,7 @@ func TestFieldsAreReadAsPeopleWriteThem(t *testing.T) {
 	if got := fmt.Sprintf("%s %d %v %q %q", v.Status, v.Priority, v.ClosedAt, v.AcceptanceCriteria, v.Labels); got != `closed 1 2026-01-02 03:00:00 +0000 UTC ["x\ny"] ["solo"]` {
 		t.Error(got)
 	}
-	if issue(t, ix, "b").Priority != 4 || conversion.NotIssues != 1 || len(conversion.Damage) != 1 || !conversion.Damage[0].Served {
+	if issue(t, ix, "b").Priority != 4 || len(conversion.Memories) != 1 || len(conversion.Damage) != 1 || !conversion.Damage[0].Served {
 		t.Errorf("a bad value should be named, and its issue served: %+v", conversion.Damage)
 	}
 }

@@ -60,6 +60,8 @@ type entry struct {
 	chosen bool
 	// rivalled is set if another issue in the file has its id.
 	rivalled bool
+	// repeated is set if the file has more lines under its id than issues.
+	repeated bool
 	// The rest is all that the record's events depend on beyond itself.
 	uid string
 	// impliedParent is the issue that the dotted id points at, if it exists.
@@ -78,8 +80,11 @@ type Conversion struct {
 	// Dropped are the uids of the issues whose earlier events no longer apply.
 	Dropped []string
 	Batches []event.Batch
-	// NotIssues counts the file's other records.
+	// Memories are all the file's other records, changed or not, and NotIssues counts its headers.
+	Memories  []*event.MemoryEvent
 	NotIssues int
+	// Conflicts are the lines at which git's conflict markers begin.
+	Conflicts []int
 	Damage    []jsonl.Damage
 	// RetryError says why the retry context was left out. It reads on from "a file that".
 	RetryError error
@@ -154,6 +159,8 @@ func (c *Converter) Convert(src Source) (*Conversion, error) {
 type scanned struct {
 	entries   []*entry
 	damage    []jsonl.Damage
+	memories  []*event.MemoryEvent
+	conflicts []int
 	notIssues int
 }
 
@@ -163,6 +170,7 @@ func (c *Converter) scan(r io.Reader, size int64, out *Conversion) (entries []*e
 	parallel.Pipe(scanner.Blocks(r, size), c.scanBlock, func(part scanned) {
 		entries, out.Damage = append(entries, part.entries...), append(out.Damage, part.damage...)
 		out.NotIssues += part.notIssues
+		out.Memories, out.Conflicts = append(out.Memories, part.memories...), append(out.Conflicts, part.conflicts...)
 		for _, e := range part.entries {
 			known[e.hash] = e.summary
 		}
@@ -171,7 +179,7 @@ func (c *Converter) scan(r io.Reader, size int64, out *Conversion) (entries []*e
 	if scanner.Torn != nil {
 		out.Damage = append(out.Damage, jsonl.Damage{Number: scanner.Lines + 1, Line: string(scanner.Torn), Cause: codec.Check(scanner.Torn)})
 	}
-	c.known = known
+	c.known, out.Memories = known, latestMemories(out.Memories)
 	return entries, scanner.Err
 }
 
@@ -184,7 +192,7 @@ func (c *Converter) scanBlock(block jsonl.Block) (part scanned) {
 			if err != nil {
 				return err
 			} else if e.record == nil {
-				part.notIssues++
+				part.addOther(line)
 				return nil
 			}
 			e.summary = e.record.summary()
@@ -195,11 +203,20 @@ func (c *Converter) scanBlock(block jsonl.Block) (part scanned) {
 		}
 		return nil
 	})
+	part.conflicts = block.Conflicts()
 	for _, d := range damage {
 		d.Line = strings.Clone(d.Line) // or it would keep the whole file in memory
 		part.damage = append(part.damage, d)
 	}
 	return part
+}
+
+func (part *scanned) addOther(line []byte) {
+	if memory := memoryOf(line); memory != nil {
+		part.memories = append(part.memories, memory)
+	} else {
+		part.notIssues++
+	}
 }
 
 func (r *record) summary() *summary {
@@ -235,7 +252,8 @@ func choose(entries []*entry) (issues []*entry, byID map[string][]*entry) {
 		if lines[0].chosen {
 			continue
 		}
-		if len(lines) > 1 {
+		copies := len(lines)
+		if copies > 1 {
 			lines = distinctIssues(lines)
 			byID[e.id] = lines
 		}
@@ -243,6 +261,7 @@ func choose(entries []*entry) (issues []*entry, byID map[string][]*entry) {
 			if parent := foreign.DottedParent(e.id); !latest.namesParent && byID[parent] != nil {
 				latest.impliedParent = parent
 			}
+			latest.repeated = copies > len(lines)
 			latest.chosen, latest.rivalled, issues = true, len(lines) > 1, append(issues, latest)
 		}
 	}

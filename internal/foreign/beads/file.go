@@ -1,6 +1,7 @@
 package beads
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/crumbs-tracker/crumbs/internal/foreign"
@@ -31,8 +32,8 @@ func Read(src Source, root string) (*File, error) {
 	return f, nil
 }
 
-// Empty reports whether the file holds no issue.
-func (f *File) Empty() bool { return len(f.issues) == 0 }
+// Empty reports whether the file holds no record.
+func (f *File) Empty() bool { return len(f.issues)+len(f.found.Memories) == 0 }
 
 // SelfContained implements foreign.SelfContained: beads bring their own ids.
 func (*File) SelfContained() {}
@@ -43,10 +44,27 @@ func (f *File) Convert(project foreign.Project) (*foreign.Source, error) {
 		e.parse()
 	}
 	out := f.convert(f.issues, f.identify(project.Index))
-	src := &foreign.Source{Format: Format, Path: f.Path, Batches: out.Batches, NotIssues: out.NotIssues, Latest: f.Latest, Peer: peer{}}
+	src := &foreign.Source{
+		Format: Format, Program: "bd", Path: f.Path, Batches: out.Batches, Memories: out.Memories, NotIssues: out.NotIssues, Latest: f.Latest, Peer: peer{},
+	}
 	slices.SortStableFunc(out.Damage, func(a, b jsonl.Damage) int { return a.Number - b.Number })
 	for _, d := range out.Damage {
 		src.Problems = append(src.Problems, store.Damage{File: f.Path, Damage: d}.String())
+		if !d.Served {
+			src.LeftOut++
+		}
+	}
+	for _, number := range out.Conflicts {
+		src.Problems = append(src.Problems, fmt.Sprintf("%s:%d: has git's conflict markers; both sides were read", f.Path, number))
+	}
+	for _, e := range f.issues {
+		switch first := f.byID[e.id][0]; {
+		case e != first:
+			src.Problems = append(src.Problems, fmt.Sprintf("%s:%d: the id %s is used twice: line %d is another issue, so this one is %[3]s-%.4[5]s and that one %[3]s-%.4[6]s",
+				f.Path, e.number, e.id, first.number, e.uid, first.uid))
+		case e.repeated:
+			src.Repeated = append(src.Repeated, e.id)
+		}
 	}
 	if out.RetryError != nil && !f.Empty() {
 		src.Problems = append(src.Problems, store.Damage{File: f.retryPath, Damage: jsonl.Damage{Cause: out.RetryError}}.String())

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 	"github.com/crumbs-tracker/crumbs/internal/store"
@@ -61,6 +62,12 @@ func (m *mirror) Update(ix *index.Index) error {
 	}
 	for _, uid := range conversion.Dropped {
 		ix.Drop(uid)
+	}
+	ix.DropMemories()
+	for _, e := range conversion.Memories {
+		if h, err := foreign.Encode(e); err == nil { // an import names one that is past the limits
+			ix.Add(h)
+		}
 	}
 	damage := conversion.Damage
 	for log := range event.LogCount {

@@ -130,7 +130,7 @@ func parseRecord(line []byte) (*record, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.RecordType != "" && !strings.EqualFold(r.RecordType, "issue") {
+	if r.RecordType != "" && !strings.EqualFold(r.RecordType, "issue") || r.ID == "" && firstOf(r.Rest, "_schema") != "" {
 		return nil, nil
 	}
 	if r.ID == "" {
@@ -154,6 +154,9 @@ func (r *record) check() {
 		DeferUntil: r.date("defer_until", r.DeferUntil), DueAt: r.date("due_at", r.DueAt),
 		Description: r.Description, AcceptanceCriteria: r.AcceptanceCriteria, Design: r.Design, Notes: r.Notes,
 		ExternalRef: string(r.ExternalRef),
+	}
+	if r.fields.Status == "deleted" {
+		r.fields.Status = crumb.Tombstone
 	}
 	r.unpack()
 	var minutes crumb.Count

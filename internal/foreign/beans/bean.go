@@ -13,6 +13,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/yamldoc"
+	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -26,18 +27,23 @@ type bean struct {
 	file         string
 	id, parent   string
 	dependencies []string
-	updated      event.Time
-	fields       event.Fields
-	extra        []yamldoc.Field
-	claimedBy    string
-	flaws        []*yamldoc.Error
+	// blocking are the beans that wait for this one.
+	blocking []string
+	// produces and requires name artifacts, by which siblings wait for each other.
+	produces, requires []string
+	fact               bool
+	updated            event.Time
+	fields             event.Fields
+	extra              []yamldoc.Field
+	claimedBy          string
+	flaws              []*yamldoc.Error
 
 	// Record is set for each conversion.
 	foreign.Record
 }
 
 // parseBean returns nil for a file that was never meant as a bean, such as a README.
-func parseBean(file string, data []byte) (*bean, error) {
+func parseBean(file string, data []byte, hmans *dialect) (*bean, error) {
 	name := path.Base(file)
 	stem := strings.TrimSuffix(name, path.Ext(name))
 	nameID, _, _ := strings.Cut(stem, "-")
@@ -48,8 +54,12 @@ func parseBean(file string, data []byte) (*bean, error) {
 
 	front, body := splitFrontMatter(data)
 	doc, err := yamldoc.Parse(front)
+	named := nameID != "" || goal
+	if hmans != nil {
+		nameID, goal, named = hmans.idOf(stem, front), false, hasHmansName(name)
+	}
 	switch {
-	case nameID == "" && !goal && !looksLikeBean(front, doc):
+	case !named && !looksLikeBean(front, doc):
 		return nil, nil
 	case err != nil:
 		return nil, err
@@ -58,26 +68,22 @@ func parseBean(file string, data []byte) (*bean, error) {
 	}
 
 	b := &bean{file: file, fields: event.Fields{Type: crumb.Task, Status: crumb.Open, Priority: event.To(crumb.DefaultPriority)}}
-	for _, field := range doc.Fields {
-		if field.Value.Kind == yamldoc.Null {
-			continue
-		}
-		used, err := b.set(field.Name(), field.Value)
-		if err != nil {
-			b.flaws = append(b.flaws, &yamldoc.Error{Line: field.Line, Cause: "cannot use its " + field.Key + " (" + err.Error() + ")"})
-			field.Key = "beans_" + field.Key // so that no export takes it for the field itself
-		}
-		if !used || err != nil {
-			b.extra = append(b.extra, field)
-		}
+	if hmans != nil {
+		b.fill(doc, b.setHmans)
+	} else {
+		b.fill(doc, b.set)
 	}
 	if goal {
 		nameID, stem = goalID, "Project goal"
-		if !b.fields.Status.Finished() {
-			b.fields.Status = crumb.Pinned
-		}
+	}
+	if (goal || b.fact) && !b.fields.Status.Finished() {
+		b.fields.Status = crumb.Pinned
 	}
 	b.id = cmp.Or(b.id, nameID)
+	// That tool goes by the name. Where a name is not of its making, a key says more.
+	if hmans != nil && named {
+		b.id = nameID
+	}
 	if b.id == "" {
 		return nil, &yamldoc.Error{Cause: "has no id"}
 	} else if err := workspace.CheckID("its id", b.id); err != nil {
@@ -86,11 +92,39 @@ func parseBean(file string, data []byte) (*bean, error) {
 	if b.fields.Title == "" && !goal {
 		b.flaws = append(b.flaws, &yamldoc.Error{Cause: "has no title, so the file's name stands in"})
 	}
-	if !slices.Contains(crumb.Statuses(), b.fields.Status) {
+	if !slices.Contains(crumb.Statuses(), b.fields.Status) && b.fields.Status != draft {
 		b.flaws = append(b.flaws, &yamldoc.Error{Cause: fmt.Sprintf("has the unknown status %.60q, which is kept but never ready", b.fields.Status)})
+	}
+	if conflict := conflictIn(data); conflict != nil {
+		b.flaws = append(b.flaws, conflict)
 	}
 	b.finish(stem, body)
 	return b, nil
+}
+
+// fill gives each key to set, and keeps as extra those that it has no use for.
+func (b *bean) fill(doc *yamldoc.Value, set func(string, *yamldoc.Value) (bool, error)) {
+	for _, field := range doc.Fields {
+		if field.Value.Kind == yamldoc.Null {
+			continue
+		}
+		used, err := set(field.Name(), field.Value)
+		if err != nil {
+			b.flaws = append(b.flaws, &yamldoc.Error{Line: field.Line, Cause: "cannot use its " + field.Key + " (" + err.Error() + ")"})
+			field.Key = "beans_" + field.Key // so that no export takes it for the field itself
+		}
+		if !used || err != nil {
+			b.extra = append(b.extra, field)
+		}
+	}
+}
+
+// conflictIn returns the first of git's conflicts in a file, or nil.
+func conflictIn(data []byte) *yamldoc.Error {
+	if numbers := (jsonl.Block{Data: data, First: 1}).Conflicts(); len(numbers) > 0 && bytes.Contains(data, []byte("\n>>>>>>>")) {
+		return &yamldoc.Error{Line: numbers[0], Cause: "has git's conflict markers"}
+	}
+	return nil
 }
 
 // splitFrontMatter returns the YAML of a file, with its lines where they were,
@@ -114,7 +148,9 @@ func splitFrontMatter(data []byte) (front []byte, body string) {
 // looksLikeBean reports whether there is an id or a title. doc is nil if the text is not YAML.
 func looksLikeBean(front []byte, doc *yamldoc.Value) bool {
 	if doc == nil {
-		return bytes.HasPrefix(front, []byte("id:")) || bytes.Contains(front, []byte("\nid:"))
+		text := "\n" + strings.TrimSpace(string(front))
+		// Prose may have a line that starts with title too.
+		return strings.Contains(text, "\nid:") || strings.HasPrefix(text, "\ntitle:") || strings.HasPrefix(text, "\n---") && strings.Contains(text, "\ntitle:")
 	}
 	return slices.ContainsFunc(doc.Fields, func(f yamldoc.Field) bool { return f.Name() == "id" || f.Name() == "title" })
 }
@@ -135,6 +171,15 @@ func (b *bean) set(key string, v *yamldoc.Value) (used bool, err error) {
 		f.Labels = v.Strings()
 	case "dependencies":
 		b.dependencies = v.Strings()
+	case "produces":
+		b.produces = v.Strings()
+		return false, nil
+	case "requires":
+		b.requires = v.Strings()
+		return false, nil
+	case "bean_type":
+		b.fact = strings.EqualFold(text, "fact")
+		return false, nil
 	case "claimed_by":
 		b.claimedBy = text
 		return false, nil

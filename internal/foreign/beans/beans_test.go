@@ -44,6 +44,36 @@ func TestWaysOfSavingGiveOneResult(t *testing.T) {
 	}
 }
 
+func TestIDsInTheNamesOfHmansBeans(t *testing.T) {
+	for stem, want := range map[string]string{
+		"my-app-k3v9--add-the-form": "my-app-k3v9", "my-app-k3v9--a--b": "my-app-k3v9", "my-app-k3v9": "my-app-k3v9", "my-app-k3v9-add-it": "my-app-k3v9",
+		"my-app-k3v9.add-it": "my-app-k3v9", "k3v9-add-it": "k3v9", "old-k3v9": "old-k3v9", "site.io-k3v9--x": "site.io-k3v9", ".My App-k3v9--x": "My-App-k3v9",
+	} {
+		if got := (&dialect{prefix: "my-app-"}).idOf(stem, []byte("---\n# old-k3v9\ntitle: T\n")); got != want {
+			t.Errorf("%s.md has the id %s, want %s", stem, got, want)
+		}
+	}
+}
+
+func TestABeanWaitsForTheFirstSiblingThatProducesWhatItRequires(t *testing.T) {
+	ix, _ := load(t,
+		"1.10-a.md", "title: A\nparent: 1\nproduces: [Schema]", "1.9-b.md", "title: B\nparent: 1\nproduces: [Schema]",
+		"archive/1.1-c.md", "title: C\nparent: 1\nproduces: [Schema]", "2-d.md", "title: D\nproduces: [Engine]",
+		"1.2-e.md", "title: E\nparent: 1\nrequires: [Schema, Engine, Own, Nobody's]\nproduces: Own", "3-f.md", "title: F\nrequires: Engine")
+	for id, want := range map[string]string{"1.2": "1.9", "3": "2"} {
+		if edges := ix.Lookup(id)[0].Edges(); len(edges) != 1 || edges[0].To.ID != want {
+			t.Errorf("%s has the edges %+v, want one to %s", id, edges, want)
+		}
+	}
+}
+
+func TestAFactIsNotWork(t *testing.T) {
+	ix, _ := load(t, "1-a.md", "title: The API is JSON\nstatus: open\nbean_type: fact", "2-b.md", "title: Build it\nbean_type: task")
+	if ready := index.IDs(index.Take(ix.Select(index.Query{Scope: index.ReadyIssues}, false), 0)); len(ready) != 1 || ready[0] != "2" || ix.Size() != 2 {
+		t.Errorf("%v of %d issues are ready, want only 2", ready, ix.Size())
+	}
+}
+
 func TestChildrenOfAnIDUsedTwiceFindTheirOwnParent(t *testing.T) {
 	ix, _ := load(t,
 		"archive/1-a.md", "title: January\ncreated_at: 2026-01-01", "archive/1.1-a.md", "title: January\ncreated_at: 2026-01-02",

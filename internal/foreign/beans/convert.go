@@ -10,6 +10,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/yamldoc"
 	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
 const (
@@ -25,14 +26,19 @@ type converter struct {
 	out    *foreign.Source
 	// byID holds the distinct beans under each id, oldest first.
 	byID map[string][]*bean
+	// implied are the blockers that a bean does not name itself.
+	implied map[*bean][]event.Ref
 }
 
 // Convert returns the folder as events. The project says only which issue each bean is.
 // A bean that has gone from the folder is left as it is.
 func (f *Folder) Convert(project foreign.Project) (*foreign.Source, error) {
 	// Only an edit by hand leaves a bean's time as it was, so there are no old copies with the same time.
-	out := &foreign.Source{Format: format, Path: f.Dir, NotIssues: len(f.Others), Problems: slices.Clone(f.problems), Latest: true}
-	c := &converter{f, project.Index, foreign.NewMatcher(project.Index, format, actor), out, map[string][]*bean{}}
+	out := &foreign.Source{Format: format, Program: "bn", Path: f.Dir, NotIssues: len(f.Others), Problems: slices.Clone(f.problems), LeftOut: f.leftOut, Latest: true}
+	if f.hmans != nil {
+		out.Program = "beans"
+	}
+	c := &converter{f, project.Index, foreign.NewMatcher(project.Index, format, actor), out, map[string][]*bean{}, map[*bean][]event.Ref{}}
 	var ids []string
 	for _, b := range f.beans {
 		if c.byID[b.id] == nil {
@@ -54,10 +60,14 @@ func (f *Folder) Convert(project foreign.Project) (*foreign.Source, error) {
 			c.report(b, "the id %s is used twice: %s is another bean, so this one is %[1]s-%.4[3]s and that one %[1]s-%.4[4]s", id, rivals[0].file, b.UID, rivals[0].UID)
 		}
 	}
+	var all []*bean
 	for _, id := range ids {
-		for _, b := range c.byID[id] {
-			c.convert(b)
-		}
+		all = append(all, c.byID[id]...)
+	}
+	c.linkBlocking(all)
+	c.linkArtifacts(all)
+	for _, b := range all {
+		c.convert(b)
 	}
 	return out, nil
 }
@@ -78,6 +88,9 @@ func (c *converter) distinct(files []*bean) (kept []*bean) {
 		}
 		if i := slices.IndexFunc(kept, same); i >= 0 {
 			c.report(b, "the id %s is used twice: this copy was left out for the later one in %s", b.id, kept[i].file)
+			if !slices.Contains(c.out.Repeated, b.id) {
+				c.out.Repeated = append(c.out.Repeated, b.id)
+			}
 		} else {
 			kept = append(kept, b)
 		}
@@ -99,14 +112,20 @@ func (c *converter) resolve(from *bean, role, id string) event.Ref {
 		}
 		return c.store.Missing(from.UID, id)
 	}
-	meant := rivals[0]
-	for _, rival := range rivals {
-		if rival.fields.CreatedAt <= from.fields.CreatedAt && rival != from {
+	return c.meant(from, id).ref()
+}
+
+// meant returns the bean of the folder that from means by an id, or nil.
+func (c *converter) meant(from *bean, id string) (meant *bean) {
+	for _, rival := range c.byID[id] {
+		if meant == nil || rival.fields.CreatedAt <= from.fields.CreatedAt && rival != from {
 			meant = rival
 		}
 	}
-	return event.Ref{ID: id, UID: meant.UID}
+	return meant
 }
+
+func (b *bean) ref() event.Ref { return event.Ref{ID: b.id, UID: b.UID} }
 
 // meantBefore returns the issue that from meant by an id when it was imported before,
 // which it goes on meaning though that bean's file has gone.
@@ -124,18 +143,25 @@ func (c *converter) meantBefore(from *bean, id string) (event.Ref, bool) {
 }
 
 func (c *converter) convert(b *bean) {
-	issue := event.NewIssueEvent(event.Import, event.Ref{ID: b.id, UID: b.UID})
+	issue := event.NewIssueEvent(event.Import, b.ref())
 	issue.UpdatedAt, issue.Actor, issue.Fields, issue.Extra = b.updated, actor, b.fields, yamldoc.JSON(b.extra)
-	if dotted := foreign.DottedParent(b.id); b.parent != "" || c.byID[dotted] != nil {
+	if dotted := foreign.DottedParent(b.id); b.parent != "" || c.byID[dotted] != nil && c.folder.hmans == nil {
 		issue.SetParent(c.resolve(b, "parent", cmp.Or(b.parent, dotted)))
 	}
-	var blockers []event.Ref
+	if above := c.finishedAbove(b); above != nil {
+		issue.Status = crumb.Deferred
+		if c.ix.ByUID(b.UID) == nil {
+			c.report(b, "is under the finished %s, where beans does not offer it as ready, so it comes in as deferred", above.id)
+		}
+	}
+	blockers := c.implied[b]
 	for _, id := range b.dependencies {
 		blockers = append(blockers, c.resolve(b, "dependency", id))
 	}
 	if err := c.out.Add(issue, blockers, b.fields.CreatedAt); err != nil {
 		c.report(b, "cannot be converted (%v); it was left out", err)
-	} else if strings.HasPrefix(b.file, "archive/") && !b.fields.Status.Finished() && c.ix.ByUID(b.UID) == nil {
+		c.out.LeftOut++
+	} else if b.archived() && !b.fields.Status.Finished() && c.ix.ByUID(b.UID) == nil {
 		c.report(b, "is archived but not closed, so it comes in as %s", b.fields.Status)
 	}
 }

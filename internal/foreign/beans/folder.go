@@ -1,4 +1,5 @@
-// Package beans reads the folder of the beans tracker (bn) and converts it to events.
+// Package beans reads the folder of a beans tracker and converts it to events. Two tools
+// have that name: bn, and hmans/beans, whose dialect is in hmans.go.
 //
 // A bean is a YAML file, or Markdown whose front matter is that YAML and whose
 // body is the description. Beans sit in .beans/ or in any folder below it, such
@@ -23,8 +24,8 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
-// FolderName is where bn keeps a project's beans.
-const FolderName = ".beans"
+// folderName is where both tools keep a project's beans.
+const folderName = ".beans"
 
 // Folder is what a beans folder holds.
 type Folder struct {
@@ -33,22 +34,31 @@ type Folder struct {
 	// Others are the files that hold no bean, apart from bn's config and index.
 	Others []string
 
+	// hmans is nil for a folder of bn's.
+	hmans *dialect
 	beans []*bean
 	// problems name, by file, what could not be used.
 	problems []string
+	leftOut  int
 }
 
-// Read reads a beans folder, or the one inside dir.
+// Read reads a beans folder, or that of the project in dir.
 func Read(dir string) (*Folder, error) {
-	if inside := filepath.Join(dir, FolderName); isFolder(inside) {
-		dir = inside
+	dir, hmans, err := resolve(dir)
+	if err != nil {
+		return nil, err
 	}
 	const hint = "name the folder that holds the beans: cr import-beans DIR"
 	if !isFolder(dir) {
 		return nil, crumb.Errorf(crumb.Invalid, "there is no folder %s", dir).WithHint(hint)
 	}
-	f := &Folder{Dir: dir}
-	for _, part := range parallel.Chunks(f.list(os.DirFS(dir), "."), 32, f.readFiles) {
+	f := &Folder{Dir: dir, hmans: hmans}
+	names := f.list(os.DirFS(dir), ".")
+	if hmans == nil && namedAsHmans(names) {
+		f.hmans = new(dialect)
+	}
+	for _, part := range parallel.Chunks(names, 32, f.readFiles) {
+		f.leftOut += part.leftOut
 		f.beans, f.problems, f.Others = append(f.beans, part.beans...), append(f.problems, part.problems...), append(f.Others, part.Others...)
 	}
 	if len(f.beans)+len(f.problems) == 0 {
@@ -71,7 +81,7 @@ func (f *Folder) list(files fs.FS, folder string) (names []string) {
 	}
 	for _, entry := range entries {
 		name := path.Join(folder, entry.Name())
-		if strings.HasPrefix(entry.Name(), ".") || name == "config.yaml" || name == "index.yaml" {
+		if isHidden(entry.Name()) || slices.Contains([]string{"config.yaml", "index.yaml", "archive.yaml"}, name) {
 			continue
 		}
 		switch info, err := fs.Stat(files, name); {
@@ -90,14 +100,20 @@ func (f *Folder) list(files fs.FS, folder string) (names []string) {
 	return names
 }
 
+// isHidden is false for a bean whose id starts with a dot, as those of a project in .dotfiles do. macOS writes ._NAME beside files.
+func isHidden(name string) bool {
+	return strings.HasPrefix(name, ".") && (!hasHmansName(name) || strings.HasPrefix(name, "._") || strings.HasPrefix(name, ".#"))
+}
+
 func (f *Folder) path(name string) string { return filepath.Join(f.Dir, name) }
 
 func (f *Folder) leaveOut(fault string) {
+	f.leftOut++
 	f.problems = append(f.problems, fault+"; it was left out")
 }
 
 func (f *Folder) readFiles(names []string) Folder {
-	part := Folder{Dir: f.Dir}
+	part := Folder{Dir: f.Dir, hmans: f.hmans}
 	for _, name := range names {
 		data, err := yamldoc.Load(f.path(name))
 		if err != nil {
@@ -111,7 +127,9 @@ func (f *Folder) readFiles(names []string) Folder {
 
 // add takes in one file.
 func (f *Folder) add(name string, data []byte) {
-	switch b, err := parseBean(name, data); {
+	switch b, err := parseBean(name, data, f.hmans); {
+	case err != nil && conflictIn(data) != nil:
+		f.leaveOut(yamldoc.Describe(f.path(name), conflictIn(data)))
 	case err != nil:
 		f.leaveOut(yamldoc.Describe(f.path(name), err))
 	case b == nil:

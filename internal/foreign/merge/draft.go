@@ -42,7 +42,8 @@ type known struct {
 func newDraft(ix *index.Index, src *foreign.Source, rs *records) *draft {
 	d := &draft{ix: ix, records: rs, peer: src.Peer, changed: make(map[string]bool, len(rs.all))}
 	d.Report = Report{
-		Format: src.Format, Source: src.Path, Found: rs.found, NotIssues: src.NotIssues,
+		Format: src.Format, Source: src.Path, Found: rs.found, NotIssues: src.NotIssues, Program: src.Program,
+		Repeated: append([]string{}, src.Repeated...), LeftOut: src.LeftOut + len(rs.problems), Instructions: []string{},
 		Outdated: []string{}, Undecided: []string{}, Problems: append(append([]string{}, src.Problems...), rs.problems...),
 	}
 	var again []known
@@ -69,6 +70,9 @@ func newDraft(ix *index.Index, src *foreign.Source, rs *records) *draft {
 		d.update(k)
 	}
 	d.addMissing(rs.strays)
+	for _, e := range src.Memories {
+		d.addMemory(*e, src.Latest)
+	}
 	return d
 }
 

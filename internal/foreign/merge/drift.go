@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -49,7 +50,7 @@ func Drifted(st *store.Store, format, path string, read func() (foreign.Converte
 		}
 		uid := ""
 		if taken := newDraft(state.Index, src, readRecords(src)).taken; len(taken) > 0 {
-			uid = taken[0].Issue.UID
+			uid = cmp.Or(taken[0].Issue.UID, taken[0].Issue.ID) // a memory has only an id
 		}
 		drifted, text = uid != "", memo(state, uid, stamp)
 		return nil
@@ -63,7 +64,7 @@ func Drifted(st *store.Store, format, path string, read func() (foreign.Converte
 }
 
 func memo(state *store.State, uid string, stamp jsonl.Stamp) string {
-	lines := 0
+	lines := len(state.MemoryLines(uid))
 	if n := state.ByUID(uid); n != nil {
 		lines = len(n.Lines())
 	}

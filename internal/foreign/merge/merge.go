@@ -24,6 +24,9 @@ type Counts struct {
 	Dependencies int `json:"dependencies"`
 	Comments     int `json:"comments"`
 	PhaseRecords int `json:"phase_records"`
+	Memories     int `json:"memories,omitempty"`
+	// OtherRecords are neither issues nor memories. They are carried for the export.
+	OtherRecords int `json:"other_records,omitempty"`
 }
 
 // Report says what an import did, or in a dry run what it would do.
@@ -44,10 +47,22 @@ type Report struct {
 	Outdated []string `json:"outdated"`
 	// Undecided are those that differ at the same time, and look like an old copy. Source.Latest takes them.
 	Undecided []string `json:"undecided"`
+	// Repeated are those that the source has several copies of.
+	Repeated  []string `json:"repeated"`
 	NotIssues int      `json:"not_issues"`
+	// LeftOut counts the records that could not be converted, which Problems name.
+	LeftOut int `json:"left_out"`
 	// FreedHierarchy says why the import set "hierarchy: free", if it did.
 	FreedHierarchy *string  `json:"freed_hierarchy"`
 	Problems       []string `json:"problems"`
+	// Instructions are the places, as FILE:LINE, that still tell agents to run Program. Only a first import looks.
+	Instructions []string `json:"instructions"`
+	Program      string   `json:"-"`
+}
+
+// Changes reports whether the import adds any line.
+func (r *Report) Changes() bool {
+	return r.Added != Counts{} || r.UpdatedIssues+r.RemovedDependencies > 0
 }
 
 // Options say how to import.
@@ -79,12 +94,26 @@ func Preview(st *store.Store, convert foreign.Converter) (src *foreign.Source, e
 
 func prepare(ix *index.Index, src *foreign.Source) (*draft, error) {
 	records := readRecords(src)
-	if len(records.all) == 0 && len(src.Problems) > 0 {
+	if len(records.all)+len(src.Memories) == 0 && len(src.Problems) > 0 {
 		return nil, crumb.Errorf(crumb.Failure, "no issue in %s can be read:\n%s", src.Path, strings.Join(src.Problems[:min(len(src.Problems), 5)], "\n")).
 			WithHint("check that it is in the %s format; nothing was imported", src.Format)
 	}
 	d := newDraft(ix, src, records)
 	return d, d.err
+}
+
+// Compare reports how a source differs from the project's issues, even from those that it reads in place.
+func Compare(st *store.Store, convert foreign.Converter) (report *Report, err error) {
+	err = st.Read(func(state *store.State) error {
+		src, err := convert.Convert(foreign.Project{Index: state.Index, Prefix: state.Config.Prefix})
+		if err != nil {
+			return err
+		}
+		d := newDraft(state.Index, src, readRecords(src))
+		report = &d.Report
+		return d.err
+	})
+	return report, err
 }
 
 // Run imports what convert makes, and starts the store if there is none.

@@ -106,6 +106,12 @@ func (c *Counts) count(l *line) {
 		c.Comments++
 	case event.Phase:
 		c.PhaseRecords++
+	case event.Memory:
+		if l.Memory().Text != "" {
+			c.Memories++
+		} else {
+			c.OtherRecords++
+		}
 	default:
 	}
 }

@@ -39,7 +39,7 @@ func (p *Plan) Convert(project foreign.Project) (*foreign.Source, error) {
 	p.stamp(now)
 	p.linkArtifacts()
 	for _, it := range p.items {
-		if err := it.write(src, now); err != nil {
+		if err := it.write(src, p.file, now); err != nil {
 			return nil, refusal(yamldoc.Place(p.path, it.line) + ": " + err.Error())
 		}
 		if it.parent == nil {
@@ -56,6 +56,9 @@ func (p *Plan) Convert(project foreign.Project) (*foreign.Source, error) {
 func (p *Plan) surprises(ix *index.Index, it *item) (warnings []crumb.Warning) {
 	if bead := it.fields.ExternalRef.Value; ix.Taken(bead) {
 		warnings = append(warnings, p.warning(it.line, "%s is a new issue, though its bead %s is here too", it.ref.ID, bead))
+	}
+	if it.namesake != nil {
+		warnings = append(warnings, p.warning(it.line, "%s is new work: it has the title of %s, but little of what that holds", it.ref.ID, it.namesake.Node.ID))
 	}
 	if it.parent != nil && it.parent.earlier != nil && !it.parent.earlier.Node.Unfinished() {
 		parent := it.parent.earlier.Node
@@ -77,10 +80,16 @@ func (it *item) event(fields event.Fields) (issue *event.IssueEvent, blockers []
 	return issue, blockers
 }
 
-func (it *item) write(src *foreign.Source, now event.Time) error {
+func (it *item) write(src *foreign.Source, file string, now event.Time) error {
 	issue, blockers := it.event(it.fields)
-	if it.planID != "" {
-		issue.Extra, _ = codec.Marshal(extra{it.planID}) // strings always encode
+	carried := extra{PlanID: it.planID}
+	if it.parent == nil && it.earlier != nil {
+		carried.File = it.earlier.extra().File
+	} else if it.parent == nil {
+		carried.File = file
+	}
+	if carried != (extra{}) {
+		issue.Extra, _ = codec.Marshal(carried) // strings always encode
 	}
 	issue.Actor, issue.UpdatedAt = actor, now
 	if it.earlier == nil {

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"strings"
+
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/foreign"
@@ -32,6 +34,19 @@ func earlierOf(n *index.Node) *earlier {
 func (e *earlier) Text() (text event.Text) {
 	text.Apply(e.line)
 	return text
+}
+
+func (e *earlier) extra() (x extra) {
+	_ = codec.Unmarshal(e.line.Body().Extra, &x) // it may have none
+	return x
+}
+
+// file is the one that a root first came from, or "" if that is not known.
+func (e *earlier) file() string {
+	if file := e.extra().File; !e.Erased || !strings.Contains(file, "*") {
+		return file
+	}
+	return ""
 }
 
 // Is reports whether the event is the last import line over again.

@@ -31,7 +31,7 @@ func (m *matcher) unmaskTitle(e *earlier, intact map[string]bool) {
 // unmask returns the trait of the plan's that a masked one stands for, or else the same.
 func (m *matcher) unmask(e *earlier, trait string) string {
 	// New work must not be taken for a deleted issue because of a length.
-	if !strings.Contains(trait, "*") || isBlank(trait) && !e.Node.Live() {
+	if !e.Erased || !strings.Contains(trait, "*") || isBlank(trait) && !e.Node.Live() {
 		return trait
 	}
 	for _, it := range m.items {

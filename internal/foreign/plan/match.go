@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/index"
@@ -19,15 +18,18 @@ import (
 //  3. the same parent and most of the same content: it was retitled.
 //
 // Neither the file's name nor a plan id is enough, because Line Cook writes
-// each new plan to menu-plan.yaml and starts again at phase-1.
+// each new plan to menu-plan.yaml and starts again at phase-1. Nor is an epic's title: see lineage.go.
 
 // extra is what an import line from a plan carries beyond the model.
 type extra struct {
 	PlanID string `json:"plan_id,omitempty"`
+	// File is the one that a root first came from.
+	File string `json:"plan_file,omitempty"`
 }
 
 // matcher holds the issues that plans have made.
 type matcher struct {
+	file  string
 	items []*item
 	// children has them by the uid of their parent in the plan, and the roots under "".
 	children map[string][]*earlier
@@ -42,7 +44,7 @@ type label struct {
 
 // match sets each item's earlier, and returns the issues of the plan's epics that no item has now.
 func (p *Plan) match(ix *index.Index) []*earlier {
-	m, intact := matcher{p.items, map[string][]*earlier{}, map[*earlier]bool{}}, map[string]bool{}
+	m, intact := matcher{p.file, p.items, map[string][]*earlier{}, map[*earlier]bool{}}, map[string]bool{}
 	for n := range ix.All() {
 		if e := earlierOf(n); e != nil {
 			m.children[e.Parent.UID] = append(m.children[e.Parent.UID], e)
@@ -59,10 +61,11 @@ func (p *Plan) match(ix *index.Index) []*earlier {
 	}
 	level := slices.DeleteFunc(slices.Clone(p.items), func(it *item) bool { return it.parent != nil })
 	for _, it := range p.items {
-		it.earlier = nil
+		it.earlier, it.namesake = nil, nil
 	}
-	m.byTitle(level, m.children[""])
-	m.byContent(level, m.children[""])
+	roots := m.ownRoots(level)
+	m.rootsByTitle(level, roots)
+	m.byContent(level, roots)
 
 	var pool []*earlier
 	for _, root := range level {
@@ -72,6 +75,18 @@ func (p *Plan) match(ix *index.Index) []*earlier {
 	}
 	m.descend(level, pool)
 	return m.free(pool)
+}
+
+func (m *matcher) rootsByTitle(items []*item, roots []*earlier) {
+	titled := map[label][]*earlier{}
+	for _, e := range roots {
+		titled[label{e.Type, e.Title}] = append(titled[label{e.Type, e.Title}], e)
+	}
+	for _, it := range items {
+		namesakes := m.free(titled[label{it.fields.Type, it.fields.Title}])
+		it.namesake = m.closest(it, namesakes)
+		m.byTitle([]*item{it}, slices.DeleteFunc(namesakes, func(e *earlier) bool { return !m.continues(it, e) }))
+	}
 }
 
 // descend matches all that is below the parents, a tier at a time.
@@ -212,8 +227,7 @@ func (m *matcher) alike(it *item, e *earlier) bool {
 
 // traits are the pieces of an item's content, with the titles of all that it holds.
 func (it *item) traits() map[string]bool {
-	f := &it.fields
-	traits := slices.Concat([]string{f.Description.Value, f.UserStory.Value, f.ExternalRef.Value}, f.AcceptanceCriteria.Value, f.Deliverables.Value)
+	traits := it.texts()
 	if it.parent != nil {
 		traits = append(traits, it.planID)
 	}
@@ -226,17 +240,25 @@ func (it *item) traits() map[string]bool {
 	return set(traits)
 }
 
-func (m *matcher) issueTraits(e *earlier) map[string]bool {
+func (it *item) texts() []string {
+	f := &it.fields
+	return slices.Concat([]string{f.Description.Value, f.UserStory.Value, f.ExternalRef.Value}, f.AcceptanceCriteria.Value, f.Deliverables.Value)
+}
+
+func (m *matcher) issueTexts(e *earlier) []string {
 	text := e.Text()
-	traits := slices.Concat([]string{foreign.ValueOf(text.Description), foreign.ValueOf(text.UserStory), foreign.ValueOf(text.ExternalRef)}, text.AcceptanceCriteria, text.Deliverables)
-	// New work that takes over the id of finished work must not be born closed.
-	if left := new(extra); e.Parent != (event.Ref{}) && e.Node.Unfinished() && codec.Unmarshal(e.line.Body().Extra, left) == nil {
-		traits = append(traits, left.PlanID)
+	texts := slices.Concat([]string{foreign.ValueOf(text.Description), foreign.ValueOf(text.UserStory), foreign.ValueOf(text.ExternalRef)}, text.AcceptanceCriteria, text.Deliverables)
+	for i := range texts {
+		texts[i] = m.unmask(e, texts[i])
 	}
-	if e.Erased {
-		for i, trait := range traits {
-			traits[i] = m.unmask(e, trait)
-		}
+	return texts
+}
+
+func (m *matcher) issueTraits(e *earlier) map[string]bool {
+	traits := m.issueTexts(e)
+	// New work that takes over the id of finished work must not be born closed.
+	if e.Parent != (event.Ref{}) && e.Node.Unfinished() {
+		traits = append(traits, m.unmask(e, e.extra().PlanID))
 	}
 	for _, child := range m.children[e.Node.UID] {
 		traits = append(traits, child.Title)

@@ -16,6 +16,7 @@ package plan
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -26,6 +27,7 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/yamldoc"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -39,8 +41,9 @@ type Plan struct {
 	Roots    []Root
 	Warnings []crumb.Warning
 
-	path string
-	now  func() time.Time
+	// path is as it was typed, and file as it is in every clone, or "" for standard input.
+	path, file string
+	now        func() time.Time
 	// items are in the plan's order, so each comes after its parent.
 	items  []*item
 	faults []*yamldoc.Error
@@ -62,14 +65,16 @@ type item struct {
 
 	ref     event.Ref
 	earlier *earlier
+	// namesake is a root with its title, from the same file.
+	namesake *earlier
 }
 
 func (it *item) String() string { return fmt.Sprintf("%.60q (line %d)", it.fields.Title, it.line) }
 
 // Read reads and checks the plan in a file, or on standard input for "-". Its
-// error names every fault by line.
-func Read(path string) (*Plan, error) {
-	load := yamldoc.Load
+// error names every fault by line. top is that of the project's work tree.
+func Read(path, top string) (*Plan, error) {
+	load, file := yamldoc.Load, lastingName(path, top)
 	if path == "-" {
 		path, load = "stdin", func(string) ([]byte, error) { return yamldoc.Text(os.Stdin) }
 	}
@@ -77,7 +82,24 @@ func Read(path string) (*Plan, error) {
 	if err != nil {
 		return nil, crumb.Errorf(crumb.Invalid, "%s", yamldoc.Describe(path, err))
 	}
-	return parse(path, data)
+	p, err := parse(path, data)
+	if err == nil {
+		p.file = file
+	}
+	return p, err
+}
+
+// lastingName names a file from the top of the work tree, or if it is elsewhere by its last part. A pipe has no name.
+func lastingName(path, top string) string {
+	full, _ := filepath.Abs(path) // what cannot be named is taken for a pipe
+	full, _ = filepath.EvalSymlinks(full)
+	if info, err := os.Stat(full); err != nil || !info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/") {
+		return ""
+	}
+	if name := foreign.Shorten(top, full); name != full {
+		return name
+	}
+	return filepath.Base(full)
 }
 
 func parse(path string, data []byte) (*Plan, error) {

@@ -18,10 +18,12 @@ type project struct {
 	*testing.T
 	*index.Index
 	now time.Time
+	// file names the next plan.
+	file string
 }
 
 func newProject(t *testing.T) *project {
-	return &project{t, index.New(0), time.Date(2027, 1, 2, 0, 0, 0, 0, time.UTC)}
+	return &project{t, index.New(0), time.Date(2027, 1, 2, 0, 0, 0, 0, time.UTC), ""}
 }
 
 // take imports a plan, and returns how many lines were new.
@@ -32,6 +34,7 @@ func (p *project) take(text string) (added int) {
 		p.Fatal(err)
 	}
 	p.now = p.now.Add(time.Microsecond)
+	plan.file = p.file
 	plan.now = func() time.Time { return p.now }
 	src, err := plan.Convert(foreign.Project{Index: p.Index, Prefix: "t"})
 	if err != nil {
@@ -85,6 +88,34 @@ func TestEditsKeepIDsAndFollowThePlansOrder(t *testing.T) {
 		}
 		if added := p.take(text); added != 0 {
 			t.Fatalf("round %d: a second import added %d lines", round, added)
+		}
+	}
+}
+
+func TestWhichPlansAreEditsOfTheFirst(t *testing.T) {
+	const cart = "epics: [{title: Base, features: [{title: Cart, id: f1, tasks: [Store, Test, Document]}]}]"
+	for _, c := range []struct {
+		name, first, second, file string
+		issues                    int
+	}{
+		{"a renamed file", cart, cart, "new", 5},
+		{"a renamed file that has grown", cart, "epics: [{title: Base, features: [{title: Cart, tasks: [Store, Test, Document, A, B, C, D, E]}]}]", "new", 10},
+		{"a retitled feature", cart, "epics: [{title: Base, features: [{title: Basket, id: f1, tasks: [Store, Test, Document]}]}]", "old", 5},
+		{"an epic that was bare", "epics: [Base]", cart, "old", 5},
+		{"the same chores for another feature", cart, "epics: [{title: Base, features: [{title: Search, id: f1, tasks: [Store, Test, Document]}]}]", "new", 10},
+		{"other work in the same file", cart, "epics: [{title: Base, features: [{title: Search, id: f1, tasks: [Index, Rank, Test]}]}]", "old", 10},
+		{"one template for two epics", "epics: [{title: Cart, tasks: [Build, Test]}]", "epics: [{title: Search, tasks: [Build, Test]}]", "new", 6},
+		{"a last phase that every plan has", "epics: [{title: Cart, tasks: [A]}, {title: Ship, tasks: [Tag]}]", "epics: [{title: Search, tasks: [B]}, {title: Ship, tasks: [Tag]}]", "new", 8},
+	} {
+		p := newProject(t)
+		p.file = "old"
+		p.take(c.first)
+		p.file = c.file
+		if p.take(c.second); p.Size() != c.issues {
+			t.Errorf("%s: %d issues, want %d", c.name, p.Size(), c.issues)
+		}
+		if added := p.take(c.second); added != 0 {
+			t.Errorf("%s: importing again added %d lines", c.name, added)
 		}
 	}
 }

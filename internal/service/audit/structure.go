@@ -44,7 +44,7 @@ func typeConsistency(s *subject) []string {
 	case s.FreeHierarchy:
 	case s.Type.IsLeaf() && children > 0:
 		return []string{"it is a " + string(s.Type) + " and has children"}
-	case s.Type == crumb.Epic && s.ParentNode() != nil:
+	case s.Type == crumb.Epic && s.LiveParent() != nil:
 		return []string{"it is an epic and has the parent " + s.ParentNode().ID}
 	}
 	return nil

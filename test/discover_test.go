@@ -28,6 +28,7 @@ func TestDiscoverDescribesWhatEachMethodReturns(t *testing.T) {
 		"update": `{"id":"t-n","notes":"x"}`, "close": `{"id":"t-n"}`, "reopen": `{"id":"t-n"}`, "delete": `{"id":"t-n"}`, "claim": `{"id":"t-a"}`,
 		"dep.add": `{"id":"t-f","depends_on":"t-a"}`, "dep.remove": `{"id":"t-f","depends_on":"t-a"}`, "comment.add": `{"id":"t-a","text":"x"}`,
 		"phase.start": `{"id":"t-a","phase":"prep"}`, "phase.complete": `{"id":"t-a","phase":"prep"}`, "phase.fail": `{"id":"t-a","phase":"prep"}`,
+		"rename": `{"id":"t-f.1","new":"t-f.7"}`, "label.add": `{"id":"t-a","label":"x"}`, "label.remove": `{"id":"t-a","label":"x"}`, "defer": `{"id":"t-f","when":"+1y"}`,
 		"remember": `{"key":"k","text":"x"}`, "forget": `{"id":"k"}`,
 		"wait": `{"ready":true}`, "erase": `{"text":"remark"}`, "heartbeat": `{"id":"t-held"}`, "retry": `{"id":"t-stuck"}`,
 	}

@@ -8,8 +8,9 @@ import (
 )
 
 // report prints findings. A critical one makes cr exit 1.
-func (a *app) report(r crumb.Report, err error) error {
-	if err := a.answer(&r, err, func() { a.out.Report(r) }); err != nil || r.Critical == 0 {
+func (a *app) report(r crumb.Report, err error, foldInfo bool) error {
+	a.page()
+	if err := a.answer(&r, err, func() { a.out.Report(r, foldInfo) }); err != nil || r.Critical == 0 {
 		return err
 	}
 	return errReported
@@ -23,7 +24,8 @@ func (c *auditCmd) run(ctx context.Context, a *app) error {
 		return err
 	}
 	c.Root = ws.Tree
-	return a.report(rpc.Audit.Call(ctx, a.client(), &c.AuditParams))
+	r, err := rpc.Audit.Call(ctx, a.client(), &c.AuditParams)
+	return a.report(r, err, c.Severity == "")
 }
 
 type doctorCmd struct {
@@ -41,7 +43,7 @@ func (c *doctorCmd) run(ctx context.Context, a *app) error {
 	if err == nil && len(r.Findings) == 0 && !a.JSON && !a.out.Terminal {
 		a.out.Line("ok")
 	}
-	return a.report(r, err)
+	return a.report(r, err, false)
 }
 
 func (c *doctorCmd) confirm(dir string) error {

@@ -84,6 +84,13 @@ func Main(args []string) int {
 
 func (*app) warn(w crumb.Warning) { render.Complain(os.Stderr, w.Message, w.Hint) }
 
+// page has long text for a person go through the pager.
+func (a *app) page() {
+	if !a.JSON && !a.asBD {
+		a.out.HoldForPager()
+	}
+}
+
 // showProgress returns a context under which a terminal shows how the work is getting on.
 func (a *app) showProgress(ctx context.Context) context.Context {
 	activity := render.NewActivity(os.Stderr)
@@ -148,6 +155,10 @@ func present[R any](a *app, raw rpc.JSON, err error, draw func(R)) error {
 // call runs a method and prints its result. draw needs the given fields of any views, or all for nil.
 func call[P, R any](ctx context.Context, a *app, method rpc.Method[P, R], params *P, fields crumb.List, draw func(R)) error {
 	a.wantFields(params, fields)
+	if method.Effect == rpc.Reads && method.Op != rpc.Prime.Op {
+		a.page()
+	}
+	ctx, tell := a.follow(ctx, method.Op, params)
 	raw, err := method.CallRaw(ctx, a.client(), params)
-	return present(a, raw, err, draw)
+	return tell(present(a, raw, err, draw))
 }

@@ -32,8 +32,9 @@ type closeCmd struct {
 
 func (c *closeCmd) run(ctx context.Context, a *app) error {
 	a.wantFields(&c.CloseParams, a.out.ListFields())
+	ctx, tell := a.follow(ctx, rpc.Close.Op, &c.CloseParams)
 	raw, err := a.client().Close(ctx, &c.CloseParams, a.gates(c.Gate))
-	return present(a, raw, err, a.out.Closed)
+	return tell(present(a, raw, err, a.out.Closed))
 }
 
 type epicCloseEligibleCmd struct {

@@ -58,10 +58,10 @@ var commands = sync.OnceValue(func() cmdline.Table[action] {
 		section("Find work",
 			listing("ready", rpc.Ready, "cr ready --epic shop-k3v9 --limit 5", listOf("ready issue")),
 			listing("list", rpc.List, "cr list --status in_progress --label backend", listOf("issue")),
-			method("show", rpc.Show, "cr show shop-k3v9.1", nil, (*printer).Details),
+			row[showCmd]("show", rpc.Show.Summary, "cr show shop-k3v9.1"),
 			listing("blocked", rpc.Blocked, "cr blocked", (*printer).Blocked, "blocked_by"),
 			listing("stuck", rpc.Stuck, "cr stuck --epic shop-k3v9", (*printer).Stuck),
-			listing("search", rpc.Search, "cr search login timeout", listOf("matching issue")),
+			row[searchCmd]("search", rpc.Search.Summary, "cr search login timeout"),
 			row[primeCmd]("prime", rpc.Prime.Summary+" Outside a project it prints nothing.", "cr prime"),
 			row[waitCmd]("wait", rpc.Wait.Summary, "cr wait --claimable --timeout 10m && cr claim --next"),
 			row[watchCmd]("watch", "Print a line for every change, from any source.", "cr watch --json"),
@@ -76,7 +76,7 @@ var commands = sync.OnceValue(func() cmdline.Table[action] {
 			phase("phase fail", rpc.PhaseFail, `cr phase fail shop-k3v9.1 cook --reason "The API is down"`),
 			method("phase history", rpc.PhaseHistory, "cr phase history shop-k3v9.1", nil, (*printer).PhaseRecords),
 			method("phase last-verdict", rpc.LastVerdict, "cr phase last-verdict shop-k3v9.1 --json", nil, (*printer).LastVerdict),
-			row[commentAddCmd]("comment add", rpc.CommentAdd.Summary, `cr comment add shop-k3v9.1 "Empty input is the hard case."`, "comments add"),
+			row[commentAddCmd]("comment add", rpc.CommentAdd.Summary, `cr comment add shop-k3v9.1 "Empty input is the hard case."`, "comments add", "comment"),
 			method("comment list", rpc.CommentList, "cr comment list shop-k3v9.1", nil, (*printer).Comments, "comments list", "comments show", "comments"),
 			row[verifyCmd]("verify", "Run an issue's gate. It closes nothing and uses no attempt.", "cr verify shop-k3v9.1 --trust"),
 			row[closeCmd]("close", rpc.Close.Summary, `cr close shop-k3v9.1 --reason "Shipped"`),
@@ -90,6 +90,12 @@ var commands = sync.OnceValue(func() cmdline.Table[action] {
 		section("Plan",
 			row[createCmd]("create", rpc.Create.Summary, `cr create "Check input" --parent shop-k3v9 -p 1 --verify "go test ./..."`),
 			row[updateCmd]("update", rpc.Update.Summary, "cr update shop-k3v9.1 --priority 0 --add-label urgent"),
+			row[editCmd]("edit", "Change an issue's fields and description in $EDITOR. What others change meanwhile is kept.", "cr edit shop-k3v9.1"),
+			label("label add", rpc.LabelAdd, "cr label add shop-k3v9.1 shop-k3v9.2 backend,urgent"),
+			label("label remove", rpc.LabelRemove, "cr label remove shop-k3v9.1 urgent", "label rm"),
+			method("label list", rpc.LabelList, "cr label list", nil, (*printer).Labels),
+			row[deferCmd]("defer", rpc.Defer.Summary, "cr defer shop-k3v9.1 monday"),
+			method("rename", rpc.Rename, "cr rename shop-k3v9.3-5d2e shop-k3v9.4", (*printer).ListFields, func(p *printer, v crumb.View) { p.Changed("Renamed", v) }),
 			row[deleteCmd]("delete", rpc.Delete.Summary, "cr delete shop-k3v9.4"),
 			row[eraseCmd]("erase", rpc.Erase.Summary, "cr erase --text-file secret.txt\ncr erase shop-k3v9.4"),
 			method("dep add", rpc.DepAdd, "cr dep add shop-k3v9.2 shop-k3v9.1", nil, func(p *printer, d crumb.Dependency) { p.Edges("Added", d) }),
@@ -102,14 +108,20 @@ var commands = sync.OnceValue(func() cmdline.Table[action] {
 			method("memories", rpc.Memories, "cr memories", nil, (*printer).Memories),
 			method("forget", rpc.Forget, "cr forget mem-5d2e77aa", nil, func(p *printer, m crumb.Memory) { p.Done("Forgot", m.ID) }),
 		),
+		section("Look back",
+			method("log", rpc.Log, "cr log --since yesterday\ncr log shop-k3v9 --by @me", nil, (*printer).Log),
+			method("report", rpc.Report, "cr report --since 1w --format md", nil, (*printer).Recap),
+			method("history", rpc.History, "cr history shop-k3v9.1 --diff", nil, (*printer).History),
+			method("undo", rpc.Undo, "cr undo --dry-run", nil, (*printer).Undone),
+		),
 		section("Survey",
+			method("blockers", rpc.Blockers, "cr blockers shop-k3v9", nil, (*printer).Holdups),
 			method("tree", rpc.Tree, "cr tree shop-k3v9", (*printer).TreeFields, (*printer).Tree),
 			method("graph", rpc.Graph, "cr graph shop-k3v9 --format dot | dot -Tsvg > plan.svg", nil, func(p *printer, d rpc.Diagram) { p.Text(d.Text) }),
 			listing("children", rpc.Children, "cr children shop-k3v9", listOf("child issue")),
 			method("progress", rpc.Progress, "cr progress shop-k3v9", nil, (*printer).Progress),
 			listing("close-eligible", rpc.CloseEligible, "cr close-eligible --type epic", listOf("close-eligible issue")),
 			row[epicCloseEligibleCmd]("epic close-eligible", "Close the epics whose children are all finished. This is bd's command.", "cr epic close-eligible --dry-run"),
-			method("history", rpc.History, "cr history shop-k3v9.1", nil, (*printer).History),
 			method("stats", rpc.Stats, "cr stats", nil, (*printer).Stats),
 			method("workflow", rpc.Workflow, "cr workflow", nil, (*printer).Workflows),
 			row[auditCmd]("audit", rpc.Audit.Summary, "cr audit full"),
@@ -150,8 +162,8 @@ func firstSentence(text string) string {
 	return strings.TrimSuffix(sentence, ".")
 }
 
-// overview lists the commands whose names start with prefix.
-func overview(prefix string) string {
+// usage lists the commands whose names start with prefix.
+func usage(prefix string) string {
 	var text strings.Builder
 	text.WriteString("Crumbs is a git-native issue tracker for coding-agent loops.\n\nUsage: cr [--json] [-C DIR] [--actor NAME] [--claim TOKEN] [--no-daemon] COMMAND\n")
 	heading := ""

@@ -13,9 +13,9 @@ import (
 // TestOneRuleNamesEverything holds each command to its method, and each of its flags to a param.
 func TestOneRuleNamesEverything(t *testing.T) {
 	// These run git or a shell, read the caller's files, or start a process.
-	clientCommands := []string{"bd", "board", "run", "init", "sync", "verify", "completion", "daemon start", "epic close-eligible", "import-beads", "import-beans", "import-plan"}
+	clientCommands := []string{"bd", "board", "run", "edit", "init", "sync", "verify", "completion", "daemon start", "epic close-eligible", "import-beads", "import-beans", "import-plan"}
 	clientFlags := []string{"create description-file", "update description-file", "close timeout", "claim sync", "export output",
-		"transcript follow", "erase text-file", "erase yes", "doctor discard", "doctor yes"}
+		"transcript follow", "show commits", "erase text-file", "erase yes", "doctor discard", "doctor yes"}
 	methods := map[string]*rpc.Op{}
 	for _, op := range slices.Concat(rpc.Ops(), rpc.DaemonOps()) {
 		methods[op.Name] = op

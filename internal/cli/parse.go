@@ -23,6 +23,15 @@ func (a *app) execute(ctx context.Context, args []string, more ...any) error {
 		words, rest = commands().Split(append(append(words[1:], rest...), "--help"))
 	}
 	cmd, rest := commands().Find(words, rest)
+	if len(words) == 1 && words[0] == "comment" { // which is a group before it is comment add
+		cmd = nil
+	} else if len(words) == 0 && !slices.ContainsFunc(args, func(arg string) bool { return slices.Contains([]string{"--help", "-h", "--version", "--json"}, arg) }) {
+		cmd, rest = new(row[overviewCmd]("", "", "")), args
+	}
+	if cmd == nil && slices.Equal(words, []string{"issue"}) { // as in gh issue list
+		at := slices.Index(args, "issue")
+		words = args[at:min(at+2, len(args))]
+	}
 	if cmd == nil {
 		return a.withoutCommand(words, cmdline.Flags(args))
 	}
@@ -40,6 +49,9 @@ func unknownCommand(words []string) error {
 	if len(words) == 2 && commands().IsGroup(words[0]) {
 		err.Hint = "list the choices with: cr " + words[0] + " --help"
 	}
+	if ours := ourWord(words); ours != "" {
+		return err.WithHint("here that is: cr %s", ours)
+	}
 	best := min(3, 1+len(name)/3) // two edits turn most short words into any other
 	for _, c := range commands() {
 		if distance := levenshtein.ComputeDistance(name, c.Name); distance < best {
@@ -56,13 +68,14 @@ func (a *app) withoutCommand(words, flags []string) error {
 	switch {
 	case len(words) == 0 && slices.Contains(flags, "--version"):
 		return a.version()
-	case len(words) == 0 && (wantsHelp || len(flags) == 0):
-		a.out.Text(overview(""))
+	case len(words) == 0 && wantsHelp:
+		a.page()
+		a.out.Text(usage(""))
 		return nil
 	case len(words) == 0:
 		return crumb.Errorf(crumb.Invalid, "no command was given").WithHint("list the commands with: cr --help")
 	case len(words) == 1 && commands().IsGroup(words[0]) && wantsHelp:
-		a.out.Text(overview(words[0] + " "))
+		a.out.Text(usage(words[0] + " "))
 		return nil
 	case len(words) == 1 && commands().IsGroup(words[0]):
 		return crumb.Errorf(crumb.Invalid, "%s needs a second word", words[0]).WithHint("list the choices with: cr %s --help", words[0])

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/build"
@@ -134,6 +136,7 @@ func (c *Client) Call(ctx context.Context, op *rpc.Op, params any) (rpc.JSON, er
 	} else if p, ok := params.(*rpc.NextParams); ok {
 		p.Actor = cmp.Or(p.Actor, c.Actor())
 	}
+	c.nameMe(params)
 	if conn == nil {
 		return c.local().Call(ctx, op, params)
 	}
@@ -148,6 +151,24 @@ func (c *Client) Call(ctx context.Context, op *rpc.Op, params any) (rpc.JSON, er
 	}
 	// Even past its deadline a wait looks once, or a silent daemon would make it miss work that is there.
 	return c.local().Call(ctx, op, params)
+}
+
+// nameMe spells out @me in a filter, since a daemon may run under another name.
+func (c *Client) nameMe(params any) {
+	spell := func(names *crumb.List) {
+		if slices.ContainsFunc(*names, func(name string) bool { return strings.Contains(name, crumb.Me) }) {
+			*names = slices.Clone(*names)
+			for i, name := range *names {
+				(*names)[i] = strings.Trim(strings.ReplaceAll(","+name+",", ","+crumb.Me+",", ","+c.Actor()+","), ",")
+			}
+		}
+	}
+	if p, ok := params.(interface{ Filters() *rpc.Criteria }); ok {
+		spell(&p.Filters().Assignee)
+	}
+	if p, ok := params.(*rpc.LogParams); ok {
+		spell(&p.By)
+	}
 }
 
 // Wait is the method of that name, for this client's actor.

@@ -26,7 +26,7 @@ func isFixed(pointer, value string) bool {
 		return false
 	}
 	switch key := path[len(path)-1]; path[0] {
-	case "event_id", "event_type", "id", "uid", "order", "txn", "request", "masks", "lines", "commit", "claim", "lease", "stuck", "resolution",
+	case "event_id", "event_type", "id", "uid", "order", "txn", "request", "masks", "lines", "commit", "claim", "lease", "stuck", "resolution", "new_id", "undoes",
 		"created_at", "updated_at", "closed_at", "defer_until", "due_at", "timestamp",
 		"status", "from_status", "issue_type", "priority", "parent", "parent_uid", "estimated_minutes", "attempts", "max_attempts",
 		"from_id", "from_uid", "to_id", "to_uid", "type", "issue_id", "issue_uid", "phase":

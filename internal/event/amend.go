@@ -6,7 +6,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 )
 
-// Two kinds of line speak of other lines, which no clone can take back once they have travelled.
+// Three kinds of line speak of other lines, which no clone can remove once they have travelled: erasures, bindings and undos.
 
 // Mask names the bytes of one line that are erased. It holds nothing of what they were.
 type Mask struct {
@@ -47,16 +47,16 @@ func NewBinding(issue Ref, keys []string) *IssueEvent {
 	return e
 }
 
-// BoundLines returns the keys in a binding line.
-func (l *Line) BoundLines() []string {
-	var binding struct {
+// NamedLines returns the keys in a binding or an undo.
+func (l *Line) NamedLines() []string {
+	var named struct {
 		Lines []string `json:"lines"`
 	}
-	_ = codec.UnmarshalString(l.Raw, &binding) // one of another shape binds nothing
-	return binding.Lines
+	_ = codec.UnmarshalString(l.Raw, &named) // one of another shape names nothing
+	return named.Lines
 }
 
-// Key is how a binding names the line. The event id would not do: scripts on two clones may both count from 1.
+// Key is how a binding or an undo names the line. The event id would not do: scripts on two clones may both count from 1.
 func (l *Line) Key() string { return l.ID + "@" + strconv.FormatInt(int64(l.Order), 10) }
 
 // Refs returns the places in which the line names an issue: its own, and a parent or an edge's target.

@@ -28,7 +28,33 @@ type Text struct {
 }
 
 // Apply sets the fields that the line carries and clears those that it has as null.
-func (t *Text) Apply(l *Line) { decodeBody(l.Raw, t) }
+func (t *Text) Apply(l *Line) {
+	decodeBody(l.Raw, t)
+	if !strings.Contains(l.Raw, "notes_append") {
+		return
+	}
+	var more struct {
+		Notes string `json:"notes_append"`
+	}
+	decodeBody(l.Raw, &more)
+	if more.Notes != "" && t.Notes != nil && *t.Notes != "" {
+		t.Notes = new(*t.Notes + "\n" + more.Notes)
+	} else if more.Notes != "" {
+		t.Notes = &more.Notes
+	}
+}
+
+// Each visits the fields by their keys. A list is given one item a line.
+func (t *Text) Each(visit func(key, text string)) {
+	for field, value := range reflect.ValueOf(t).Elem().Fields() {
+		switch v := value.Interface().(type) {
+		case *string:
+			visit(field.Tag.Get("json"), *cmp.Or(v, new("")))
+		case []string:
+			visit(field.Tag.Get("json"), strings.Join(v, "\n"))
+		}
+	}
+}
 
 // ApplyImport takes the fields in which an import differs from the one before it.
 func (t *Text) ApplyImport(prev, next *Text) {
@@ -45,7 +71,9 @@ type Body struct {
 	Actor  string `json:"actor"`
 	Author string `json:"author"`
 	// Call is the digest of the call that began a write with this line.
-	Call string `json:"request"`
+	Call   string `json:"request"`
+	Txn    string `json:"txn"`
+	Undoes string `json:"undoes"`
 	// Text is that of a comment.
 	Text string `json:"text"`
 	crumb.GateRun
@@ -130,3 +158,6 @@ func asText(data []byte) (text string) {
 	}
 	return text
 }
+
+// Op names the write that the line, which has this body, is part of. Scripts may count their event ids from 1, so those would not do.
+func (l *Line) Op(b *Body) string { return HashEventID("op", cmp.Or(b.Txn, l.Key()))[:10] }

@@ -27,6 +27,8 @@ type Envelope struct {
 	TxnSize int    `json:"txn_size,omitempty"`
 	// Call, on the first line of a write, is a digest by which a retry is recognised.
 	Call string `json:"request,omitempty"`
+	// Undoes is the op that this line's write takes back.
+	Undoes string `json:"undoes,omitempty"`
 }
 
 // IssueEvent is a line of issues.jsonl.
@@ -41,7 +43,7 @@ type IssueEvent struct {
 	// Text is that of a comment.
 	Text string `json:"text,omitempty"`
 	Masking
-	// Lines are the keys of the lines that a binding is about.
+	// Lines are the keys of the lines that a binding or an undo is about.
 	Lines []string `json:"lines,omitempty"`
 	// Extra is what an imported record held beyond the model: a JSON object.
 	Extra codec.Raw `json:"extra,omitempty"`
@@ -89,6 +91,8 @@ type Fields struct {
 	EpicBranch         Opt[string]   `json:"epic_branch,omitzero"`
 	ExternalRef        Opt[string]   `json:"external_ref,omitzero"`
 	Verify             Opt[string]   `json:"verify,omitzero"`
+	// NotesAppend is added to the notes as they stand at this line's place, so that clones merge.
+	NotesAppend string `json:"notes_append,omitempty"`
 
 	Terms
 	Remarks

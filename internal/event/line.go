@@ -50,6 +50,7 @@ const (
 	Comment
 	Gate
 	Renewal
+	Undo
 	Erasure
 	Binding
 	Memory
@@ -58,7 +59,7 @@ const (
 )
 
 func (k Kind) String() string {
-	return [...]string{"unknown", "mutation", "import", "comment", "gate", "renewal", "erasure", "binding", "memory", "dependency", "phase"}[k]
+	return [...]string{"unknown", "mutation", "import", "comment", "gate", "renewal", "undo", "erasure", "binding", "memory", "dependency", "phase"}[k]
 }
 
 // Log is the log that holds lines of this kind.
@@ -90,6 +91,8 @@ type Line struct {
 	// PassedOver is set by the index, on a change or a renewal whose from_status or claim no longer held.
 	// An imported phase record may come with it, or with EarlierRound.
 	PassedOver, EarlierRound bool
+	// Undone is set by the index, on a line that an undo has taken back.
+	Undone bool
 
 	// These are a phase record's. claim is a hash of the token that it names, or 0.
 	phase, status, verdict uint8

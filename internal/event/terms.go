@@ -19,6 +19,8 @@ type Terms struct {
 	Retry  bool `json:"retry,omitempty"`
 	// Resolution is that of a close, if it is not done.
 	Resolution crumb.Resolution `json:"resolution,omitempty"`
+	// NewID renames the issue.
+	NewID string `json:"new_id,omitempty"`
 }
 
 // Remarks are what a line says for people, and replay passes by.
@@ -78,6 +80,7 @@ type foreignKeys struct {
 	Failed       codec.Raw `json:"failed"`
 	Retry        codec.Raw `json:"retry"`
 	Resolution   codec.Raw `json:"resolution"`
+	NewID        codec.Raw `json:"new_id"`
 	Review       codec.Raw `json:"review"`
 	Voids        codec.Raw `json:"voids"`
 	PassedOver   codec.Raw `json:"passed_over"`
@@ -98,9 +101,15 @@ func withoutTerms(raw string) string {
 	return string(line.Rest)
 }
 
-// Usage decodes a phase record's.
-func (l *Line) Usage() Usage {
+// TimeAndUsage decodes a phase record's.
+func (l *Line) TimeAndUsage() (Time, Usage) {
 	var h Head
 	_ = new(Decoder).Decode(Phases, l.Raw, &h) // it decoded when it was loaded
-	return h.Usage
+	return h.Time, h.Usage
+}
+
+// Usage decodes a phase record's.
+func (l *Line) Usage() Usage {
+	_, usage := l.TimeAndUsage()
+	return usage
 }

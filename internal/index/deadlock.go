@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -41,6 +42,9 @@ type Proposal struct {
 	arcs     []arc
 	moved    map[*Node]bool
 	reopened map[*Node]bool
+	revives  bool
+	// dropped has the lines of the edges that go.
+	dropped map[*event.Line]bool
 }
 
 // Draft returns a node that stands for an issue about to be created.
@@ -68,21 +72,41 @@ func (p *Proposal) AddEdge(from, to *Node, depType crumb.DepType) {
 	}
 }
 
-// Move proposes a new first parent in place of the present one.
+// Move proposes a new first parent, or none, in place of the present one.
 func (p *Proposal) Move(n, parent *Node) {
 	if p.moved == nil {
 		p.moved = map[*Node]bool{}
 	}
 	p.moved[n] = true
-	p.AddEdge(n, parent, crumb.ParentChild)
+	if parent != nil {
+		p.AddEdge(n, parent, crumb.ParentChild)
+	}
 }
 
-// Reopen proposes that a closed or pinned issue be waited for again.
+// Relink proposes that an issue have these edges in place of its own.
+func (p *Proposal) Relink(n *Node, edges []Edge) {
+	among := func(all []Edge, e Edge) bool {
+		return slices.ContainsFunc(all, func(other Edge) bool { return other.To == e.To && other.Type == e.Type && other.AnyChild == e.AnyChild })
+	}
+	if p.dropped == nil {
+		p.dropped = map[*event.Line]bool{}
+	}
+	for _, e := range n.Edges() {
+		p.dropped[e.Line] = !among(edges, e)
+	}
+	for _, e := range edges {
+		if !among(n.EdgesTo(e.To), e) && p.live(e.To) {
+			p.AddEdge(n, e.To, e.Type)
+		}
+	}
+}
+
+// Reopen proposes that a closed, pinned or deleted issue be waited for again.
 func (p *Proposal) Reopen(n *Node) {
 	if p.reopened == nil {
 		p.reopened = map[*Node]bool{}
 	}
-	p.reopened[n] = true
+	p.reopened[n], p.revives = true, p.revives || !n.Live()
 	p.add(vertex{n, finish}, vertex{n, start})
 	p.add(vertex{n, finish}, vertex{n, childrenDone})
 	for _, e := range n.edges {
@@ -94,11 +118,13 @@ func (p *Proposal) Reopen(n *Node) {
 
 func (p *Proposal) unfinished(n *Node) bool { return n.Unfinished() || p.reopened[n] }
 
+func (p *Proposal) live(n *Node) bool { return n.Live() || p.reopened[n] }
+
 // awaited returns the moment that an edge waits for. An any-children edge
 // waits for no one child, unless there is just one.
 func (p *Proposal) awaited(e *Edge) (vertex, bool) {
 	switch {
-	case e.removed || !e.To.Live() || !e.Type.CanWait():
+	case e.removed || p.dropped[e.Line] || !p.live(e.To) || !e.Type.CanWait():
 		return vertex{}, false
 	case e.Type == crumb.WaitsFor:
 		return vertex{e.To, childrenDone}, !e.AnyChild || e.To.closed == 0 && e.To.unfinished == 1
@@ -113,7 +139,7 @@ func (p *Proposal) needs(buf []vertex, v vertex) []vertex {
 	switch v.moment {
 	case start:
 		for _, parent := range n.parents {
-			if parent.Live() && (parent != n.parent || !p.moved[n]) {
+			if p.live(parent) && (parent != n.parent || !p.moved[n]) {
 				buf = append(buf, vertex{parent, start})
 			}
 		}
@@ -154,7 +180,7 @@ func (p *Proposal) Deadlock() *Cycle {
 // target may wait on a chain of any length. A cycle needs a way from the end of
 // some new arc to the start of one, and every way runs along these links.
 func (p *Proposal) plainlySafe() bool {
-	if len(p.arcs) > 16 {
+	if len(p.arcs) > 16 || p.revives {
 		return false
 	}
 	for _, a := range p.arcs {

@@ -28,7 +28,7 @@ func (n *Node) Holes() (holes []erase.Hole) {
 			erasures.Add(l.Raw)
 		}
 	}
-	for _, l := range n.Lines() {
+	for _, l := range n.Recorded() {
 		holes = append(holes, erasures.Holes(l)...)
 	}
 	return holes

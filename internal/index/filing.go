@@ -11,10 +11,11 @@ import (
 // filing is a node as the listings and the stats last saw it. Listings sort by
 // this copy, so a node that has changed can still be found in its old place.
 type filing struct {
-	id                             string
-	status                         crumb.Status
-	issueType                      crumb.Type
-	created, updated, closed, wake event.Time
+	id                    string
+	status                crumb.Status
+	issueType             crumb.Type
+	created, closed, wake event.Time
+	active, logged        event.Time
 	// place and holds are the digests that tell when other issues have changed the view.
 	place, holds             uint64
 	priority                 int8
@@ -41,7 +42,7 @@ func (ix *Index) refile() (delta Delta) {
 		n.touched, n.ready = false, n.startable(ix.now) && isWork(n.Type)
 		n.filed = filing{
 			id: n.ID, status: n.Status, issueType: n.Type, priority: int8(n.Priority),
-			created: n.CreatedAt, updated: n.UpdatedAt, closed: n.ClosedAt, wake: n.held.until,
+			created: n.CreatedAt, active: n.ActiveAt, logged: n.LoggedAt, closed: n.ClosedAt, wake: n.held.until,
 			live: n.Live(), blocked: n.Blocked(), closeable: n.Closeable(),
 			place: n.placeDigest(), holds: n.holdsDigest(), stuck: n.Stuck(),
 		}
@@ -111,5 +112,16 @@ func (ix *Index) Stats() crumb.Stats {
 func withoutZeros[K comparable](counts map[K]int) map[K]int {
 	counts = maps.Clone(counts)
 	maps.DeleteFunc(counts, func(_ K, count int) bool { return count == 0 })
+	return counts
+}
+
+// LabelCounts returns how many issues have each label.
+func (ix *Index) LabelCounts() map[string]int {
+	counts := map[string]int{}
+	for n := range ix.All() {
+		for i := 0; i < len(n.Labels) && n.Live(); i++ {
+			counts[n.Labels[i]]++
+		}
+	}
 	return counts
 }

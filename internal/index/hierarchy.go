@@ -87,6 +87,22 @@ func (n *Node) Descendants() []*Node {
 	return found
 }
 
+// Family returns the issue and all below it, deleted ones too.
+func (n *Node) Family() []*Node {
+	found, seen := []*Node{n}, map[*Node]bool{n: true}
+	for i := 0; i < len(found); i++ {
+		for _, child := range found[i].children {
+			if child.exists && !seen[child] {
+				seen[child], found = true, append(found, child)
+			}
+		}
+	}
+	return found
+}
+
+// Parents returns the parents that are not missing or deleted.
+func (n *Node) Parents() []*Node { return liveSorted(n.parents) }
+
 // Ancestors returns all the issues above, each once, nearest first.
 func (n *Node) Ancestors() []*Node {
 	found, _ := reach(n, func(n *Node) []*Node { return n.parents }, -1)

@@ -57,7 +57,7 @@ type Index struct {
 	// lazy guards what queries build at first use and Settle then keeps current.
 	lazy      sync.Mutex
 	listings  []*listing
-	lastChild map[string]int
+	lastChild map[string]uint64
 	grams     *gramIndex
 }
 
@@ -104,6 +104,7 @@ func (ix *Index) route(h *event.Head) {
 	default:
 	}
 	l, n := ix.newLine(&h.Line), ix.resolve(h.Issue)
+	n.hasRename = n.hasRename || h.Terms.NewID != ""
 	if h.Issue.UID == "" {
 		use := ix.loose(h.Issue.ID)
 		use.lines = append(use.lines, looseLine{line: l})

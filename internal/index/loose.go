@@ -43,10 +43,14 @@ func (ix *Index) loose(id string) *looseUse {
 
 // meaning is the node that a loose line belongs to.
 func (ix *Index) meaning(id string, entry *name) *Node {
+	bearers := entry.bearers(id)
+	if len(bearers) == 0 && entry.alias == nil {
+		bearers = entry.owners // lines that were written before a rename stay with their issue
+	}
 	switch {
-	case len(entry.owners) == 1:
-		return entry.owners[0]
-	case len(entry.owners) > 1:
+	case len(bearers) == 1:
+		return bearers[0]
+	case len(bearers) > 1:
 		return ix.node(event.Ref{ID: id, UID: limbo + id})
 	case entry.alias != nil:
 		return entry.alias
@@ -102,7 +106,7 @@ func (ix *Index) bind(h *event.Head) {
 	if use.bindings == nil {
 		use.bindings = map[string]string{}
 	}
-	for _, key := range h.BoundLines() {
+	for _, key := range h.NamedLines() {
 		use.bindings[key] = min(cmp.Or(use.bindings[key], h.Issue.UID), h.Issue.UID)
 	}
 	ix.recheckBindings(h.Issue.ID)
@@ -240,4 +244,14 @@ func (n *Node) lastingUID(shared func(string) bool) string {
 		return n.UID
 	}
 	return event.HashUID("id", n.name, first.Key(), first.Raw)
+}
+
+// meant is resolve for a reference in one of the index's lines, and changes nothing.
+func (ix *Index) meant(l *line, ref event.Ref) *Node {
+	if entry := ix.names[ref.ID]; ref.UID == "" && entry != nil && entry.loose != nil {
+		ref.UID = cmp.Or(ix.boundUID(entry.loose, l), entry.loose.target.UID)
+	} else if found := ix.Lookup(ref.ID); ref.UID == "" && len(found) == 1 {
+		return found[0]
+	}
+	return cmp.Or(ix.byUID[ref.UID], &Node{ID: ref.ID, name: ref.ID})
 }

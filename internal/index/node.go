@@ -3,6 +3,8 @@ package index
 import (
 	"cmp"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -17,10 +19,13 @@ type Node struct {
 	UpdatedAt event.Time
 	// ActiveAt is the time of the latest event of any kind.
 	ActiveAt event.Time
+	// LoggedAt also counts erasures, which are no activity.
+	LoggedAt event.Time
 	// LastOrder is the stamp that a new event must get ahead of.
 	LastOrder event.Time
 
-	name string
+	// name is the id that it was last given, and born the one that it was created under.
+	name, born string
 	// lines is a list of the node's own, in no order.
 	lines *line
 	// birth is the first line that creates the issue under its uid, and so names it.
@@ -32,6 +37,7 @@ type Node struct {
 	statusLine, roundStart *line
 	// claims are all that it has had, the latest first.
 	claims *Claim
+	stints *stint
 	usage  *usage
 	knot   *Cycle
 
@@ -60,6 +66,9 @@ type Node struct {
 	exists, imported, inLoop, ready bool
 	// erased is set if it has an erasure, and cited if some line names it by its uid.
 	erased, cited bool
+	// hasUndo and hasRename say that it has had such a line. rivalled is set once another issue
+	// has had its id, and retired while it is deleted and so has no claim to it.
+	hasUndo, hasRename, rivalled, retired bool
 	// stale asks Settle to replay the lines, and rewired to link the node anew.
 	stale, rewired, dirty, touched bool
 }
@@ -116,8 +125,31 @@ func (n *Node) Live() bool { return n.exists && n.Status != crumb.Tombstone }
 // Unfinished reports whether the issue exists and is neither closed nor deleted.
 func (n *Node) Unfinished() bool { return n.exists && !n.Status.Finished() }
 
-// Contested reports whether another issue has the same name.
+// Contested reports whether the issue goes by a longer id, because another has the same name.
 func (n *Node) Contested() bool { return n.ID != n.name }
+
+// BornAs is the id that the issue was created under, or "" if only loose lines have made it, and so it has no identity apart from its id.
+func (n *Node) BornAs() string {
+	if n.birth == nil {
+		return ""
+	}
+	return n.born
+}
+
+// Overdue reports whether the issue is unfinished and past its due date.
+func (n *Node) Overdue(now time.Time) bool {
+	return n.Unfinished() && n.DueAt != nil && n.DueAt.Before(now)
+}
+
+// MayHold reports whether one of the issue's lines may have a key. It decodes none.
+func (n *Node) MayHold(key string) bool {
+	for l := n.lines; l != nil; l = l.next {
+		if strings.Contains(l.Raw, key) {
+			return true
+		}
+	}
+	return false
+}
 
 // Ready reports whether the issue is work that can start now.
 func (n *Node) Ready() bool { return n.ready }
@@ -139,6 +171,9 @@ func (n *Node) Exhausted() bool { return n.MaxAttempts > 0 && n.Attempts >= n.Ma
 
 // Lines returns the issue's lines that count, in order.
 func (n *Node) Lines() []*event.Line { return n.linesOf(anyKind) }
+
+// Recorded is Lines with those that were undone.
+func (n *Node) Recorded() []*event.Line { return n.linesOf(anyKind | undone) }
 
 // LinesOf is Lines for one kind.
 func (n *Node) LinesOf(kind event.Kind) []*event.Line { return n.linesOf(1 << kind) }
@@ -174,7 +209,9 @@ func (n *Node) Line(id string) *event.Line {
 type kinds uint16
 
 const (
-	anyKind  = ^kinds(0)
+	// undone is no kind: it asks for the lines that were taken back too.
+	undone   = kinds(1 << 15)
+	anyKind  = undone - 1
 	changes  = kinds(1<<event.Mutation | 1<<event.Import)
 	comments = kinds(1 << event.Comment)
 	phases   = kinds(1 << event.Phase)
@@ -183,7 +220,7 @@ const (
 // sortedLines appends to buf the lines of the given kinds that count, in order.
 func (n *Node) sortedLines(buf []*line, wanted kinds) []*line {
 	for l := n.lines; l != nil; l = l.next {
-		if wanted&(1<<l.Kind) != 0 && !l.shadowed {
+		if wanted&(1<<l.Kind) != 0 && !l.shadowed && (!l.Undone || wanted&undone != 0) {
 			buf = append(buf, l)
 		}
 	}
@@ -201,14 +238,17 @@ func (n *Node) Edges() []Edge {
 
 // EdgesTo returns the issue's dependencies on target, one for each type.
 func (n *Node) EdgesTo(target *Node) []Edge {
-	i, _ := slices.BinarySearchFunc(n.edges, target.seq, func(e Edge, seq int32) int { return cmp.Compare(e.To.seq, seq) })
-	var edges []Edge
-	for ; i < len(n.edges) && n.edges[i].To == target; i++ {
-		if !n.edges[i].removed {
-			edges = append(edges, n.edges[i])
-		}
+	return slices.DeleteFunc(slices.Clone(n.edgesTo(target)), func(e Edge) bool { return e.removed })
+}
+
+// edgesTo has the removed ones too.
+func (n *Node) edgesTo(target *Node) []Edge {
+	from, _ := slices.BinarySearchFunc(n.edges, target.seq, func(e Edge, seq int32) int { return cmp.Compare(e.To.seq, seq) })
+	to := from
+	for to < len(n.edges) && n.edges[to].To == target {
+		to++
 	}
-	return edges
+	return n.edges[from:to]
 }
 
 // EdgeOf returns the edge that the line adds or removes, if no later line has overruled it.

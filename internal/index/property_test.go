@@ -86,6 +86,8 @@ func drawLines(t *rapid.T) []logLine {
 			maybe(4, "labels_add", []string{"x"}, []string{"y"})
 			maybe(6, "labels_remove", []string{"x"})
 			maybe(8, "max_attempts", 1)
+			maybe(12, "new_id", "a", "b", "g")
+			maybe(8, "notes_append", "more")
 			maybe(6, "defer_until", minute(25), minute(35), minute(60), nil)
 			if rapid.Bool().Draw(t, "moves") {
 				refer("parent", "parent_uid")
@@ -114,7 +116,7 @@ func drawLines(t *rapid.T) []logLine {
 	return append(lines, drawAmendments(t, lines)...)
 }
 
-// drawAmendments binds some of the lines, at times to two issues, and erases a word from some.
+// drawAmendments binds some of the lines, at times to two issues, undoes some, and erases a word from some.
 func drawAmendments(t *rapid.T, lines []logLine) (amendments []logLine) {
 	for _, l := range rapid.SliceOfN(rapid.SampledFrom(lines), 0, 6).Draw(t, "amended") {
 		var (
@@ -127,6 +129,10 @@ func drawAmendments(t *rapid.T, lines []logLine) (amendments []logLine) {
 			erasure := event.NewIssueEvent(event.Erasure, h.Issue)
 			erasure.Masks = []event.Mask{new(erase.Set).Mask(l.Log, l.Raw, ranges)}
 			_ = batch.Add(erasure)
+		} else if rapid.IntRange(0, 2).Draw(t, "undoes") == 0 {
+			undo := event.NewIssueEvent(event.Undo, h.Issue)
+			undo.Lines, undo.UpdatedAt = []string{h.Key()}, event.At(minute(rapid.IntRange(6, 14).Draw(t, "at")))
+			_ = batch.Add(undo)
 		} else if ref.Loose() && len(ref.ID) == 1 {
 			ref.UID = strings.Repeat(ref.ID, 3) + rapid.SampledFrom([]string{ref.ID + "1", "b2"}).Draw(t, "uid")
 			_ = batch.Add(event.NewBinding(ref, []string{h.Key()}))
@@ -150,6 +156,8 @@ func describe(ix *index.Index) string {
 	for _, n := range all {
 		d := present.Detail(ix, n, flows())
 		say("issue", []any{d, present.History(n), present.PhaseHistory(n), present.LastVerdict(n), index.IDs(n.Descendants()), index.IDs(n.Ancestors())})
+		causes := ix.Causes(n)
+		say("causes", []any{index.IDs(causes.Roots), causes.Unblocks, index.IDs(causes.Chain), causes.Remaining, n.LoggedAt, n.TimeInProgress(0, event.At(minute(50)))})
 		say("round", []any{n.Round(), n.Failures(), n.HolderActiveAt(), n.AssignedByClaim()})
 		for _, l := range n.Lines() {
 			if !n.ClaimLost(l.ID) {
@@ -166,12 +174,13 @@ func describe(ix *index.Index) string {
 	}
 	say("labelled", index.IDs(index.Take(ix.Select(index.Query{Labels: []string{"x"}}, false), 0)))
 	say("search", index.IDs(ix.Search([]string{"beta"}, index.Query{}, 0)))
-	for _, id := range []string{"a", "b", "f", "a-aaab"} {
+	for _, id := range []string{"a", "b", "f", "g", "a-aaab"} {
 		say("lookup", slices.Sorted(slices.Values(index.IDs(ix.Lookup(id)))))
 	}
 	for _, cycle := range index.Cycles(all) {
 		say("cycle", cycle.String())
 	}
+	say("unblocks", ix.Unblocks(all))
 	say("counts", ix.Stats())
 	return out.String()
 }
@@ -262,14 +271,14 @@ func TestReadinessFollowsTheRules(t *testing.T) {
 			for _, m := range append(n.Ancestors(), n) {
 				if m.Unfinished() {
 					blocked = blocked || waits(m) || m.Status == crumb.Blocked
-					deferred = deferred || m.Status == crumb.Deferred || m.DeferUntil != nil && m.DeferUntil.After(minute(30))
+					deferred = deferred || m.Status == crumb.Deferred && m.DeferUntil == nil || m.DeferUntil != nil && m.DeferUntil.After(minute(30))
 				}
 				if m != n && m.Status == crumb.Blocked && n.Unfinished() && !slices.Contains(n.Blockers(), m) {
 					blockers++
 				}
 			}
 			blocked = blocked && n.Unfinished()
-			ready := n.Status == crumb.Open && !blocked && !deferred && n.Type == crumb.Task && !n.Exhausted()
+			ready := (n.Status == crumb.Open || n.Status == crumb.Deferred) && !blocked && !deferred && n.Type == crumb.Task && !n.Exhausted()
 			if n.Blocked() != blocked || n.Ready() != ready || blockers > 0 {
 				t.Fatalf("%s: blocked %v, want %v; ready %v, want %v; %d blockers unnamed", n.ID, n.Blocked(), blocked, n.Ready(), ready, blockers)
 			}

@@ -16,7 +16,7 @@ import (
 // Scope is the set of issues that a query starts from.
 type Scope uint8
 
-// The scopes. Tombstones are in none, unless a query names that status.
+// The scopes. Tombstones are left out, unless a query names that status.
 const (
 	AllIssues Scope = iota
 	UnfinishedIssues
@@ -26,6 +26,8 @@ const (
 	// LapsedIssues have a claim whose lease has run out.
 	LapsedIssues
 	CloseableIssues
+	// Everything has the tombstones too.
+	Everything
 )
 
 // Order is a way to sort issues. Each ends with the id.
@@ -36,8 +38,9 @@ const (
 	// ByPriority is the usual order: priority, then oldest first.
 	ByPriority Order = iota
 	ByCreated
-	// ByUpdated and ByClosed put the latest first.
+	// ByUpdated, which goes by activity of any kind, ByLogged and ByClosed put the latest first.
 	ByUpdated
+	ByLogged
 	ByClosed
 	ByID
 )
@@ -52,7 +55,9 @@ func (o Order) compare() func(a, b *Node) int {
 		case ByCreated:
 			c = cmp.Compare(x.created, y.created)
 		case ByUpdated:
-			c = cmp.Compare(y.updated, x.updated)
+			c = cmp.Compare(y.active, x.active)
+		case ByLogged:
+			c = cmp.Compare(y.logged, x.logged)
 		case ByClosed:
 			c = cmp.Compare(y.closed, x.closed)
 		case ByID:
@@ -74,9 +79,11 @@ type Query struct {
 	Statuses   []crumb.Status
 	Types      []crumb.Type
 	Priorities []crumb.Priority
-	// Labels must all be present.
-	Labels   []string
-	Assignee string
+	// Assignees may have "" for nobody.
+	Assignees []string
+	// Labels must all be present, one of AnyLabel, and none of NoLabel or NoType.
+	Labels, AnyLabel, NoLabel []string
+	NoType                    []crumb.Type
 	// Verdicts keeps the issues whose last verdict is one of these.
 	Verdicts []crumb.Verdict
 	// Parent keeps its direct children, and Within its descendants.
@@ -84,7 +91,12 @@ type Query struct {
 	// WithEpics counts epics as work, for ReadyIssues. So does naming a type in Types.
 	WithEpics bool
 	Order     Order
+	// Also, if not nil, is a condition that no listing is kept for, such as one that moves with the clock.
+	Also func(*Node) bool
 }
+
+// Selects reports whether q selects the issue.
+func (ix *Index) Selects(q *Query, n *Node) bool { return q.selects(n, ix.now) }
 
 func (q *Query) selects(n *Node, now event.Time) bool {
 	return q.selectsLocally(n, now) && (q.Within == nil || slices.Contains(n.Ancestors(), q.Within))
@@ -100,8 +112,12 @@ func (q *Query) selectsLocally(n *Node, now event.Time) bool {
 			return false
 		}
 	}
-	return (q.Assignee == "" || q.Assignee == n.Assignee) && (q.Parent == nil || slices.Contains(n.parents, q.Parent)) &&
-		(len(q.Verdicts) == 0 || slices.Contains(q.Verdicts, n.Verdict()))
+	has := func(label string) bool { return slices.Contains(n.Labels, label) }
+	if len(q.AnyLabel) > 0 && !slices.ContainsFunc(q.AnyLabel, has) || slices.ContainsFunc(q.NoLabel, has) || slices.Contains(q.NoType, n.Type) {
+		return false
+	}
+	return anyOf(q.Assignees, n.Assignee) && (q.Parent == nil || slices.Contains(n.parents, q.Parent)) &&
+		(len(q.Verdicts) == 0 || slices.Contains(q.Verdicts, n.Verdict())) && (q.Also == nil || q.Also(n))
 }
 
 func (q *Query) inScope(n *Node, now event.Time) bool {
@@ -118,6 +134,8 @@ func (q *Query) inScope(n *Node, now event.Time) bool {
 		return n.Lapsed()
 	case CloseableIssues:
 		return n.Closeable()
+	case Everything:
+		return n.exists
 	default:
 		return n.Live() || n.exists && len(q.Statuses) > 0
 	}
@@ -149,11 +167,16 @@ func (ix *Index) Select(q Query, reverse bool) iter.Seq[*Node] {
 		}
 		return slices.Values(found)
 	}
+	also := q.Also
+	q.Also = nil
 	tree := ix.listing(q).tree
+	scan := tree.Scan
 	if reverse {
-		return tree.Reverse
+		scan = tree.Reverse
 	}
-	return tree.Scan
+	return func(yield func(*Node) bool) {
+		scan(func(n *Node) bool { return also != nil && !also(n) || yield(n) })
+	}
 }
 
 // Take returns the first limit issues of seq, or all of them if limit is 0.

@@ -41,10 +41,10 @@ func (n *Node) ownHold() (h hold) {
 		return h
 	}
 	h.blocked = n.Status == crumb.Blocked || slices.ContainsFunc(n.edges, func(e Edge) bool { return e.Waiting() })
-	if n.Status == crumb.Deferred {
-		h.until = event.Never
-	} else if n.DeferUntil != nil {
+	if n.DeferUntil != nil {
 		h.until = event.At(*n.DeferUntil)
+	} else if n.Status == crumb.Deferred {
+		h.until = event.Never
 	}
 	return h
 }
@@ -84,7 +84,7 @@ func (ix *Index) inherit(nodes []*Node) {
 
 // startable is every rule of readiness but the one about types.
 func (n *Node) startable(now event.Time) bool {
-	return n.Status == crumb.Open && n.unhindered(now)
+	return (n.Status == crumb.Open || n.Status == crumb.Deferred) && n.unhindered(now)
 }
 
 func (n *Node) unhindered(now event.Time) bool {

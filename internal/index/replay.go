@@ -11,7 +11,7 @@ import (
 // follows reports whether the line can be applied on top of the node as it
 // stands. Most can; any other has the node replayed from its first line.
 func (n *Node) follows(h *event.Head) bool {
-	if n.erased || h.Kind == event.Erasure {
+	if n.erased || n.hasUndo || h.Kind == event.Erasure || h.Kind == event.Undo {
 		return false
 	}
 	switch h.Kind {
@@ -24,6 +24,23 @@ func (n *Node) follows(h *event.Head) bool {
 
 // apply takes in a line. change is the line's own, or what an import changes since the last.
 func (ix *Index) apply(n *Node, l *line, h *event.Head, change *event.Change) {
+	n.take(l, h, change)
+	switch h.Kind {
+	case event.Phase:
+		ix.addUsage(n, h.Usage)
+	case event.Edge:
+		n.edges = append(n.edges, Edge{
+			To: ix.resolve(h.Link.To), Line: &l.Line, Type: h.Link.Type,
+			removed: h.Link.Removed, AnyChild: h.Link.AnyChild,
+		})
+		n.rewired = true
+	default:
+	}
+}
+
+// take is the part of apply that touches nothing but the node and the line.
+func (n *Node) take(l *line, h *event.Head, change *event.Change) {
+	n.LoggedAt = max(n.LoggedAt, h.Time)
 	if h.Kind == event.Erasure {
 		return // it is no activity
 	}
@@ -41,7 +58,7 @@ func (ix *Index) apply(n *Node, l *line, h *event.Head, change *event.Change) {
 		// An import that repeats the status leaves the resolution, or the reason for being stuck.
 		repeated := h.Kind == event.Import && n.Status == was && n.statusLine != nil
 		if !l.PassedOver && !repeated && change.Set&event.FieldStatus != 0 {
-			n.followStatus(l, &h.Terms, was)
+			n.followStatus(l, h, was)
 		}
 		n.applied, n.UpdatedAt = l, h.Time
 		n.exists = n.exists || h.Creates()
@@ -53,20 +70,46 @@ func (ix *Index) apply(n *Node, l *line, h *event.Head, change *event.Change) {
 	case event.Renewal:
 		n.applied = l
 		n.renew(l, h)
-	case event.Phase:
-		ix.addUsage(n, h.Usage)
-	case event.Edge:
-		n.edges = append(n.edges, Edge{
-			To: ix.resolve(h.Link.To), Line: &l.Line, Type: h.Link.Type,
-			removed: h.Link.Removed, AnyChild: h.Link.AnyChild,
-		})
-		n.rewired = true
+	case event.Undo:
+		n.UpdatedAt = h.Time
 	default:
 	}
 }
 
+// changeOf returns what a line does, given the last import, which it brings up to date.
+func (n *Node) changeOf(h *event.Head, lastImport *event.Change) event.Change {
+	change := h.Change
+	if h.Kind == event.Import {
+		if n.imported {
+			change = h.Change.Since(lastImport)
+		}
+		*lastImport = h.Change
+	}
+	return change
+}
+
+// markUndone finds the lines that undos take back. An undo may be among them, so it works from the last.
+func (n *Node) markUndone() {
+	n.hasUndo = false
+	for l := n.lines; l != nil; l = l.next {
+		l.Undone, n.hasUndo = false, n.hasUndo || l.Kind == event.Undo
+	}
+	if !n.hasUndo {
+		return
+	}
+	named := map[string]bool{}
+	for _, l := range slices.Backward(n.sortedLines(nil, anyKind)) {
+		l.Undone = named[l.Key()] && l.Kind != event.Erasure && l.Kind != event.Import
+		if l.Kind == event.Undo && !l.Undone {
+			for _, key := range l.NamedLines() {
+				named[key] = true
+			}
+		}
+	}
+}
+
 func (n *Node) reset() {
-	n.Values, n.UpdatedAt, n.ActiveAt, n.LastOrder = event.Defaults(), 0, 0, 0
+	n.Values, n.UpdatedAt, n.ActiveAt, n.LoggedAt, n.LastOrder, n.stints = event.Defaults(), 0, 0, 0, 0, nil
 	n.applied, n.edges, n.exists, n.imported = nil, nil, false, false
 	n.statusLine, n.roundStart, n.claims, n.failures, n.reopenings, n.resolution = nil, nil, nil, 0, 0, 0
 }
@@ -80,6 +123,7 @@ func (ix *Index) replay(n *Node) {
 	}
 	ix.maskLines(n)
 	n.shadowDuplicates()
+	n.markUndone()
 	var (
 		h    event.Head
 		prev event.Change
@@ -87,14 +131,12 @@ func (ix *Index) replay(n *Node) {
 	for _, l := range n.sortedLines(nil, anyKind) {
 		_ = ix.decoder.Decode(l.Kind.Log(), l.Raw, &h) // it decoded when it was added
 		ix.pin(n, l, &h)
-		change := h.Change
-		if h.Kind == event.Import {
-			if n.imported {
-				change = h.Change.Since(&prev)
-			}
-			prev = h.Change
+		ix.apply(n, l, &h, new(n.changeOf(&h, &prev)))
+	}
+	for l := n.lines; l != nil && n.hasUndo; l = l.next {
+		if l.Undone && !l.shadowed {
+			n.LoggedAt = max(n.LoggedAt, event.At(l.Body().At))
 		}
-		ix.apply(n, l, &h, &change)
 	}
 }
 
@@ -124,24 +166,34 @@ func (n *Node) compactEdges() {
 // Text replays the fields that are not kept decoded.
 func (n *Node) Text() event.Text {
 	var (
-		text event.Text
-		prev *line
+		text textReplay
 		buf  [8]*line
 	)
-	for i, l := range n.sortedLines(buf[:0], changes) {
-		if l.Kind == event.Mutation || i == 0 {
-			text.Apply(&l.Line)
-		} else {
-			var before, after event.Text
-			if prev != nil {
-				before.Apply(&prev.Line)
-			}
-			after.Apply(&l.Line)
-			text.ApplyImport(&before, &after)
-		}
-		if l.Kind == event.Import {
-			prev = l
-		}
+	for _, l := range n.sortedLines(buf[:0], changes) {
+		text.take(&l.Line)
 	}
-	return text
+	return text.Text
+}
+
+type textReplay struct {
+	event.Text
+	lastImport *event.Line
+	begun      bool
+}
+
+func (t *textReplay) take(l *event.Line) {
+	if l.Kind == event.Mutation || !t.begun {
+		t.Apply(l)
+	} else {
+		var before, after event.Text
+		if t.lastImport != nil {
+			before.Apply(t.lastImport)
+		}
+		after.Apply(l)
+		t.ApplyImport(&before, &after)
+	}
+	t.begun = true
+	if l.Kind == event.Import {
+		t.lastImport = l
+	}
 }

@@ -1,6 +1,8 @@
 package index
 
 import (
+	"time"
+
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -8,7 +10,13 @@ import (
 // A round is one go at an issue. Reopening it or retrying it starts the next.
 
 // followStatus notes what a change of status that applied means for the round.
-func (n *Node) followStatus(l *line, terms *event.Terms, was crumb.Status) {
+func (n *Node) followStatus(l *line, h *event.Head, was crumb.Status) {
+	terms := &h.Terms
+	if was != crumb.InProgress && n.Status == crumb.InProgress {
+		n.stints = &stint{h.Time, event.Never, n.stints}
+	} else if was == crumb.InProgress && n.Status != was {
+		n.stints.until = h.Time
+	}
 	n.statusLine, n.resolution = l, 0
 	for i, resolution := range resolutions {
 		if terms.Resolution == resolution {
@@ -63,4 +71,34 @@ func (n *Node) StatusSince() event.Time {
 // Stuck reports whether the issue will not move without a person.
 func (n *Node) Stuck() bool {
 	return n.Unfinished() && (n.Exhausted() || n.Status == crumb.Blocked || n.knot != nil)
+}
+
+// stint is a time during which an issue was in progress.
+type stint struct {
+	from, until event.Time
+	prev        *stint
+}
+
+// StartedAt is when the issue last became in progress, or 0.
+func (n *Node) StartedAt() event.Time {
+	if n.stints == nil {
+		return 0
+	}
+	return n.stints.from
+}
+
+// TimeInProgress adds up how long the issue was in progress between two times.
+func (n *Node) TimeInProgress(from, until event.Time) (total time.Duration) {
+	for s := n.stints; s != nil; s = s.prev {
+		total += time.Duration(max(0, min(until, s.until)-max(from, s.from)))
+	}
+	return total
+}
+
+// RoundSince is when the issue was last reopened or retried, or 0.
+func (n *Node) RoundSince() event.Time {
+	if n.roundStart == nil {
+		return 0
+	}
+	return event.At(n.roundStart.Body().At)
 }

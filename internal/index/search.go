@@ -10,41 +10,46 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/parallel"
 )
 
-// Search returns the issues that q selects and that have all the words, in any
-// case, in their id, title, description, notes or comments. Those that have
-// them all in the id and title come first. limit 0 means all.
-func (ix *Index) Search(words []string, q Query, limit int) []*Node {
-	words = strings.Fields(strings.ToLower(strings.Join(words, " ")))
-	var inTitle, others []*Node
+// Search returns the issues that q selects and that have all the words, in any case, in any of
+// their texts. Unfinished issues come first, and then those with all the words in the id and title. limit 0 means all.
+func (ix *Index) Search(words []string, q Query, limit int) (found []*Node) {
+	var ranks [4][]*Node
 	for _, n := range ix.mayHave(words) {
 		if !q.selects(n, ix.now) {
 			continue
 		}
-		if hasAll(n.heading(), words) {
-			inTitle = append(inTitle, n)
-		} else {
-			others = append(others, n)
+		rank := 0
+		if !n.Unfinished() {
+			rank = 2
 		}
+		if !hasAll(n.heading(), words) {
+			rank++
+		}
+		ranks[rank] = append(ranks[rank], n)
 	}
-	q.Order.Sort(inTitle)
-	if limit > 0 && len(inTitle) >= limit {
-		return inTitle[:limit]
-	}
-	q.Order.Sort(others)
-	found, step := inTitle, max(len(others), 1)
-	if limit > 0 {
-		step = max(limit, 32)
-	}
-	for batch := range slices.Chunk(others, step) {
-		found = append(found, slices.Concat(parallel.Chunks(batch, 128, func(nodes []*Node) []*Node {
-			return slices.DeleteFunc(nodes, func(n *Node) bool { return !n.mayMention(words) || !hasAll(n.searchText(), words) })
-		})...)...)
-		if limit > 0 && len(found) >= limit {
-			return found[:limit]
+	for rank, nodes := range ranks {
+		q.Order.Sort(nodes)
+		step := max(len(nodes), 1)
+		if limit > 0 {
+			step = max(limit, 32)
+		}
+		for batch := range slices.Chunk(nodes, step) {
+			if rank%2 == 1 {
+				batch = slices.Concat(parallel.Chunks(batch, 128, func(nodes []*Node) []*Node {
+					return slices.DeleteFunc(nodes, func(n *Node) bool { return !n.mayMention(words) || !hasAll(n.searchText(), words) })
+				})...)
+			}
+			found = append(found, batch...)
+			if limit > 0 && len(found) >= limit {
+				return found[:limit]
+			}
 		}
 	}
 	return found
 }
+
+// Words returns what a search looks for.
+func Words(typed []string) []string { return strings.Fields(strings.ToLower(strings.Join(typed, " "))) }
 
 func hasAll(text string, words []string) bool {
 	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
@@ -52,17 +57,24 @@ func hasAll(text string, words []string) bool {
 
 func (n *Node) heading() string { return strings.ToLower(n.ID + "\n" + n.Title) }
 
+// EachText visits the texts, other than its id and title, in which a search looks for the issue.
+func (n *Node) EachText(visit func(field, text string)) {
+	new(n.Text()).Each(visit)
+	visit("labels", strings.Join(n.Labels, " "))
+	visit("assignee", n.Assignee)
+	visit("close_reason", n.CloseReason)
+	for _, comment := range n.LinesOf(event.Comment) {
+		visit("comment", comment.Body().Text)
+	}
+}
+
 func (n *Node) searchText() string {
 	parts := []string{n.ID, n.Title}
-	text := n.Text()
-	for _, part := range []*string{text.Description, text.Notes} {
-		if part != nil {
-			parts = append(parts, *part)
+	n.EachText(func(_, text string) {
+		if text != "" {
+			parts = append(parts, text)
 		}
-	}
-	for _, comment := range n.LinesOf(event.Comment) {
-		parts = append(parts, comment.Body().Text)
-	}
+	})
 	return strings.ToLower(strings.Join(parts, "\n"))
 }
 

@@ -62,9 +62,14 @@ func (ix *Index) Settle(now event.Time) Delta {
 		moved    []*Node // the roots of the subtrees whose inheritance may have changed
 		relinked []*Node // the nodes that may have made or broken a deadlock
 	)
-	for _, n := range ix.dirty {
-		if n.stale {
-			ix.replay(n)
+	// A change of name moves loose lines, whose old and new issues are then stale.
+	for again := true; again; {
+		again = false
+		for _, n := range ix.dirty {
+			if n.stale {
+				ix.replay(n)
+			}
+			again = ix.followName(n) || again
 		}
 	}
 	for _, n := range ix.dirty {

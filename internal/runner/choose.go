@@ -30,9 +30,16 @@ func uidsOf(views []crumb.View, err error) (uids []string, _ error) {
 	return uids, err
 }
 
+// whileHeld returns the criteria for the issues in progress that met the given ones before they were claimed.
+func whileHeld(criteria rpc.Criteria) rpc.Criteria {
+	criteria.Status, criteria.Assignee, criteria.Unassigned, criteria.Idle = crumb.List{string(crumb.InProgress)}, nil, false, 0
+	return criteria
+}
+
 // ownClaims lists the issues that this clone's runs hold.
 func (r *run) ownClaims(ctx context.Context, criteria rpc.Criteria) ([]string, error) {
-	criteria.Assignee, criteria.Status = r.actor, crumb.List{string(crumb.InProgress)}
+	criteria = whileHeld(criteria)
+	criteria.Assignee = crumb.List{r.actor}
 	return uidsOf(rpc.List.Call(ctx, r.client, &rpc.ListParams{Filter: onlyUIDs(criteria)}))
 }
 
@@ -41,7 +48,7 @@ func (r *run) startable(ctx context.Context, busy map[string]*job) iter.Seq2[*cr
 	return func(yield func(*crumb.Detail, error) bool) {
 		own, ownErr := r.ownClaims(ctx, r.Criteria)
 		parents, parentsErr := uidsOf(rpc.CloseEligible.Call(ctx, r.client, new(onlyUIDs(r.Criteria))))
-		free, err := uidsOf(rpc.Ready.Call(ctx, r.client, &rpc.ReadyParams{ClaimableBy: cmp.Or(r.Assignee, r.actor), Filter: onlyUIDs(r.Criteria)}))
+		free, err := uidsOf(rpc.Ready.Call(ctx, r.client, &rpc.ReadyParams{ClaimableBy: r.actor, Filter: onlyUIDs(r.Criteria)}))
 		if err = cmp.Or(ownErr, parentsErr, err); err != nil {
 			yield(nil, err)
 			return
@@ -91,7 +98,7 @@ func (r *run) isFiledHere(ctx context.Context, issue *crumb.View) bool {
 	if issue.CreatedAt.Before(r.began) {
 		return false
 	}
-	history, _ := rpc.History.Call(ctx, r.client, &rpc.IssueParams{ID: crumb.ByUID + issue.UID}) // it has just been shown
+	history, _ := rpc.History.Call(ctx, r.client, &rpc.HistoryParams{IssueParams: rpc.IssueParams{ID: crumb.ByUID + issue.UID}}) // it has just been shown
 	return len(history) > 0 && strings.HasPrefix(history[0].Actor, r.actor+"/")
 }
 

@@ -111,9 +111,7 @@ func (d *dispatcher) awaitsOthers(ctx context.Context) bool {
 	if !d.Sync {
 		return false
 	}
-	criteria := d.Criteria
-	criteria.Assignee, criteria.Status = "", crumb.List{string(crumb.InProgress)}
-	held, _ := rpc.List.Call(ctx, d.client, &rpc.ListParams{Filter: rpc.Filter{Criteria: criteria}}) // the summary reports a fault
+	held, _ := rpc.List.Call(ctx, d.client, &rpc.ListParams{Filter: rpc.Filter{Criteria: whileHeld(d.Criteria)}}) // the summary reports a fault
 	if epic, err := d.show(ctx, crumb.ByUID+d.epic); err == nil {
 		held = append(held, epic.View)
 	}

@@ -24,6 +24,8 @@ type job struct {
 
 	issue *crumb.Detail
 	work  work
+	// assignee is the one that the filters found the issue under, if they name any.
+	assignee *string
 	// unrecorded is what agents have cost since the last phase record.
 	unrecorded crumb.Usage
 
@@ -58,6 +60,9 @@ func (j *job) claim(ctx context.Context) error {
 	if j.Sync {
 		params.Lease = j.Lease
 	}
+	if j.issue.Claim == nil && len(j.Assignee) > 0 {
+		j.assignee = j.issue.Assignee
+	}
 	return j.persist(ctx, 0, func() error {
 		var claimed crumb.View
 		raw, err := j.client.Claim(ctx, params, j.Sync)
@@ -79,9 +84,10 @@ func (j *job) release(ctx context.Context) error {
 		return nil
 	}
 	params := &rpc.UpdateParams{Targets: rpc.Targets{ID: j.id()}, Content: rpc.Content{Status: new(string(crumb.Open))}, Write: j.write()}
-	if j.Assignee != "" { // or the same command would not find it again
-		params.Assignee = &j.Assignee
+	if j.assignee == nil && len(j.Assignee) > 0 && !j.Unassigned {
+		j.assignee = &j.Assignee[0]
 	}
+	params.Assignee = j.assignee // or the same command would not find it again
 	if _, err := rpc.Update.Call(ctx, j.client, params); !crumb.IsKind(err, crumb.ClaimLost) {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/service/audit"
@@ -16,6 +17,11 @@ import (
 
 // Audit implements rpc.API.
 func (s *Service) Audit(ctx context.Context, p *rpc.AuditParams) (crumb.Report, error) {
+	severities := []crumb.Severity{crumb.Critical, crumb.Warn, crumb.Info}
+	least := crumb.Severity(strings.ToLower(cmp.Or(p.Severity, string(crumb.Info))))
+	if err := crumb.OneOf("severity", least, severities); err != nil {
+		return crumb.Report{}, err
+	}
 	run := func(state *store.State, fixed []string) (crumb.Report, error) {
 		issues, err := auditScope(state, p.Scope)
 		if err != nil {
@@ -25,12 +31,16 @@ func (s *Service) Audit(ctx context.Context, p *rpc.AuditParams) (crumb.Report, 
 		if p.Scope == "" || p.Scope == "active" {
 			closed = index.Take(state.Select(index.Query{Statuses: []crumb.Status{crumb.Closed}, Verdicts: []crumb.Verdict{crumb.NeedsChanges, crumb.VerdictBlocked}}, false), 0)
 		}
-		return crumb.NewReport(audit.Run(issues, audit.Options{
+		report := crumb.NewReport(audit.Run(issues, audit.Options{
 			Closed: closed,
 			// An import frees the hierarchy of beads that do not fit the tiers.
 			Full: p.Scope == "full", FreeHierarchy: state.Config.Hierarchy == workspace.Free || state.InPlace,
 			Root: cmp.Or(p.Root, s.store.Workspace().Tree), Now: state.Now,
-		}), fixed), nil
+		}), fixed)
+		report.Findings = slices.DeleteFunc(report.Findings, func(f crumb.Problem) bool {
+			return slices.Index(severities, f.Severity) > slices.Index(severities, least)
+		})
+		return report, nil
 	}
 	if !p.Fix {
 		return read(ctx, s, func(state *store.State) (crumb.Report, error) { return run(state, nil) })

@@ -82,7 +82,7 @@ func (s *Service) namedClaim(tx *store.Tx, p *rpc.ClaimParams) (*index.Node, err
 
 // nextClaim returns the caller's own claim if it resumes, and else the most urgent issue that is free.
 func (s *Service) nextClaim(tx *store.Tx, p *rpc.ClaimParams) (*index.Node, error) {
-	q, err := query(tx.State, &p.Criteria)
+	q, err := query(tx.State, &p.Criteria, tx.Actor)
 	if err != nil {
 		return nil, err
 	}
@@ -93,21 +93,21 @@ func (s *Service) nextClaim(tx *store.Tx, p *rpc.ClaimParams) (*index.Node, erro
 			return nil, crumb.Errorf(crumb.Conflict, "%s has no claim to resume", tx.Actor).WithHint("take new work if there is none with: cr claim --resume --next")
 		}
 	}
-	free := s.claimable(tx.State, q, tx.Actor, p.Stale, 1)
+	free := s.claimable(tx.State, q, []string{tx.Actor}, p.Stale, 1)
 	if len(free) == 0 {
 		return nil, crumb.Errorf(crumb.Conflict, "there is nothing to claim").WithHint("wait for work with: cr wait --claimable")
 	}
 	return free[0], nil
 }
 
-// claimable returns the issues that an actor could take, most urgent first. A limit of 0 is none.
-func (s *Service) claimable(state *store.State, q index.Query, actor string, stale crumb.Duration, limit int) []*index.Node {
+// claimable returns the issues that one of the actors could take, most urgent first. A limit of 0 is none.
+func (s *Service) claimable(state *store.State, q index.Query, actors []string, stale crumb.Duration, limit int) []*index.Node {
 	// Naming a type lifts the rules about types.
 	wanted := func(n *index.Node) bool {
 		return !n.HasUnfinishedChild() && (len(q.Types) > 0 || isWork(state, n) && !n.Type.IsForPeople())
 	}
 	open := func(n *index.Node) bool {
-		return wanted(n) && state.Startable(n) && (n.Assignee == "" || n.Assignee == actor)
+		return wanted(n) && state.Startable(n) && (n.Assignee == "" || slices.Contains(actors, n.Assignee))
 	}
 	abandoned := func(n *index.Node) bool { return wanted(n) && isAbandoned(state, n, stale) }
 	q.Scope = index.ReadyIssues
@@ -124,7 +124,11 @@ func (s *Service) claimable(state *store.State, q index.Query, actor string, sta
 	return index.Take(slices.Values(free), limit)
 }
 
+// inProgress narrows a query to the issues in progress.
 func inProgress(q index.Query, scope index.Scope) index.Query {
+	if len(q.Statuses) > 0 && !slices.Contains(q.Statuses, crumb.InProgress) {
+		q.Also = func(*index.Node) bool { return false }
+	}
 	q.Scope, q.Statuses = scope, []crumb.Status{crumb.InProgress}
 	return q
 }

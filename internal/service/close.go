@@ -35,6 +35,9 @@ func (s *Service) Close(ctx context.Context, p *rpc.CloseParams) (rpc.Encoded[rp
 	}, func(o *store.Outcome) (rpc.Encoded[rpc.CloseResult], error) {
 		unwritten = nil
 		s.dropOlderOutputs(o)
+		if gated := slices.DeleteFunc(o.Issues(), func(n *index.Node) bool { return !o.DryRun || n.Resolution() != crumb.Done || gateOf(n) == "" }); len(gated) > 0 {
+			rpc.Warn(ctx, crumb.Warning{Message: "a dry run runs no gate, and " + someIDs(gated) + " would have to pass one first"})
+		}
 		if err := gateFailure(o); err != nil {
 			return nil, err
 		}
@@ -87,7 +90,7 @@ func (s *Service) draftClose(tx *store.Tx, p *rpc.CloseParams) (failures []gateT
 			return nil, err
 		}
 	}
-	if resolution == "" {
+	if resolution == "" && !p.DryRun {
 		if failures, err := s.tryGates(e, p.Outcomes); err != nil || len(failures) > 0 {
 			return failures, err
 		}
@@ -131,11 +134,13 @@ func distinct(lists ...[]*index.Node) []*index.Node {
 }
 
 // someIDs names the first few issues, for a message.
-func someIDs(nodes []*index.Node) string {
+func someIDs(nodes []*index.Node) string { return someOf(index.IDs(nodes)) }
+
+func someOf(ids []string) string {
 	const most = 5
-	names := strings.Join(index.IDs(nodes[:min(len(nodes), most)]), ", ")
-	if len(nodes) > most {
-		names += fmt.Sprintf(" and %d more", len(nodes)-most)
+	names := strings.Join(ids[:min(len(ids), most)], ", ")
+	if len(ids) > most {
+		names += fmt.Sprintf(" and %d more", len(ids)-most)
 	}
 	return names
 }

@@ -13,6 +13,11 @@ import (
 
 // checkClosable makes every check of a close but the gate's. The other issues of the write count as closed.
 func (e *edit) checkClosable(n *index.Node, reason string) error {
+	return e.checkClosableAs(n, n, reason)
+}
+
+// checkClosableAs takes the review and the workflow from then, which is the issue as the write leaves it.
+func (e *edit) checkClosableAs(n, then *index.Node, reason string) error {
 	if err := cmp.Or(e.checkHolder(n, "close"), e.checkChildrenFinished(n)); err != nil {
 		return err
 	}
@@ -25,7 +30,7 @@ func (e *edit) checkClosable(n *index.Node, reason string) error {
 	if fault := e.Workflows.Fault; fault != nil {
 		return e.unlessForced(n, crumb.AsError(fault))
 	}
-	if refusal := e.notApproved(n); refusal != nil {
+	if refusal := e.notApproved(then); refusal != nil {
 		return e.unlessForced(n, refusal)
 	}
 	return nil

@@ -15,7 +15,7 @@ import (
 
 // CommentList implements rpc.API.
 func (s *Service) CommentList(ctx context.Context, p *rpc.IssueParams) ([]crumb.Comment, error) {
-	return readIssue(ctx, s, p.ID, false, func(n *index.Node) ([]crumb.Comment, error) { return present.Comments(n), nil })
+	return readIssue(ctx, s, p.ID, func(n *index.Node) ([]crumb.Comment, error) { return present.Comments(n), nil })
 }
 
 // CommentAdd implements rpc.API.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
@@ -27,7 +28,7 @@ func (s *Service) Create(ctx context.Context, p *rpc.CreateParams) (rpc.Encoded[
 
 // trustWritten trusts the command that the caller gave, if the write's lines hold it.
 func (s *Service) trustWritten(ctx context.Context, o *store.Outcome, command *string) {
-	if command != nil && slices.ContainsFunc(o.Written, func(w index.Written) bool {
+	if command != nil && !o.DryRun && slices.ContainsFunc(o.Written, func(w index.Written) bool {
 		var text event.Text
 		text.Apply(w.Line)
 		return value(text.Verify, "") == *command
@@ -41,16 +42,23 @@ func draftCreate(tx *store.Tx, p *rpc.CreateParams) error {
 	if err != nil {
 		return err
 	}
+	deps, err := parseDeps(p)
+	if err != nil {
+		return err
+	}
 	var parent *index.Node
-	if id := value(p.Parent, ""); id != "" {
+	for _, id := range slices.Backward(labels(deps[crumb.ParentChild])) {
 		parent, err = findLive(tx.State, id)
 		if err != nil {
 			return err
 		}
-		if err := checkHierarchy(tx.State, parent, fields.Type); err != nil {
+		if err := checkHierarchy(tx.State, parent, parent.Type, fields.Type); err != nil {
 			return err
 		}
 		fields.SetParent(parent.Ref())
+	}
+	if parent != nil { // the first is no edge
+		deps[crumb.ParentChild] = labels(deps[crumb.ParentChild])[1:]
 	}
 	ref := event.Ref{UID: event.RandomID()[:12]}
 	ref.ID, err = newID(tx.State, p.ID, parent)
@@ -63,8 +71,13 @@ func draftCreate(tx *store.Tx, p *rpc.CreateParams) error {
 
 	var proposal index.Proposal
 	draft := index.Draft(ref.ID)
-	if err := addBlockers(tx, &proposal, draft, ref, p.DependsOn); err != nil || len(p.DependsOn) == 0 {
-		return err
+	for _, depType := range crumb.DepTypes() {
+		if err := addEdges(tx, &proposal, draft, ref, depType, deps[depType]...); err != nil {
+			return err
+		}
+	}
+	if len(p.DependsOn)+len(p.Deps) == 0 {
+		return nil
 	}
 	if parent != nil {
 		proposal.Move(draft, parent)
@@ -72,11 +85,30 @@ func draftCreate(tx *store.Tx, p *rpc.CreateParams) error {
 	return checkDeadlock(&proposal)
 }
 
+// parseDeps returns the ids that a new issue is to depend on, by type. Its parent comes first among those of parent-child.
+func parseDeps(p *rpc.CreateParams) (map[crumb.DepType][]string, error) {
+	deps := map[crumb.DepType][]string{crumb.Blocks: slices.Clone(p.DependsOn), crumb.ParentChild: {value(p.Parent, "")}}
+	for _, dep := range p.Deps {
+		name, id, typed := strings.Cut(dep, ":")
+		if !typed || crumb.IsExternal(dep) || strings.HasPrefix(dep, crumb.ByUID) {
+			name, id = "", dep
+		}
+		depType := crumb.NormalDepType(name)
+		if err := crumb.OneOf("dependency type", depType, crumb.DepTypes()); err != nil {
+			return nil, err
+		} else if strings.TrimSpace(id) == "" {
+			return nil, crumb.Errorf(crumb.Invalid, "the dependency %q names no issue", dep).WithHint("write TYPE:ID, as in discovered-from:shop-k3v9")
+		}
+		deps[depType] = append(deps[depType], id)
+	}
+	return deps, nil
+}
+
 func newIssueFields(tx *store.Tx, c *rpc.Content) (f event.Fields, err error) {
 	if c.Title == nil {
 		return f, crumb.Errorf(crumb.Invalid, "an issue needs a title").WithHint(`for example: cr create "Fix the login form"`)
 	}
-	f, err = plainFields(c)
+	f, err = plainFields(c, tx.Actor)
 	if err != nil {
 		return f, err
 	}

@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
@@ -16,9 +17,8 @@ import (
 
 // DepList implements rpc.API.
 func (s *Service) DepList(ctx context.Context, p *rpc.IssueParams) (rpc.DepListResult, error) {
-	return readIssue(ctx, s, p.ID, false, func(n *index.Node) (rpc.DepListResult, error) {
-		from, to := present.Dependencies(n)
-		return rpc.DepListResult{ID: n.ID, Dependencies: from, Dependents: to}, nil
+	return readIssue(ctx, s, p.ID, func(n *index.Node) (rpc.DepListResult, error) {
+		return rpc.DepListResult{ID: n.ID, Dependencies: present.Dependencies(n), Dependents: present.Dependents(n)}, nil
 	})
 }
 
@@ -55,6 +55,9 @@ func (s *Service) DepAdd(ctx context.Context, p *rpc.DepAddParams) (crumb.Depend
 			return crumb.Dependency{}, err
 		}
 		if edges := edgesTo(from, p.DependsOn, depType); len(edges) > 0 {
+			if first := from.LiveParent(); depType == crumb.ParentChild && first != nil && len(o.Written) > 0 {
+				warnOfEffect(ctx, o, fmt.Sprintf("that gives %s a second parent, beside %s; to move it instead, use update --parent", from.ID, first.ID))
+			}
 			return present.Dependency(edges[0], from), nil
 		}
 		return crumb.Dependency{FromID: from.ID, ToID: p.DependsOn, Type: depType, CreatedAt: from.UpdatedAt.Std()}, nil
@@ -82,7 +85,8 @@ func draftEdge(e *edit, from *index.Node, toID string, depType crumb.DepType, me
 		return nil
 	case depType == crumb.ParentChild && (to == nil || from.LiveParent() == nil):
 		// An issue with no parent gets a first one, not a second.
-		if err := e.move(from, e.Mutate(from), toID); err != nil {
+		parent, err := e.move(from, e.Mutate(from), toID)
+		if err = cmp.Or(err, e.checkPlace(from, parent)); err != nil {
 			return err
 		}
 		return checkDeadlock(&e.proposal)
@@ -90,7 +94,7 @@ func draftEdge(e *edit, from *index.Node, toID string, depType crumb.DepType, me
 		if to == from.ParentNode() {
 			return nil
 		}
-		if err := checkHierarchy(e.State, to, from.Type); err != nil {
+		if err := checkHierarchy(e.State, to, to.Type, from.Type); err != nil {
 			return err
 		}
 	}

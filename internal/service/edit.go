@@ -10,13 +10,12 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/store"
-	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
 // plainFields returns the fields of c whose meaning depends on no issue.
-func plainFields(c *rpc.Content) (f event.Fields, err error) {
+func plainFields(c *rpc.Content, actor string) (f event.Fields, err error) {
 	if c.Title != nil {
 		f.Title = strings.TrimSpace(*c.Title)
 		if f.Title == "" {
@@ -31,6 +30,9 @@ func plainFields(c *rpc.Content) (f event.Fields, err error) {
 		f.Priority = event.To(*c.Priority)
 	}
 	f.Description, f.Assignee, f.CloseReason = text(c.Description), text(c.Assignee), text(c.CloseReason)
+	if f.Assignee.Value == crumb.Me {
+		f.Assignee.Value = actor
+	}
 	f.UserStory, f.Design, f.Notes = text(c.UserStory), text(c.Design), text(c.Notes)
 	f.AcceptanceCriteria, f.Deliverables = items(c.AcceptanceCriteria), items(c.Deliverables)
 	f.TestSpec, f.FeatureSpec, f.AcceptanceDoc = text(c.TestSpec), text(c.FeatureSpec), text(c.AcceptanceDoc)
@@ -49,7 +51,7 @@ func text(s *string) event.Opt[string] {
 
 func items(list crumb.List) event.Opt[[]string] {
 	kept := slices.DeleteFunc(slices.Clone(list), func(item string) bool { return item == "" })
-	return event.Opt[[]string]{Value: kept, Set: list != nil, Null: len(kept) == 0}
+	return event.Opt[[]string]{Value: kept, Set: list != nil, Null: list != nil && len(kept) == 0}
 }
 
 func date(d *crumb.Date) event.Opt[time.Time] {
@@ -87,21 +89,6 @@ func typedStatus(state *store.State, name string) (crumb.Status, error) {
 	return status, err
 }
 
-// checkHierarchy refuses a parent that the three tiers do not allow.
-func checkHierarchy(state *store.State, parent *index.Node, child crumb.Type) error {
-	if state.Config.Hierarchy == workspace.Free || parent.Type.Holds(child) {
-		return nil
-	}
-	why := "a " + string(parent.Type) + " has no children"
-	if child == crumb.Epic {
-		why = "an epic has no parent"
-	} else if parent.Type == crumb.Feature {
-		why = "a feature holds only tasks, bugs and chores"
-	}
-	return crumb.Errorf(crumb.Invalid, "cannot put this %s under %s: %s", child, parent.ID, why).
-		WithHint("the tiers are epic, feature, then task, bug or chore; to lift the rule, set hierarchy: free in .crumbs/config.yaml")
-}
-
 // checkDeadlock refuses a proposal that would close a cycle of waiting.
 func checkDeadlock(proposal *index.Proposal) error {
 	if cycle := proposal.Deadlock(); cycle != nil {
@@ -123,17 +110,17 @@ func target(state *store.State, id string) (*index.Node, event.Ref, error) {
 	return n, n.Ref(), nil
 }
 
-// addBlockers adds an edge from n, which has the given ref, to each of the ids.
-func addBlockers(tx *store.Tx, proposal *index.Proposal, n *index.Node, from event.Ref, ids []string) error {
+// addEdges adds an edge from n, which has the given ref, to each of the ids.
+func addEdges(tx *store.Tx, proposal *index.Proposal, n *index.Node, from event.Ref, depType crumb.DepType, ids ...string) error {
 	for _, id := range labels(ids) {
 		to, ref, err := target(tx.State, id)
 		if err != nil {
 			return err
 		}
 		if to != nil {
-			proposal.AddEdge(n, to, crumb.Blocks)
+			proposal.AddEdge(n, to, depType)
 		}
-		tx.Add(cmp.Or(n.UID, from.UID), event.NewEdgeEvent(from, ref, crumb.Blocks))
+		tx.Add(cmp.Or(n.UID, from.UID), event.NewEdgeEvent(from, ref, depType))
 	}
 	return nil
 }

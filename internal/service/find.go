@@ -13,7 +13,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
-// find returns the one issue with exactly this id. It may be a tombstone.
+// find returns the one issue with this id, which may be a tombstone. A read may leave out the prefix.
 func find(state *store.State, id string) (*index.Node, error) {
 	if id == "" {
 		return nil, crumb.Errorf(crumb.Invalid, "an issue's id is required")
@@ -26,6 +26,14 @@ func find(state *store.State, id string) (*index.Node, error) {
 			return state.ByUID(uid), nil
 		}
 		err := crumb.Errorf(crumb.NotFound, "no issue has the id %q", id)
+		if renamed := state.Renamed(id); len(renamed) > 0 {
+			return nil, err.WithHint("it was renamed to %s", someIDs(renamed))
+		}
+		if fits := withPrefix(state, id); len(fits) > 1 && !state.Writing {
+			return nil, crumb.Errorf(crumb.Ambiguous, "%s could be %s", id, someIDs(fits)).WithHint("give the whole id")
+		} else if len(fits) == 1 && !state.Writing {
+			return fits[0], nil
+		}
 		if near := nearMisses(state, id); len(near) > 0 {
 			return nil, err.WithHint("did you mean %s?", strings.Join(near, " or "))
 		}
@@ -39,6 +47,32 @@ func find(state *store.State, id string) (*index.Node, error) {
 		return nil, crumb.Errorf(crumb.Ambiguous, "%d issues were created as %s: %s", len(found), id, strings.Join(choices, " and ")).
 			WithHint("name the one that you mean by its longer id")
 	}
+}
+
+// withPrefix returns the issues whose id is this one after the project's prefix, or after any that has no dash.
+// Failing those, it takes any prefix. A deleted issue gives way to one that is not.
+func withPrefix(state *store.State, id string) []*index.Node {
+	var ranks [4][]*index.Node
+	suffix := "-" + id
+	for n := range state.All() {
+		if prefix, fits := strings.CutSuffix(n.Ref().ID, suffix); fits {
+			rank := 0
+			if prefix != state.Config.Prefix && strings.Contains(prefix, "-") {
+				rank = 2
+			}
+			if !n.Live() {
+				rank++
+			}
+			ranks[rank] = append(ranks[rank], n)
+		}
+	}
+	for _, fits := range ranks {
+		if len(fits) > 0 {
+			index.ByID.Sort(fits)
+			return fits
+		}
+	}
+	return nil
 }
 
 // nearMisses returns up to three of the ids closest to a mistyped one.
@@ -66,7 +100,7 @@ func nearMisses(state *store.State, id string) []string {
 func findLive(state *store.State, id string) (*index.Node, error) {
 	n, err := find(state, id)
 	if err == nil && !n.Live() {
-		return nil, crumb.Errorf(crumb.NotFound, "%s was deleted", id).WithHint("see when and by whom with: cr history %s", id)
+		return nil, crumb.Errorf(crumb.NotFound, "%s was deleted", id).WithHint("see when and by whom with: cr history %s", n.ID)
 	}
 	return n, err
 }

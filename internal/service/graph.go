@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/index"
@@ -34,6 +35,12 @@ func (s *Service) Graph(ctx context.Context, p *rpc.GraphParams) (rpc.Diagram, e
 	})
 	if format == "dot" {
 		return rpc.Diagram{Format: format, Text: g.DOT()}, err
+	}
+	if len(g.Links) > diagram.MermaidEdges {
+		rpc.Warn(ctx, crumb.Warning{
+			Message: fmt.Sprintf("this diagram has %d edges, and Mermaid draws at most %d", len(g.Links), diagram.MermaidEdges),
+			Hint:    "name an epic, or use: cr graph --format dot",
+		})
 	}
 	return rpc.Diagram{Format: format, Text: g.Mermaid()}, err
 }

@@ -79,7 +79,7 @@ func (s *Service) Lanes(ctx context.Context, p *rpc.LanesParams) (rpc.Encoded[rp
 
 // lanes returns those of unfinished epics, most urgent first, then the one of no epic, and then the rest.
 func (s *Service) lanes(state *store.State, p *rpc.LanesParams) ([]*lane, error) {
-	q, err := query(state, &p.Criteria)
+	q, err := query(state, &p.Criteria, "")
 	if err != nil {
 		return nil, err
 	}

@@ -77,7 +77,11 @@ func bounds(w rpc.Window) (from, to int, err error) {
 }
 
 func encodeRows(state *store.State, trim projection[crumb.Row], rows []placed) (rpc.JSON, error) {
-	view := trim.views(state)
+	nodes := make([]*index.Node, len(rows))
+	for i, row := range rows {
+		nodes[i] = row.Node
+	}
+	view := trim.views(state, nodes)
 	out, err := encodeEach(trim, rows, func(r placed) crumb.Row {
 		return crumb.Row{View: view(r.Node), Stage: present.OptionalStage(r.Node, state.Workflows), Level: r.level, Branches: r.branches, Context: r.context}
 	})
@@ -86,7 +90,7 @@ func encodeRows(state *store.State, trim projection[crumb.Row], rows []placed) (
 
 // paged yields the whole list of which p asks for a page.
 func (s *Service) paged(state *store.State, p *rpc.PageParams) (iter.Seq[*index.Node], error) {
-	q, err := query(state, &p.Criteria)
+	q, err := query(state, &p.Criteria, "")
 	if err != nil {
 		return nil, err
 	}
@@ -99,15 +103,16 @@ func (s *Service) paged(state *store.State, p *rpc.PageParams) (iter.Seq[*index.
 		q = narrowToStage(q, stage)
 	case p.Stuck:
 		q.Scope = index.StuckIssues
-	case p.Claimed || !p.All && len(p.Status) == 0:
+	case p.Claimed || !p.All && len(p.Status) == 0 && p.ClosedSince == nil:
 		q.Scope = index.UnfinishedIssues
 	}
-	if p.Sort != "" {
-		if q.Order, err = parseOrder(p.Sort); err != nil {
-			return nil, err
-		}
+	order, err := parseSort(p.Sort, &q)
+	if err != nil {
+		return nil, err
 	}
-	all := s.selected(state, &p.Selection, q, p.Sort != "" || p.Reverse, p.Reverse)
+	all := order(state, func(reverse bool) iter.Seq[*index.Node] {
+		return s.selected(state, &p.Selection, q, p.Sort != "" || p.Reverse, reverse)
+	}, p.Reverse)
 	if stage == "" && !p.Stuck && !p.Claimed {
 		return all, nil
 	}
@@ -158,7 +163,7 @@ func (s *Service) matches(state *store.State, words []string, q index.Query) ite
 	}
 	return func(yield func(*index.Node) bool) {
 		for given, limit := 0, 2*searchAhead; ; given, limit = limit, 8*limit {
-			found := state.Search(words, q, limit)
+			found := state.Search(index.Words(words), q, limit)
 			for _, n := range found[given:] {
 				if !yield(n) {
 					return

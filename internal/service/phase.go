@@ -18,12 +18,12 @@ import (
 
 // PhaseHistory implements rpc.API.
 func (s *Service) PhaseHistory(ctx context.Context, p *rpc.IssueParams) ([]crumb.PhaseRecord, error) {
-	return readIssue(ctx, s, p.ID, false, func(n *index.Node) ([]crumb.PhaseRecord, error) { return present.PhaseHistory(n), nil })
+	return readIssue(ctx, s, p.ID, func(n *index.Node) ([]crumb.PhaseRecord, error) { return present.PhaseHistory(n), nil })
 }
 
 // LastVerdict implements rpc.API.
 func (s *Service) LastVerdict(ctx context.Context, p *rpc.IssueParams) (*crumb.LastVerdict, error) {
-	return readIssue(ctx, s, p.ID, false, func(n *index.Node) (*crumb.LastVerdict, error) { return present.LastVerdict(n), nil })
+	return readIssue(ctx, s, p.ID, func(n *index.Node) (*crumb.LastVerdict, error) { return present.LastVerdict(n), nil })
 }
 
 // PhaseStart implements rpc.API.

@@ -22,6 +22,8 @@ type projection[T any] struct {
 	// fields is nil for the whole.
 	fields    []projectedField
 	needsText bool
+	// words are those of a search.
+	words []string
 }
 
 type projectedField struct {
@@ -63,18 +65,48 @@ func jsonFields(t reflect.Type) (fields []projectedField) {
 	}
 	for _, f := range reflect.VisibleFields(t) {
 		if !f.Anonymous {
-			fields = append(fields, projectedField{f.Tag.Get("json"), f.Index})
+			fields = append(fields, projectedField{strings.Split(f.Tag.Get("json"), ",")[0], f.Index})
 		}
 	}
 	fieldCache.Store(t, fields)
 	return fields
 }
 
-func (p projection[T]) views(state *store.State) func(*index.Node) crumb.View {
+// names reports whether the caller asked for a field by name.
+func (p projection[T]) names(key string) bool {
+	return slices.ContainsFunc(p.fields, func(f projectedField) bool { return f.key == key })
+}
+
+// views returns what builds the view of any of the nodes.
+func (p projection[T]) views(state *store.State, nodes []*index.Node) func(*index.Node) crumb.View {
+	build := present.Outline
 	if p.needsText {
-		return func(n *index.Node) crumb.View { return present.View(n, state.Workflows) }
+		build = present.View
 	}
-	return func(n *index.Node) crumb.View { return present.Outline(n, state.Workflows) }
+	unblocks, withEdges, withMatch := p.unblocks(state, nodes), p.names("dependencies"), p.names("match")
+	return func(n *index.Node) crumb.View {
+		v := build(n, state.Workflows)
+		v.Unblocks = unblocks[n]
+		if withEdges {
+			v.Dependencies = present.Dependencies(n)
+		}
+		if withMatch {
+			v.Match = present.Match(n, p.words)
+		}
+		return v
+	}
+}
+
+// unblocks counts for all the nodes at once, which shares the work, and only if that field is wanted.
+func (p projection[T]) unblocks(state *store.State, nodes []*index.Node) map[*index.Node]int {
+	if !p.names("unblocks") {
+		return nil
+	}
+	counts := make(map[*index.Node]int, len(nodes))
+	for i, count := range state.Unblocks(nodes) {
+		counts[nodes[i]] = count
+	}
+	return counts
 }
 
 // append writes v to buf, followed by a comma.
@@ -148,22 +180,18 @@ func newViewer(p rpc.Projection) (viewer, error) {
 }
 
 func (v viewer) one(state *store.State, n *index.Node) (rpc.Encoded[crumb.View], error) {
-	out, err := encodeEach(v.projection, []*index.Node{n}, v.views(state))
+	out, err := encodeEach(v.projection, []*index.Node{n}, v.views(state, []*index.Node{n}))
 	return rpc.Encoded[crumb.View](out), err
 }
 
 func (v viewer) list(state *store.State, nodes []*index.Node) (rpc.Encoded[[]crumb.View], error) {
-	out, err := encodeEach(v.projection, nodes, v.views(state))
+	out, err := encodeEach(v.projection, nodes, v.views(state, nodes))
 	return rpc.Encoded[[]crumb.View](bracket(out)), err
 }
 
 // oneOrMany encodes the issues that targets name. The shape follows the number
 // of ids given, so that a script is not surprised when two of them are the same.
-func oneOrMany[T any](state *store.State, targets rpc.Targets, p projection[T], build func(*index.Node) T) (rpc.Encoded[rpc.OneOrMany[T]], error) {
-	nodes, err := findAll(state, targets, find)
-	if err != nil {
-		return nil, err
-	}
+func oneOrMany[T any](targets rpc.Targets, nodes []*index.Node, p projection[T], build func(*index.Node) T) (rpc.Encoded[rpc.OneOrMany[T]], error) {
 	out, err := encodeEach(p, nodes, build)
 	if len(nodes) > 1 || len(targets.IDs) > 1 {
 		out = bracket(out)
@@ -174,7 +202,23 @@ func oneOrMany[T any](state *store.State, targets rpc.Targets, p projection[T], 
 // targets answers a write with the issues that it named.
 func (v viewer) targets(targets rpc.Targets) func(*store.Outcome) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
 	return func(o *store.Outcome) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
-		return oneOrMany(o.State, targets, v.projection, v.views(o.State))
+		// The write may have passed an id to a twin, or made it contested.
+		lost := map[string]*index.Node{}
+		for _, n := range o.Issues() {
+			if n.Contested() {
+				lost[n.Ref().ID] = n
+			}
+		}
+		nodes, err := findAll(o.State, targets, func(state *store.State, id string) (*index.Node, error) {
+			if lost[id] != nil {
+				return lost[id], nil
+			}
+			return find(state, id)
+		})
+		if err != nil {
+			return nil, err
+		}
+		return oneOrMany(targets, nodes, v.projection, v.views(o.State, nodes))
 	}
 }
 
@@ -188,7 +232,11 @@ func branches(state *store.State, trim rpc.Projection, rows []index.Row) (rpc.En
 	if err != nil {
 		return nil, err
 	}
-	view := p.views(state)
+	nodes := make([]*index.Node, len(rows))
+	for i, row := range rows {
+		nodes[i] = row.Node
+	}
+	view := p.views(state, nodes)
 	out, err := encodeEach(p, rows, func(row index.Row) crumb.Branch {
 		branch := crumb.Branch{View: view(row.Node), Level: row.Level, Repeat: row.Repeat}
 		if row.Via != "" {

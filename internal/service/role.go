@@ -17,6 +17,8 @@ func (*Service) Permit(ctx context.Context, op *rpc.Op, params any) error {
 		denied = forUsersOnly(params)
 		if op == rpc.Retry.Op && role == rpc.AgentRole {
 			denied = "start a stuck issue's counts afresh"
+		} else if op == rpc.Undo.Op && role == rpc.AgentRole {
+			denied = "take back a write"
 		}
 	case rpc.WorkerRole:
 		return permitWorker(op, params)
@@ -66,6 +68,8 @@ func forUsersOnly(params any) string {
 		}
 		return overrides(p.Override != rpc.Override{} || p.Dropped || p.DuplicateOf != "")
 	case *rpc.ReleaseParams:
+		return overrides(p.Force)
+	case *rpc.UndoParams:
 		return overrides(p.Force)
 	case *rpc.IssuesParams:
 		return overrides(p.Force)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
 	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/request"
 	"github.com/crumbs-tracker/crumbs/internal/service/prompt"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
@@ -81,14 +82,10 @@ func warnOfWorkflows(ctx context.Context, state *store.State, failure error) {
 	}
 }
 
-// readIssue answers about one issue, which may be a tombstone only if deletedToo is set.
-func readIssue[R any](ctx context.Context, s *Service, id string, deletedToo bool, answer func(*index.Node) (R, error)) (R, error) {
+// readIssue answers about one issue that is not deleted.
+func readIssue[R any](ctx context.Context, s *Service, id string, answer func(*index.Node) (R, error)) (R, error) {
 	return read(ctx, s, func(state *store.State) (result R, err error) {
-		lookup := findLive
-		if deletedToo {
-			lookup = find
-		}
-		n, err := lookup(state, id)
+		n, err := findLive(state, id)
 		if err != nil {
 			return result, err
 		}
@@ -105,8 +102,11 @@ func write[R any](ctx context.Context, s *Service, w rpc.Write, draft func(*stor
 	if err != nil {
 		return result, err
 	}
-	drafted := false
-	err = s.store.Write(ctx, Actor(w.Actor), w.RequestID, func(tx *store.Tx) error {
+	drafted, commit := false, s.store.Write
+	if p, ok := request.Value[request.Call](ctx).Params.(interface{ IsDryRun() bool }); ok && p.IsDryRun() {
+		commit = s.store.Rehearse
+	}
+	err = commit(ctx, Actor(w.Actor), w.RequestID, func(tx *store.Tx) error {
 		drafted, tx.Call, tx.Token = true, digest, w.Claim
 		rpc.Warn(ctx, tx.Warnings...)
 		err := draft(tx)
@@ -119,6 +119,9 @@ func write[R any](ctx context.Context, s *Service, w rpc.Write, draft func(*stor
 			}
 		}
 		result, err = answer(outcome)
+		if log := rpc.LoggerOf(ctx); log != nil && err == nil && len(outcome.Written) > 0 {
+			log(entryOf(outcome))
+		}
 		return err
 	})
 	return result, err

@@ -17,7 +17,16 @@ func (s *Service) Show(ctx context.Context, p *rpc.ShowParams) (rpc.Encoded[rpc.
 		return nil, err
 	}
 	return read(ctx, s, func(state *store.State) (rpc.Encoded[rpc.OneOrMany[crumb.Detail]], error) {
-		return oneOrMany(state, p.Targets, trim, func(n *index.Node) crumb.Detail { return s.detail(state, n) })
+		nodes, err := findAll(state, p.Targets, find)
+		if err != nil {
+			return nil, err
+		}
+		unblocks := trim.unblocks(state, nodes)
+		return oneOrMany(p.Targets, nodes, trim, func(n *index.Node) crumb.Detail {
+			d := s.detail(state, n)
+			d.Unblocks = unblocks[n]
+			return d
+		})
 	})
 }
 
@@ -95,6 +104,14 @@ func (s *Service) Stats(ctx context.Context, _ *rpc.NoParams) (crumb.Stats, erro
 }
 
 // History implements rpc.API.
-func (s *Service) History(ctx context.Context, p *rpc.IssueParams) ([]crumb.HistoryEntry, error) {
-	return readIssue(ctx, s, p.ID, true, func(n *index.Node) ([]crumb.HistoryEntry, error) { return present.History(n), nil })
+func (s *Service) History(ctx context.Context, p *rpc.HistoryParams) ([]crumb.HistoryEntry, error) {
+	return read(ctx, s, func(state *store.State) ([]crumb.HistoryEntry, error) {
+		n, err := find(state, p.ID)
+		if err != nil {
+			return nil, err
+		} else if p.Diff {
+			return present.HistoryWithDiffs(state.Index, n), nil
+		}
+		return present.History(n), nil
+	})
 }

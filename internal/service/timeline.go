@@ -20,7 +20,7 @@ const timelineSteps = 200
 // Timeline implements rpc.API.
 func (s *Service) Timeline(ctx context.Context, p *rpc.TimelineParams) (rpc.TimelineResult, error) {
 	return read(ctx, s, func(state *store.State) (rpc.TimelineResult, error) {
-		q, err := query(state, &p.Criteria)
+		q, err := query(state, &p.Criteria, "")
 		if err != nil {
 			return rpc.TimelineResult{}, err
 		}

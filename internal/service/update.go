@@ -5,9 +5,12 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/service/present"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
@@ -15,7 +18,7 @@ import (
 
 // Update implements rpc.API.
 func (s *Service) Update(ctx context.Context, p *rpc.UpdateParams) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
-	if reflect.ValueOf(p.Content).IsZero() && p.AddLabel == nil && p.RemoveLabel == nil {
+	if reflect.ValueOf(p.Content).IsZero() && p.AddLabel == nil && p.RemoveLabel == nil && p.AppendNotes == nil {
 		return nil, crumb.Errorf(crumb.Invalid, "update was given nothing to change").WithHint("see the fields with: cr update --help")
 	}
 	v, err := newViewer(p.Projection)
@@ -24,9 +27,15 @@ func (s *Service) Update(ctx context.Context, p *rpc.UpdateParams) (rpc.Encoded[
 	}
 	draft := draftEdit(p.Targets, findLive, func(e *edit) error {
 		e.Override = p.Override
+		for i := 0; i < len(e.nodes) && p.Type != nil; i++ {
+			e.types[e.nodes[i]] = crumb.NormalType(*p.Type)
+		}
 		for _, n := range e.nodes {
 			if rpc.RoleOf(ctx) == rpc.AgentRole && liftsLimit(n, p.Status) {
 				return crumb.Errorf(crumb.Refused, "in the agent role, update cannot free %s: it is stuck", n.ID).WithHint("ask the user to do that with cr")
+			}
+			if rpc.RoleOf(ctx) == rpc.AgentRole && leavesWorkflow(e.State, n, p.Type) {
+				return crumb.Errorf(crumb.Refused, "in the agent role, update cannot change the type of %s: that would change its workflow", n.ID).WithHint("ask the user to do that with cr")
 			}
 			if err := e.update(n, p); err != nil {
 				return err
@@ -36,6 +45,7 @@ func (s *Service) Update(ctx context.Context, p *rpc.UpdateParams) (rpc.Encoded[
 	})
 	return write(ctx, s, p.Write, draft, func(o *store.Outcome) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
 		s.trustWritten(ctx, o, p.Verify)
+		warnOfReplaced(ctx, o, p)
 		return v.targets(p.Targets)(o)
 	})
 }
@@ -45,40 +55,11 @@ func liftsLimit(n *index.Node, status *string) bool {
 	return status != nil && crumb.NormalStatus(*status) != crumb.Blocked && n.Status == crumb.Blocked && n.StatusLine().Body().Stuck != ""
 }
 
-// Reopen implements rpc.API.
-func (s *Service) Reopen(ctx context.Context, p *rpc.IssuesParams) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
-	return s.edit(ctx, p.Targets, p.Projection, p.Write, findLive, func(e *edit) error {
-		for _, n := range e.nodes {
-			if n.Status == crumb.Closed {
-				e.setStatus(n, e.Mutate(n), crumb.Open).Assignee = event.Clear[string]()
-			} else if n.Status != crumb.Open {
-				return crumb.Errorf(crumb.Conflict, "cannot reopen %s: it is %s, not closed", n.ID, n.Status).
-					WithHint("set it open with: cr update %s --status open", n.ID)
-			}
-		}
-		return nil
-	})
-}
-
-// Delete implements rpc.API.
-func (s *Service) Delete(ctx context.Context, p *rpc.IssuesParams) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
-	return s.edit(ctx, p.Targets, p.Projection, p.Write, find, func(e *edit) error {
-		e.Force = p.Force
-		for _, n := range e.nodes {
-			if !n.Live() {
-				continue
-			}
-			if left := slices.DeleteFunc(n.Children(), func(child *index.Node) bool { return e.named[child] || child.ParentNode() != n }); len(left) > 0 {
-				return crumb.Errorf(crumb.Refused, "cannot delete %s: it still has children (%s)", n.ID, someIDs(left)).
-					WithHint("name them in the same command, or move them with: cr update ID --parent P")
-			}
-			if err := e.checkHolder(n, "delete"); err != nil {
-				return err
-			}
-			changeStatus(n, e.Mutate(n), crumb.Tombstone).Forced = e.forced[n]
-		}
-		return nil
-	})
+// leavesWorkflow reports whether a change of type would take an issue out of the workflow that it has.
+func leavesWorkflow(state *store.State, n *index.Node, typed *string) bool {
+	_, children := n.Progress()
+	steps := present.Steps(n, state.Workflows)
+	return typed != nil && steps != nil && !reflect.DeepEqual(steps, state.Workflows.For(crumb.NormalType(*typed), children > 0))
 }
 
 // edit is a write to several named issues.
@@ -91,10 +72,14 @@ type edit struct {
 	nodes    []*index.Node
 	named    map[*index.Node]bool
 	proposal index.Proposal
+	// types are those that the write gives, and revived the issues that it brings back from deletion.
+	types   map[*index.Node]crumb.Type
+	revived map[*index.Node]bool
 }
 
 func newEdit(tx *store.Tx, nodes []*index.Node) *edit {
 	e := &edit{Tx: tx, nodes: nodes, named: make(map[*index.Node]bool, len(nodes)), forced: map[*index.Node]bool{}, linked: map[link]bool{}}
+	e.types, e.revived = map[*index.Node]crumb.Type{}, map[*index.Node]bool{}
 	for _, n := range nodes {
 		e.named[n] = true
 	}
@@ -130,9 +115,13 @@ func (e *edit) update(n *index.Node, p *rpc.UpdateParams) error {
 	if err := e.checkPreconditions(n, p); err != nil {
 		return err
 	}
-	fields, err := plainFields(&p.Content)
+	fields, err := plainFields(&p.Content, e.Actor)
 	if err != nil {
 		return err
+	}
+	fields.NotesAppend = value(p.AppendNotes, "")
+	if p.AppendNotes != nil && strings.TrimSpace(fields.NotesAppend) == "" {
+		return crumb.Errorf(crumb.Invalid, "the notes to append are empty")
 	}
 	fields.LabelsAdd, fields.LabelsRemove = labels(slices.Concat(p.Label, p.AddLabel)), labels(p.RemoveLabel)
 	if i := slices.IndexFunc(fields.LabelsAdd, func(label string) bool { return slices.Contains(fields.LabelsRemove, label) }); i >= 0 {
@@ -160,15 +149,13 @@ func (e *edit) update(n *index.Node, p *rpc.UpdateParams) error {
 		fields.Stuck, fields.Reason = p.Stuck.Why, p.Stuck.Message
 	}
 	fields.Forced = e.forced[n]
-	if p.Parent != nil {
-		if err := e.move(n, &fields, *p.Parent); err != nil {
-			return err
-		}
+	if err := e.updatePlace(n, &fields, &p.Content); err != nil {
+		return err
 	}
 	if !reflect.ValueOf(fields).IsZero() {
 		*e.Mutate(n) = fields
 	}
-	return addBlockers(e.Tx, &e.proposal, n, n.Ref(), p.DependsOn)
+	return addEdges(e.Tx, &e.proposal, n, n.Ref(), crumb.Blocks, p.DependsOn...)
 }
 
 func (e *edit) checkPreconditions(n *index.Node, p *rpc.UpdateParams) error {
@@ -179,9 +166,8 @@ func (e *edit) checkPreconditions(n *index.Node, p *rpc.UpdateParams) error {
 			return crumb.Errorf(crumb.Conflict, "cannot update %s: it is %s, not %s", n.ID, n.Status, wanted).WithHint("nothing was changed")
 		}
 	}
-	if p.Type != nil && crumb.NormalType(*p.Type) != n.Type {
-		return crumb.Errorf(crumb.Invalid, "cannot change the type of %s: a type never changes", n.ID).
-			WithHint("create a new issue, and close this one")
+	if p.IfUpdatedAt != nil && !n.UpdatedAt.Std().Equal(*p.IfUpdatedAt) {
+		return crumb.Errorf(crumb.Conflict, "cannot update %s: it has changed since it was read", n.ID).WithHint("nothing was changed")
 	}
 	return nil
 }
@@ -207,34 +193,24 @@ func (e *edit) updateStatus(n *index.Node, fields *event.Fields, name string) er
 	default:
 		err = e.checkHolder(n, "change the status of")
 	}
+	// A date that has passed would end this deferral at once.
+	if status == crumb.Deferred && !fields.DeferUntil.Set && n.DeferUntil != nil && !e.Deferred(n) {
+		fields.DeferUntil = event.Clear[time.Time]()
+	}
 	e.setStatus(n, fields, status)
 	return err
 }
 
 // setStatus is changeStatus for a change that may make others wait for n again.
 func (e *edit) setStatus(n *index.Node, fields *event.Fields, status crumb.Status) *event.Fields {
-	if (n.Status == crumb.Closed || n.Status == crumb.Pinned) && status != n.Status && status != crumb.Closed {
+	if waitedFor(status) > waitedFor(n.Status) {
 		e.proposal.Reopen(n)
 	}
-	if n.Status == crumb.Closed && status != crumb.Closed && !fields.CloseReason.Set {
+	if n.Status.Finished() && status != crumb.Closed && !fields.CloseReason.Set {
 		fields.CloseReason = event.Clear[string]()
 	}
 	if n.Status == crumb.Closed && status == crumb.Open && n.AssignedByClaim() && !fields.Assignee.Set {
 		fields.Assignee = event.Clear[string]()
 	}
 	return changeStatus(n, fields, status)
-}
-
-func (e *edit) move(n *index.Node, fields *event.Fields, parentID string) error {
-	if parentID == "" {
-		fields.SetParent(event.Ref{})
-		return nil
-	}
-	parent, err := findLive(e.State, parentID)
-	if err != nil || parent == n.ParentNode() {
-		return err
-	}
-	fields.SetParent(parent.Ref())
-	e.proposal.Move(n, parent)
-	return checkHierarchy(e.State, parent, n.Type)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/index"
@@ -97,7 +98,11 @@ func (s *Service) isIdle(state *store.State, q index.Query) bool {
 			return false
 		}
 	}
-	q.Scope, q.Statuses = index.AllIssues, []crumb.Status{crumb.InProgress}
+	// Work in progress counts although its claim has taken it out of these filters.
+	q.Scope, q.Statuses, q.Also = index.AllIssues, []crumb.Status{crumb.InProgress}, nil
+	if slices.Contains(q.Assignees, "") {
+		q.Assignees = nil
+	}
 	for n := range state.Select(q, false) {
 		// A parent that is only marked as in progress has its work in its children.
 		if !n.Stuck() && !n.Lapsed() && (n.Claim() != nil || !n.HasUnfinishedChild()) {

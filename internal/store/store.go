@@ -75,6 +75,8 @@ type State struct {
 	Workflows *workflow.Set
 	// InPlace is true while the issues come from a beads folder.
 	InPlace bool
+	// Writing is true for the state that a write is drafted on, and answered from.
+	Writing bool
 	// Warnings name what could not be read.
 	Warnings []crumb.Warning
 	Now      time.Time
@@ -125,7 +127,7 @@ func (s *Store) read(haveLock bool, use func(*State) error) error {
 		return s.err
 	}
 	state := s.state
-	state.Now = s.now()
+	state.Now, state.Writing = s.now(), haveLock
 	if notice := s.copies.Notice(); notice != nil {
 		state.Warnings = append([]crumb.Warning{*notice}, state.Warnings...)
 	}

@@ -22,6 +22,8 @@ type Tx struct {
 	Token string
 	// Call is the digest of the call, for the first event to carry.
 	Call string
+	// Undoes is the op that the write takes back, if any.
+	Undoes string
 
 	// firstID is the id from which those of all the write's events derive.
 	firstID string
@@ -41,6 +43,15 @@ func (tx *Tx) Mutate(n *index.Node) *event.Fields {
 	e := event.NewIssueEvent(event.Mutation, n.Ref())
 	tx.Add(n.UID, e)
 	return &e.Fields
+}
+
+// MarkForced notes, on the events so far of the issue with the given uid, that a check was overridden.
+func (tx *Tx) MarkForced(uid string) {
+	for _, entry := range tx.entries {
+		if e, ok := entry.event.(*event.IssueEvent); ok && entry.uid == uid {
+			e.Forced = true
+		}
+	}
 }
 
 // firstID derives the id of a write's first event from its request id, and does
@@ -64,7 +75,7 @@ func (tx *Tx) Time() event.Time { return event.At(tx.Now.Truncate(time.Microseco
 // Encode signs the events and returns their lines.
 func (tx *Tx) Encode() (batch event.Batch, err error) {
 	now := tx.Time()
-	envelope := event.Envelope{Actor: tx.Actor, Call: tx.Call}
+	envelope := event.Envelope{Actor: tx.Actor, Call: tx.Call, Undoes: tx.Undoes}
 	if len(tx.entries) > 1 {
 		// Not the request id: a retry must not complete the half of a write that a crash left.
 		envelope.Txn, envelope.TxnSize = event.RandomID(), len(tx.entries)
@@ -106,6 +117,8 @@ type Outcome struct {
 	index.Delta
 	// Written are the write's lines, in the order in which they were added.
 	Written []index.Written
+	// DryRun means that none of it has happened.
+	DryRun bool
 }
 
 // Issues returns the issues that the write added lines to, each once, in order.

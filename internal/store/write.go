@@ -31,8 +31,7 @@ func (s *Store) append(ctx context.Context, draft func(*State) (event.Batch, err
 	)
 	err := s.read(locked, func(state *State) (err error) {
 		if state.InPlace {
-			return crumb.Errorf(crumb.Refused, "this project's issues are in .beads, which Crumbs reads but never writes").
-				WithHint("copy them into a store of its own with: cr import-beads")
+			return errInPlace()
 		}
 		batch, err = draft(state)
 		for log := range event.LogCount {
@@ -56,6 +55,11 @@ func (s *Store) append(ctx context.Context, draft func(*State) (event.Batch, err
 		return s.gather(locked) // a log that this write made needs its spare
 	}
 	return s.read(locked, func(state *State) error { return done(state, delta) })
+}
+
+func errInPlace() error {
+	return crumb.Errorf(crumb.Refused, "this project's issues are in .beads, which Crumbs reads but never writes").
+		WithHint("copy them into a store of its own with: cr import-beads")
 }
 
 func (s *Store) collect(into *index.Delta) {

@@ -128,6 +128,30 @@ func (p *Priority) UnmarshalJSON(data []byte) error {
 	}
 }
 
+// Priorities is a list of them. In JSON a lone one stands for a list of one.
+type Priorities []Priority
+
+// UnmarshalText adds those in a list with commas, so that a flag can be repeated.
+func (all *Priorities) UnmarshalText(text []byte) error {
+	for word := range strings.SplitSeq(string(text), ",") {
+		p, err := ParsePriority(strings.Trim(strings.TrimSpace(word), `"`))
+		if err != nil {
+			return err
+		}
+		*all = append(*all, p)
+	}
+	return nil
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (all *Priorities) UnmarshalJSON(data []byte) error {
+	*all = nil
+	if string(data) == "null" {
+		return nil
+	}
+	return all.UnmarshalText([]byte(strings.Trim(string(data), "[]")))
+}
+
 // OneOf returns an error that lists the choices unless value is among them.
 func OneOf[T ~string](what string, value T, choices []T) error {
 	if slices.Contains(choices, value) {
@@ -145,3 +169,6 @@ func OneOf[T ~string](what string, value T, choices []T) error {
 
 // ByUID is put before a uid to name an issue wherever an id does, whatever a sync has made of its id.
 const ByUID = "uid:"
+
+// Me stands for the caller's own name, as an assignee or an actor to look for.
+const Me = "@me"

@@ -60,7 +60,7 @@ type Duration time.Duration
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (d *Duration) UnmarshalText(text []byte) error {
-	s, scale := string(text), time.Duration(1)
+	s, scale := strings.Replace(string(text), "min", "m", 1), time.Duration(1)
 	if days, ok := strings.CutSuffix(s, "d"); ok {
 		s, scale = days+"h", 24
 	} else if weeks, ok := strings.CutSuffix(s, "w"); ok {
@@ -78,36 +78,6 @@ func (d *Duration) UnmarshalText(text []byte) error {
 
 // MarshalText implements encoding.TextMarshaler.
 func (d Duration) MarshalText() ([]byte, error) { return []byte(time.Duration(d).String()), nil }
-
-// Date is a time as a person types it: RFC 3339, a day (its local midnight) or
-// an offset from now such as +2d. The zero Date, typed as "", clears a field.
-type Date struct{ At time.Time }
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (d *Date) UnmarshalText(text []byte) (err error) {
-	switch s := string(text); {
-	case s == "":
-		d.At = time.Time{}
-	case s[0] == '+':
-		var offset Duration
-		err = offset.UnmarshalText(text[1:])
-		d.At = time.Now().Add(time.Duration(offset)).UTC().Truncate(time.Microsecond)
-	default:
-		d.At, err = ParseTime(s, time.Local)
-	}
-	if err != nil {
-		return Errorf(Invalid, "%q is not a date such as 2027-03-01, 2027-03-01T09:00:00Z or +2d", text)
-	}
-	return nil
-}
-
-// MarshalText implements encoding.TextMarshaler.
-func (d Date) MarshalText() ([]byte, error) {
-	if d.At.IsZero() {
-		return []byte{}, nil
-	}
-	return d.At.MarshalText()
-}
 
 // Count is a number that is not negative. NoCount, typed as "", clears a field.
 type Count int

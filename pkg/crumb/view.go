@@ -6,7 +6,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 )
 
-// View is an issue with what follows from the issues around it. Every key is
+// View is an issue with what follows from the issues around it. But for the last few, every key is
 // always present in its JSON: lists are empty and the rest is null when unset.
 type View struct {
 	ID          string    `json:"id"`
@@ -65,6 +65,40 @@ type View struct {
 	Workflow   *Position   `json:"workflow"`
 	// Usage includes that of the descendants.
 	Usage *Usage `json:"usage"`
+
+	// These are given only if fields names them. Unblocks counts the unfinished issues that cannot
+	// start before this one is finished, and Match is where a search found its words.
+	Unblocks     int          `json:"unblocks,omitempty"`
+	Dependencies []Dependency `json:"dependencies,omitempty"`
+	Match        *Match       `json:"match,omitempty"`
+}
+
+// Match is a piece of the text in which a search found a word that the title lacks.
+type Match struct {
+	Field string `json:"field"`
+	Text  string `json:"text"`
+}
+
+// Brief names an issue, and says how it stands.
+type Brief struct {
+	ID       string   `json:"id"`
+	Title    string   `json:"title"`
+	Type     Type     `json:"issue_type"`
+	Status   Status   `json:"status"`
+	Priority Priority `json:"priority"`
+	Assignee string   `json:"assignee,omitempty"`
+	Blocked  bool     `json:"blocked,omitempty"`
+	Stuck    *Stuck   `json:"stuck,omitempty"`
+	// Resolution is set once it is closed.
+	Resolution Resolution `json:"resolution,omitempty"`
+}
+
+// Commit is a git commit whose message names an issue.
+type Commit struct {
+	Hash    string    `json:"hash"`
+	Author  string    `json:"author"`
+	At      time.Time `json:"at"`
+	Subject string    `json:"subject"`
 }
 
 // Detail is what show returns.
@@ -76,6 +110,9 @@ type Detail struct {
 	Dependencies []Dependency `json:"dependencies"`
 	Dependents   []Dependency `json:"dependents"`
 	Comments     []Comment    `json:"comments"`
+	Children     []Brief      `json:"children"`
+	// Commits are added by cr, when it is asked to, since finding them runs git.
+	Commits []Commit `json:"commits,omitzero"`
 	// Round counts from 1, and goes up with each reopening and retry.
 	Round int `json:"round"`
 	// LastFailure is the last phase to end, if it failed.
@@ -126,12 +163,17 @@ type GateRun struct {
 // HistoryEntry is one event of an issue.
 type HistoryEntry struct {
 	EventID string `json:"event_id"`
-	// Type is mutation, import, comment, gate, renewal, erasure, dependency or phase.
+	// Type is mutation, import, comment, gate, renewal, undo, erasure, dependency or phase.
 	Type  string    `json:"event_type"`
 	Actor string    `json:"actor"`
 	At    time.Time `json:"at"`
 	// Applied is false for a change of status that lost to an earlier one, and for a line written under a claim that had lost.
 	Applied bool `json:"applied"`
+	// Op names the write that it is part of, and Undone says that an undo has taken it back.
+	Op     string `json:"op"`
+	Undone bool   `json:"undone,omitempty"`
+	// Diff, if it was asked for, has a unified diff of each text that the event changed.
+	Diff string `json:"diff,omitempty"`
 	// Event is the line as it is stored.
 	Event codec.Raw `json:"event"`
 }

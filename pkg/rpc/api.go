@@ -14,6 +14,7 @@ import (
 	"context"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/request"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -40,7 +41,11 @@ type API interface {
 	DepList(context.Context, *IssueParams) (DepListResult, error)
 	DepTree(context.Context, *ViewParams) (Encoded[[]crumb.Branch], error)
 	CommentList(context.Context, *IssueParams) ([]crumb.Comment, error)
-	History(context.Context, *IssueParams) ([]crumb.HistoryEntry, error)
+	History(context.Context, *HistoryParams) ([]crumb.HistoryEntry, error)
+	Log(context.Context, *LogParams) ([]crumb.LogEntry, error)
+	Report(context.Context, *ReportParams) (crumb.Recap, error)
+	Blockers(context.Context, *IssueParams) (crumb.Holdups, error)
+	LabelList(context.Context, *LabelListParams) ([]crumb.LabelCount, error)
 	PhaseHistory(context.Context, *IssueParams) ([]crumb.PhaseRecord, error)
 	LastVerdict(context.Context, *IssueParams) (*crumb.LastVerdict, error)
 	Graph(context.Context, *GraphParams) (Diagram, error)
@@ -57,6 +62,11 @@ type API interface {
 	Close(context.Context, *CloseParams) (Encoded[CloseResult], error)
 	Reopen(context.Context, *IssuesParams) (Encoded[OneOrMany[crumb.View]], error)
 	Delete(context.Context, *IssuesParams) (Encoded[OneOrMany[crumb.View]], error)
+	Undo(context.Context, *UndoParams) (crumb.LogEntry, error)
+	Rename(context.Context, *RenameParams) (Encoded[crumb.View], error)
+	LabelAdd(context.Context, *LabelParams) (Encoded[OneOrMany[crumb.View]], error)
+	LabelRemove(context.Context, *LabelParams) (Encoded[OneOrMany[crumb.View]], error)
+	Defer(context.Context, *DeferParams) (Encoded[OneOrMany[crumb.View]], error)
 	Erase(context.Context, *EraseParams) (EraseResult, error)
 	Claim(context.Context, *ClaimParams) (Encoded[crumb.View], error)
 	Release(context.Context, *ReleaseParams) (Encoded[crumb.View], error)
@@ -127,3 +137,12 @@ func Warn(ctx context.Context, warnings ...crumb.Warning) {
 		}
 	}
 }
+
+// Logger is told what a write changed.
+type Logger func(crumb.LogEntry)
+
+// OnWrite returns a context under which each call that changes something passes its entry in the log to handle.
+func OnWrite(ctx context.Context, handle Logger) context.Context { return request.With(ctx, handle) }
+
+// LoggerOf returns what OnWrite was given, or nil.
+func LoggerOf(ctx context.Context) Logger { return request.Value[Logger](ctx) }

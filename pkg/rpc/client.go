@@ -121,7 +121,7 @@ type requestMessage struct {
 
 func (c *Client) call(ctx context.Context, method string, params any) (JSON, error) {
 	meta := *cmp.Or(c.Expect, new(Meta))
-	meta.Role = RoleOf(ctx)
+	meta.Role, meta.Log = RoleOf(ctx), LoggerOf(ctx) != nil
 	body, err := codec.MarshalOnce(&requestMessage{"2.0", 1, method, params, &meta})
 	if err != nil {
 		return nil, err
@@ -153,6 +153,9 @@ func (c *Client) call(ctx context.Context, method string, params any) (JSON, err
 		return nil, fmt.Errorf("%w: its reply %w", ErrConnection, err)
 	}
 	Warn(ctx, response.Meta.Warnings...)
+	if meta.Log && response.Meta.Entry != nil {
+		LoggerOf(ctx)(*response.Meta.Entry)
+	}
 	const methodNotFound = -32601
 	if response.Error.Code == methodNotFound { // every method of this build is in its daemon
 		return nil, crumb.Errorf(crumb.WrongDaemon, "the daemon is of another version, which has no method %s", method).WithHint("replace it with: cr daemon start")

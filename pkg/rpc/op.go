@@ -45,6 +45,8 @@ func (op *Op) Changes(params any) bool {
 		return p.Fix
 	case *DoctorParams:
 		return p.Fix
+	case interface{ IsDryRun() bool }:
+		return !p.IsDryRun()
 	}
 	return op.Effect == Writes
 }
@@ -71,7 +73,7 @@ func (op *Op) DecodeParams(data []byte) (any, error) {
 	if err := codec.Strict(data, params); err != nil {
 		return nil, crumb.Errorf(crumb.Invalid, "the params value of %s %v", op.Name, err).WithHint("params go by name; rpc.discover lists them")
 	}
-	return params, nil
+	return params, checkSent(params, data)
 }
 
 // Method is an Op with its types.

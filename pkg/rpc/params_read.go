@@ -2,6 +2,7 @@ package rpc
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -44,41 +45,27 @@ func (t Targets) All() []string {
 	return all
 }
 
-// Criteria keeps the issues that meet all that is set.
-type Criteria struct {
-	Type     crumb.List      `json:"type,omitempty" short:"t" help:"Keep issues of these types."`
-	Priority *crumb.Priority `json:"priority,omitempty" short:"p" placeholder:"0-4" help:"Keep issues of this priority."`
-	Label    crumb.List      `json:"label,omitempty" short:"l" help:"Keep issues that have all these labels."`
-	Assignee string          `json:"assignee,omitempty" short:"a" placeholder:"NAME" help:"Keep issues assigned to this name."`
-	Parent   string          `json:"parent,omitempty" placeholder:"ID" help:"Keep the direct children of this issue."`
-	Epic     string          `json:"epic,omitempty" placeholder:"ID" help:"Keep the descendants of this issue."`
-	Status   crumb.List      `json:"status,omitempty" short:"s" help:"Keep issues with one of these statuses."`
-}
-
-// Filter selects and trims a list of issues.
-type Filter struct {
-	Criteria
-	Limit int `json:"limit,omitempty" short:"n" placeholder:"N" help:"Return at most this many; 0 means all."`
-	Projection
-}
-
-// MaxIssues returns the limit of the params that embed the filter.
-func (f *Filter) MaxIssues() int { return f.Limit }
-
 // ReadyParams are the params of ready.
 type ReadyParams struct {
 	IncludeEpics bool   `json:"include_epics,omitempty" help:"Count epics as work."`
-	ClaimableBy  string `json:"claimable_by,omitempty" kong:"-" help:"List instead all that claim --next could give to this actor, in the order in which it would."`
+	ClaimableBy  string `json:"claimable_by,omitempty" kong:"-" help:"List instead all that claim --next could give to this actor, in the order in which it would. It counts the assignees that the filter names as that actor."`
+	Sort         string `json:"sort,omitempty" placeholder:"KEY" help:"Order by priority (the default), impact (what unblocks the most), created, updated or id."`
 	Filter
 }
+
+// ByImpact reports whether that is the order asked for.
+func (p *ReadyParams) ByImpact() bool { return strings.EqualFold(p.Sort, "impact") }
 
 // ListParams are the params of list.
 type ListParams struct {
 	All     bool   `json:"all,omitempty" help:"Include closed issues."`
-	Sort    string `json:"sort,omitempty" placeholder:"KEY" help:"Order by priority (the default), created (oldest first), updated (latest first) or id."`
+	Sort    string `json:"sort,omitempty" placeholder:"KEY" help:"Order by priority (the default), impact (what unblocks the most), created (oldest first), updated (latest activity first) or id."`
 	Reverse bool   `json:"reverse,omitempty" short:"r" help:"Reverse the order."`
 	Filter
 }
+
+// ByImpact reports whether that is the order asked for.
+func (p *ListParams) ByImpact() bool { return strings.EqualFold(p.Sort, "impact") }
 
 // ShowParams are the params of show.
 type ShowParams struct {
@@ -125,9 +112,10 @@ type ExportParams struct {
 
 // AuditParams are the params of audit.
 type AuditParams struct {
-	Scope string `json:"scope,omitempty" arg:"" optional:"" help:"active (unfinished issues, the default), full, or an issue's id."`
-	Fix   bool   `json:"fix,omitempty" help:"Drop edges to deleted issues."`
-	Root  string `json:"root,omitempty" kong:"-" help:"The folder that artifact paths start from, if not the main worktree."`
+	Scope    string `json:"scope,omitempty" arg:"" optional:"" help:"active (unfinished issues, the default), full, or an issue's id."`
+	Fix      bool   `json:"fix,omitempty" help:"Drop edges to deleted issues."`
+	Severity string `json:"severity,omitempty" placeholder:"LEVEL" help:"List the findings of this severity or worse: critical, warning or info. The rest are only counted."`
+	Root     string `json:"root,omitempty" kong:"-" help:"The folder that artifact paths start from, if not the main worktree."`
 	Write
 }
 

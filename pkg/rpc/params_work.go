@@ -20,6 +20,7 @@ type HeartbeatParams struct {
 type RetryParams struct {
 	Targets
 	Note string `json:"note,omitempty" placeholder:"TEXT" help:"What the next agent should know. It is added as a comment."`
+	Rehearsal
 	Projection
 	Write
 }

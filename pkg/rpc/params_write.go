@@ -1,6 +1,8 @@
 package rpc
 
 import (
+	"time"
+
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -20,7 +22,7 @@ func (w *Write) Writer() *Write { return w }
 type Content struct {
 	Title       *string         `json:"title,omitempty" placeholder:"TEXT" help:"The title, up to 500 characters."`
 	Description *string         `json:"description,omitempty" short:"d" placeholder:"TEXT" help:"What is to be done, and why."`
-	Type        *string         `json:"type,omitempty" short:"t" help:"epic, feature, task (the default), bug or chore. It never changes."`
+	Type        *string         `json:"type,omitempty" short:"t" help:"epic, feature, task (the default), bug or chore."`
 	Priority    *crumb.Priority `json:"priority,omitempty" short:"p" placeholder:"0-4" help:"0 (most urgent) to 4; the default is 2."`
 	Status      *string         `json:"status,omitempty" short:"s" help:"open, in_progress, blocked, deferred, closed, pinned or hooked."`
 	Parent      *string         `json:"parent,omitempty" placeholder:"ID" help:"The epic or feature above it."`
@@ -42,7 +44,7 @@ type Content struct {
 	EpicBranch      *string `json:"epic_branch,omitempty" placeholder:"BRANCH" group:"Artifacts" help:"The git branch of the epic."`
 	ExternalRef     *string `json:"external_ref,omitempty" placeholder:"REF" group:"Artifacts" help:"Its name in another tracker."`
 
-	DeferUntil       *crumb.Date  `json:"defer_until,omitempty" aliases:"defer" placeholder:"DATE" group:"Schedule" help:"Not ready before this: RFC 3339, 2027-03-01 or +2d."`
+	DeferUntil       *crumb.Date  `json:"defer_until,omitempty" aliases:"defer" placeholder:"DATE" group:"Schedule" help:"Not ready before this: a date, tomorrow, friday, +2d or +6mo."`
 	DueAt            *crumb.Date  `json:"due_at,omitempty" aliases:"due" placeholder:"DATE" group:"Schedule" help:"When it is due."`
 	EstimatedMinutes *crumb.Count `json:"estimated_minutes,omitempty" aliases:"estimate" placeholder:"N" group:"Schedule" help:"How long it should take."`
 
@@ -54,7 +56,8 @@ type Content struct {
 // CreateParams are the params of create.
 type CreateParams struct {
 	Content
-	ID string `json:"id,omitempty" placeholder:"NEW" help:"Its id, in place of a generated one."`
+	ID   string     `json:"id,omitempty" placeholder:"NEW" help:"Its id, in place of a generated one."`
+	Deps crumb.List `json:"deps,omitempty" placeholder:"TYPE:ID,…" help:"Dependencies of any type, such as discovered-from:ID. An id alone blocks it."`
 	Projection
 	Write
 }
@@ -65,9 +68,12 @@ type UpdateParams struct {
 	Content
 	AddLabel    crumb.List   `json:"add_label,omitempty" placeholder:"LABEL" help:"Labels to add."`
 	RemoveLabel crumb.List   `json:"remove_label,omitempty" placeholder:"LABEL" help:"Labels to remove."`
+	AppendNotes *string      `json:"append_notes,omitempty" placeholder:"TEXT" help:"Add this to its notes, on a new line."`
+	IfUpdatedAt *time.Time   `json:"if_updated_at,omitempty" kong:"-" help:"Change nothing unless every issue has this updated_at."`
 	IfStatus    string       `json:"if_status,omitempty" placeholder:"STATUS" help:"Change nothing unless every issue has this status."`
 	Stuck       *crumb.Stuck `json:"stuck,omitempty" kong:"-" help:"With the status blocked: why (gate, failures, review or blocked) and a message, for whoever sees to it."`
 	Override
+	Rehearsal
 	Projection
 	Write
 }
@@ -76,6 +82,7 @@ type UpdateParams struct {
 type IssuesParams struct {
 	Targets
 	Force bool `json:"force,omitempty" kong:"-" help:"Delete them although someone else holds one."`
+	Rehearsal
 	Projection
 	Write
 }
@@ -89,6 +96,7 @@ type CloseParams struct {
 	DuplicateOf  string `json:"duplicate_of,omitempty" placeholder:"ID" help:"Close them as duplicates of this issue, to which their dependents move."`
 	Override
 	Outcomes []GateOutcome `json:"outcomes,omitempty" kong:"-" help:"The id, command, exit_status and output of each gate that a verify_required error named."`
+	Rehearsal
 	Projection
 	Write
 }

@@ -117,6 +117,9 @@ type Meta struct {
 	Store string `json:"store,omitempty"`
 	// Role, in a request, is the caller's.
 	Role Role `json:"role,omitempty"`
+	// Log, in a request, asks that the response to a write have its Entry.
+	Log   bool            `json:"log,omitempty"`
+	Entry *crumb.LogEntry `json:"entry,omitempty"`
 	// Warnings, in a response, name what could not be read.
 	Warnings []crumb.Warning `json:"warnings,omitempty"`
 }

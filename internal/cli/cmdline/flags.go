@@ -48,6 +48,9 @@ func (f descriptionFile) fill(content *rpc.Content) error {
 		return crumb.Errorf(crumb.Invalid, "give --description or --description-file, not both")
 	}
 	text, err := ReadText(f.DescriptionFile)
+	if err == nil && strings.TrimSpace(text) == "" {
+		return crumb.Errorf(crumb.Invalid, "the description file is empty, so nothing was changed").WithHint(`to have no description, give --description ""`)
+	}
 	content.Description = &text
 	return err
 }
@@ -75,7 +78,12 @@ type Update struct {
 }
 
 // Fill completes the params from the other arguments.
-func (c *Update) Fill() error { return c.File.fill(&c.Content) }
+func (c *Update) Fill() (err error) {
+	if c.AppendNotes != nil && *c.AppendNotes == "-" {
+		*c.AppendNotes, err = ReadText("-")
+	}
+	return cmp.Or(err, c.File.fill(&c.Content))
+}
 
 // GateFlags are the flags of a command that may run gates.
 type GateFlags struct {

@@ -10,6 +10,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
 // Globals are the flags that every command takes.
@@ -42,7 +43,10 @@ func (c *Command[R]) Parse(program string, args []string, g *Globals, more ...an
 	arranged, missing := arrange(parser, args, len(more) > 0)
 	ctx, err := parser.Parse(arranged)
 	if err = cmp.Or(missing, err); err == nil {
-		err = refuseEmpty(ctx)
+		err = cmp.Or(refuseEmpty(ctx), refuseRepeats(ctx))
+	}
+	if err == nil && !helped && program == "cr" {
+		err = readIDs(ctx)
 	}
 	switch {
 	case helped:
@@ -58,7 +62,7 @@ func (c *Command[R]) Parse(program string, args []string, g *Globals, more ...an
 // Parser returns the parser that fills command and the structs in more.
 func (c *Command[R]) Parser(program string, command R, more ...any) (*kong.Kong, error) {
 	options := []kong.Option{
-		kong.Name(program + " " + c.Name),
+		kong.Name(strings.TrimSpace(program + " " + c.Name)),
 		kong.WithHyphenPrefixedParameters(true),
 		kong.TypeMapper(reflect.TypeFor[crumb.List](), kong.MapperFunc(decodeList)),
 	}
@@ -106,11 +110,25 @@ func refuseEmpty(ctx *kong.Context) error {
 			continue
 		}
 		switch step.Flag.Name {
-		case "if-status", "epic", "parent", "assignee", "payload-file", "text-file", "remote", "description-file", "file", "input", "claim", "duplicate-of", "check", "setup", "into":
+		case "if-status", "epic", "parent", "assignee", "sort", "severity", "payload-file", "text-file", "remote", "description-file", "file", "input", "claim", "duplicate-of", "check", "setup", "into":
 			// The fields of an issue are pointers, and there "" clears.
 			if text, plain := ctx.Value(step).Interface().(string); plain && text == "" {
-				return crumb.Errorf(crumb.Invalid, "--%s is empty", step.Flag.Name).WithHint("give it a value, or leave it out")
+				return rpc.EmptyFilter("--" + step.Flag.Name)
 			}
+		}
+	}
+	return nil
+}
+
+func isFilter(flag *kong.Flag) bool {
+	return flag != nil && flag.Group != nil && flag.Group.Key == "Filters"
+}
+
+// refuseRepeats refuses a second value for a filter that holds one, since kong would drop the first.
+func refuseRepeats(ctx *kong.Context) error {
+	for i, step := range ctx.Path {
+		if isFilter(step.Flag) && step.Flag.Target.Kind() != reflect.Slice && !step.Flag.IsBool() && slices.ContainsFunc(ctx.Path[:i], func(earlier *kong.Path) bool { return earlier.Flag == step.Flag }) {
+			return crumb.Errorf(crumb.Invalid, "--%s is given twice, and takes one value", step.Flag.Name)
 		}
 	}
 	return nil
@@ -136,6 +154,9 @@ func decodeList(ctx *kong.DecodeContext, target reflect.Value) error {
 		var value string
 		if err := ctx.Scan.PopValueInto("value", &value); err != nil {
 			return err
+		}
+		if isFilter(ctx.Value.Flag) && strings.Trim(value, ", \t") == "" {
+			return rpc.EmptyFilter("the value")
 		}
 		if ctx.Value.Tag.Sep == -1 {
 			list = append(list, value)

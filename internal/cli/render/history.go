@@ -17,7 +17,9 @@ func (p *Printer) History(entries []crumb.HistoryEntry) {
 	for _, e := range entries {
 		what := describe(e, born)
 		born = born || e.Type == "mutation" || e.Type == "import"
-		if !e.Applied && (e.Type == "phase" || e.Type == "renewal") {
+		if e.Undone {
+			what = "(undone) " + what
+		} else if !e.Applied && (e.Type == "phase" || e.Type == "renewal") {
 			what = "(passed over) " + what
 		} else if !e.Applied {
 			what = "(status passed over) " + what
@@ -26,12 +28,24 @@ func (p *Printer) History(entries []crumb.HistoryEntry) {
 			if e.Type != "mutation" && e.Type != "phase" { // those two speak for themselves
 				what = e.Type + ": " + what
 			}
-			rows = append(rows, row{cells: []cell{{dim.of(p.when(e.At))}, {magenta.of(e.Actor)}}, text: plain.of(what), whole: e.Type != "comment"})
+			rows = append(rows, row{diff: e.Diff, cells: []cell{{yellow.of(e.Op)}, {dim.of(p.when(e.At))}, {magenta.of(e.Actor)}}, text: plain.of(what), whole: e.Type != "comment"})
 		} else {
 			p.Fields(p.when(e.At), e.Actor, e.Type, what)
+			p.diff("", e.Diff)
 		}
 	}
 	p.table("", rows)
+}
+
+// diff prints a unified diff. Its lines are not wrapped, so that their first characters keep their meaning.
+func (p *Printer) diff(indent, diff string) {
+	for line := range strings.Lines(codec.Printable(diff)) {
+		s := map[byte]style{'+': green, '-': red, '@': cyan}[line[0]]
+		if strings.HasPrefix(line, "--- a/") || strings.HasPrefix(line, "+++ b/") {
+			s = bold
+		}
+		p.line(span{indent + strings.TrimSuffix(line, "\n"), s})
+	}
 }
 
 // storedLine is a line's values by key. History shows whatever a line holds, known or not.
@@ -55,6 +69,8 @@ func describe(e crumb.HistoryEntry, born bool) string {
 		return "exit " + l.text("exit_status") + ": " + l.text("command")
 	case "erasure":
 		return "text was erased"
+	case "undo":
+		return "took back " + l.text("undoes")
 	case "renewal":
 		return "the lease was renewed"
 	case "phase":
@@ -87,7 +103,7 @@ func describeFields(l storedLine, born bool) string {
 		}
 	}
 	envelope := []string{
-		"event_id", "event_type", "id", "uid", "updated_at", "created_at", "actor", "order", "txn", "txn_size", "request", "from_status", "parent_uid", "extra", "claim",
+		"event_id", "event_type", "id", "uid", "updated_at", "created_at", "actor", "order", "txn", "txn_size", "request", "from_status", "parent_uid", "extra", "claim", "undoes",
 	}
 	for _, key := range slices.Sorted(maps.Keys(l)) {
 		switch {

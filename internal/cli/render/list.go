@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
@@ -14,7 +15,7 @@ import (
 
 // ListFields are the fields of a view that this printer's lists use.
 func (p *Printer) ListFields() crumb.List {
-	fields := crumb.List{"id", "priority", "status", "issue_type", "title", "stuck"}
+	fields := crumb.List{"id", "priority", "status", "issue_type", "title", "stuck", "defer_until", "due_at"}
 	if p.Terminal {
 		return append(fields, "blocked_by", "assignee", "labels", "children_total", "children_closed", "has_rework", "claim", "workflow", "resolution")
 	}
@@ -68,7 +69,7 @@ func title(v *crumb.View) span {
 }
 
 // notes are what is worth knowing about an issue in a list, the most useful first.
-func notes(v *crumb.View) (spans []span) {
+func (p *Printer) notes(v *crumb.View) (spans []span) {
 	if len(v.BlockedBy) > 0 {
 		spans = append(spans, red.of("← "+strings.Join(v.BlockedBy, ", ")))
 	}
@@ -77,8 +78,18 @@ func notes(v *crumb.View) (spans []span) {
 		spans = append(spans, boldRed.of("stuck: "+string(v.Stuck.Why)))
 	case isGivenUp(v):
 		spans = append(spans, dim.of(string(*v.Resolution)))
+	case p.isDeferred(v) && v.DeferUntil != nil:
+		spans = append(spans, blue.of("deferred to "+v.DeferUntil.In(p.now.Location()).Format(time.DateOnly)))
+	case v.Status == crumb.Deferred && v.DeferUntil != nil:
+		spans = append(spans, dim.of("was deferred"))
 	case v.Status != crumb.Open && v.Status != crumb.InProgress && v.Status != crumb.Closed:
 		spans = append(spans, blue.of(string(v.Status)))
+	}
+	if p.isOverdue(v) {
+		spans = append(spans, boldRed.of("overdue"))
+	}
+	if v.Unblocks > 0 {
+		spans = append(spans, yellow.f("unblocks %d", v.Unblocks))
 	}
 	if v.ChildrenTotal > 0 {
 		spans = append(spans, dim.f("%d/%d", v.ChildrenClosed, v.ChildrenTotal))
@@ -101,12 +112,44 @@ func notes(v *crumb.View) (spans []span) {
 	return spans
 }
 
+func (p *Printer) isDeferred(v *crumb.View) bool {
+	if v.DeferUntil == nil {
+		return v.Status == crumb.Deferred
+	}
+	return !v.Status.Finished() && v.DeferUntil.After(p.now)
+}
+
+func (p *Printer) isOverdue(v *crumb.View) bool {
+	return !v.Status.Finished() && v.DueAt != nil && v.DueAt.Before(p.now)
+}
+
+// marks is the sixth column of a piped list, if the issue needs one.
+func (p *Printer) marks(v *crumb.View) []string {
+	var marks []string
+	if v.Stuck != nil {
+		marks = append(marks, "stuck: "+string(v.Stuck.Why))
+	}
+	if p.isDeferred(v) && v.Status != crumb.Deferred {
+		marks = append(marks, "deferred")
+	}
+	if p.isOverdue(v) {
+		marks = append(marks, "overdue")
+	}
+	if marks == nil {
+		return nil
+	}
+	return []string{strings.Join(marks, ", ")}
+}
+
 func (p *Printer) plainIssue(v *crumb.View, more ...string) {
 	p.Fields(append([]string{v.ID, "P" + strconv.Itoa(int(v.Priority)), string(v.Status), string(v.Type), v.Title}, more...)...)
 }
 
-func issueRow(v *crumb.View) row {
-	r := row{cells: []cell{{icon(v), plain.of(" "), cyan.of(v.ID)}, {priority(v)}, {issueType(v.Type)}}, text: title(v), notes: notes(v)}
+func (p *Printer) issueRow(v *crumb.View) row {
+	r := row{cells: []cell{{icon(v), plain.of(" "), cyan.of(v.ID)}, {priority(v)}, {issueType(v.Type)}}, text: title(v), notes: p.notes(v)}
+	if p.isDeferred(v) && v.Stuck == nil && len(v.BlockedBy) == 0 {
+		r.cells[0][0] = statusIcon(crumb.Deferred, false)
+	}
 	if len(v.Labels) > 0 {
 		r.extra = dim.of("#" + strings.Join(v.Labels, " #"))
 	}
@@ -117,20 +160,17 @@ func issueRow(v *crumb.View) row {
 func (p *Printer) issues(views []crumb.View, toRow func(*crumb.View) row) {
 	var rows []row
 	for i := range views {
-		switch v := &views[i]; {
-		case p.Terminal:
+		if v := &views[i]; p.Terminal {
 			rows = append(rows, toRow(v))
-		case v.Stuck != nil:
-			p.plainIssue(v, "stuck: "+string(v.Stuck.Why))
-		default:
-			p.plainIssue(v)
+		} else {
+			p.plainIssue(v, p.marks(v)...)
 		}
 	}
 	p.table("", rows)
 }
 
 // Issues prints one issue a line.
-func (p *Printer) Issues(views []crumb.View) { p.issues(views, issueRow) }
+func (p *Printer) Issues(views []crumb.View) { p.issues(views, p.issueRow) }
 
 // List prints issues and, for a person, how many there are of the kind named.
 func (p *Printer) List(views []crumb.View, kind string) {
@@ -158,7 +198,7 @@ func (p *Printer) NoteLimit(listed, limit int) {
 func (p *Printer) Blocked(views []crumb.View) {
 	if p.Terminal {
 		p.issues(views, func(v *crumb.View) row {
-			r := issueRow(v)
+			r := p.issueRow(v)
 			if len(v.BlockedBy) > 0 {
 				r.below, r.notes = r.notes[0], r.notes[1:]
 			}
@@ -179,7 +219,7 @@ func (p *Printer) Blocked(views []crumb.View) {
 // Changed prints the issues that a write touched, after a verb such as "Created".
 func (p *Printer) Changed(verb string, views ...crumb.View) {
 	p.issues(views, func(v *crumb.View) row {
-		return row{cells: []cell{{green.of(verb + " "), cyan.of(v.ID)}}, text: plain.of(v.Title)}
+		return row{cells: []cell{{p.verb(verb), cyan.of(v.ID)}}, text: plain.of(v.Title)}
 	})
 }
 
@@ -197,7 +237,11 @@ func (p *Printer) Freed(state string, ids []string) {
 			p.Fields(id, "now "+state)
 		}
 	} else if len(ids) > 0 {
-		p.runOn(cell{bold.of("Now " + state + ": ")}, cyan.of(strings.Join(ids, " ")))
+		when := "Now "
+		if p.DryRun {
+			when = "Then "
+		}
+		p.runOn(cell{bold.of(when + state + ": ")}, cyan.of(strings.Join(ids, " ")))
 	}
 }
 

@@ -7,6 +7,7 @@ package render
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -22,18 +23,23 @@ import (
 type Printer struct {
 	// Terminal is whether a person is looking.
 	Terminal bool
+	// DryRun makes it say what a write would do.
+	DryRun bool
 
-	out   *bufio.Writer
-	color bool
-	width int
-	now   time.Time
+	// held has the output while it is kept for the pager, and marked the words of a search.
+	held   *bytes.Buffer
+	marked []string
+	out    *bufio.Writer
+	color  bool
+	width  int
+	now    time.Time
 }
 
 // New returns a printer that suits the file.
 func New(f *os.File) *Printer {
 	width, _, err := term.GetSize(int(f.Fd()))
 	if err != nil {
-		return &Printer{out: bufio.NewWriterSize(f, 32<<10)}
+		return &Printer{out: bufio.NewWriterSize(f, 32<<10), now: time.Now()}
 	}
 	if width <= 0 {
 		width = 80
@@ -47,22 +53,28 @@ func NewTerminal(w io.Writer, width int, color bool, now time.Time) *Printer {
 }
 
 // Flush writes what is buffered, and returns the first error of any write.
-func (p *Printer) Flush() error { return p.out.Flush() }
+func (p *Printer) Flush() error {
+	if err := p.out.Flush(); err != nil || p.held == nil {
+		return err
+	}
+	return p.release()
+}
 
 // style is the parameters of a terminal's SGR sequence.
 type style string
 
 const (
-	plain   style = ""
-	bold    style = "1"
-	dim     style = "2"
-	red     style = "31"
-	green   style = "32"
-	yellow  style = "33"
-	blue    style = "34"
-	magenta style = "35"
-	cyan    style = "36"
-	boldRed style = "1;31"
+	plain      style = ""
+	bold       style = "1"
+	dim        style = "2"
+	red        style = "31"
+	green      style = "32"
+	yellow     style = "33"
+	blue       style = "34"
+	magenta    style = "35"
+	cyan       style = "36"
+	boldRed    style = "1;31"
+	boldYellow style = "1;33"
 )
 
 // span is text in one style. Its text is cleaned when it is made.
@@ -81,6 +93,9 @@ func (p *Printer) write(text string) { _, _ = p.out.WriteString(text) }
 func (p *Printer) line(spans ...span) {
 	for len(spans) > 0 && strings.Trim(spans[len(spans)-1].text, " ") == "" {
 		spans = spans[:len(spans)-1] // the padding of empty columns
+	}
+	if p.marked != nil {
+		spans = p.mark(spans)
 	}
 	for _, s := range spans {
 		if p.color && s.style != plain && s.text != "" {

@@ -7,8 +7,8 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
-// Report prints the findings of audit or doctor, on a terminal grouped by check.
-func (p *Printer) Report(r crumb.Report) {
+// Report prints the findings of audit or doctor, on a terminal grouped by check. There, fold only counts those that are info.
+func (p *Printer) Report(r crumb.Report, fold bool) {
 	for _, fixed := range r.Fixed {
 		p.runOn(cell{green.of("fixed: ")}, plain.of(fixed))
 	}
@@ -18,7 +18,7 @@ func (p *Printer) Report(r crumb.Report) {
 		}
 		return
 	}
-	if len(r.Findings) == 0 {
+	if r.Critical+r.Warning+r.Info == 0 {
 		p.line(green.of("✓ "), plain.of("No findings."))
 		return
 	}
@@ -30,8 +30,18 @@ func (p *Printer) Report(r crumb.Report) {
 		}
 		groups[f.Check] = append(groups[f.Check], f)
 	}
+	var folded []row
 	for _, check := range checks {
+		if group := groups[check]; fold && group[0].Severity == crumb.Info {
+			folded = append(folded, row{cells: []cell{{blue.of("info")}, {bold.of(check)}}, text: plain.of(Count(len(group), "finding"))})
+			continue
+		}
 		p.findings(groups[check])
+		p.line()
+	}
+	if len(folded) > 0 {
+		p.table("", folded)
+		p.Note("List those with --severity info.")
 		p.line()
 	}
 	p.Note("%d critical, %s, %d info", r.Critical, Count(r.Warning, "warning"), r.Info)

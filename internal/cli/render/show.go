@@ -51,12 +51,41 @@ func (p *Printer) detail(d *crumb.Detail) {
 		p.section("Last failure ("+string(f.Phase)+")", f.Reason)
 		p.verbatim("Its output ended", strings.Trim(f.Output, "\n"))
 	}
+	p.children(d.Children)
 	p.edges("Depends on", d.Dependencies, d.ID)
 	p.edges("Needed by", d.Dependents, d.ID)
+	p.commits(d.Commits)
 	if len(d.Comments) > 0 {
 		p.heading("Comments")
 		p.comments("  ", d.Comments)
 	}
+}
+
+func (p *Printer) children(children []crumb.Brief) {
+	if len(children) == 0 {
+		return
+	}
+	rows := make([]row, len(children))
+	for i := range children {
+		rows[i] = p.briefRow(&children[i])
+		if b := &children[i]; !p.Terminal {
+			rows[i] = row{cells: []cell{{plain.of(b.ID)}, {plain.of(string(b.Status))}}, text: plain.of(b.Title)}
+		}
+	}
+	p.heading("Children")
+	p.table("  ", rows)
+}
+
+func (p *Printer) commits(commits []crumb.Commit) {
+	if len(commits) == 0 {
+		return
+	}
+	rows := make([]row, len(commits))
+	for i, c := range commits {
+		rows[i] = row{cells: []cell{{yellow.f("%.10s", c.Hash)}, {dim.of(p.when(c.At))}}, text: plain.of(c.Subject), extra: magenta.of(c.Author)}
+	}
+	p.heading("Commits")
+	p.table("  ", rows)
 }
 
 func (p *Printer) failedGate(run *crumb.GateRun) {
@@ -72,7 +101,7 @@ func (p *Printer) failedGate(run *crumb.GateRun) {
 
 func state(d *crumb.Detail) span {
 	if d.Ready {
-		return green.of("open, ready")
+		return green.of(string(d.Status) + ", ready")
 	}
 	return icon(&d.View).style.of(string(d.Status))
 }

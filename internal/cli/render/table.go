@@ -1,6 +1,9 @@
 package render
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // row is a line of a table: cells that line up, a text that gives way to the
 // width, and notes after it that are dropped when there is no room.
@@ -10,6 +13,10 @@ type row struct {
 	notes []span
 	// extra is shown only if all else fits.
 	extra span
+	// aside takes what room is left, and under a line of its own. Both are cut to fit.
+	aside, under span
+	// heading, if any, goes above the row, and diff after one that is whole.
+	heading, diff string
 	// whole makes the text run on over more lines, where it would be cut.
 	whole bool
 	// below goes on a line of its own if it does not fit after the text.
@@ -29,26 +36,47 @@ func (c cell) width() (total int) {
 // leastText is the width that a row's text keeps before any note gets room.
 const leastText = 24
 
-func (p *Printer) table(indent string, rows []row) {
-	var widths []int
+// columnWidths makes each column as wide as its widest cell, but for any that is far wider than most. That one pushes only its own row.
+func columnWidths(rows []row) (widths []int) {
+	var columns [][]int
 	for _, r := range rows {
 		for i, c := range r.cells {
-			if i == len(widths) {
-				widths = append(widths, 0)
+			if i == len(columns) {
+				columns = append(columns, nil)
 			}
-			widths[i] = max(widths[i], c.width())
+			columns[i] = append(columns[i], c.width())
 		}
 	}
-	for _, r := range rows {
+	for _, sizes := range columns {
+		slices.Sort(sizes)
+		usual, _ := slices.BinarySearch(sizes, max(sizes[(len(sizes)-1)/2]+8, 20)+1)
+		widths = append(widths, sizes[usual-1])
+	}
+	return widths
+}
+
+func (p *Printer) table(indent string, rows []row) {
+	widths := columnWidths(rows)
+	for at, r := range rows {
+		if r.heading != "" && at == 0 {
+			p.line(bold.of(r.heading))
+		} else if r.heading != "" {
+			p.heading(r.heading)
+		}
 		line := cell{{text: indent}}
 		for i, c := range r.cells {
-			if widths[i] > 0 {
-				line = append(append(line, c...), span{text: strings.Repeat(" ", widths[i]-c.width()+2)})
+			if max(widths[i], c.width()) > 0 {
+				line = append(append(line, c...), span{text: strings.Repeat(" ", max(widths[i]-c.width(), 0)+2)})
 			}
 		}
 		if r.whole {
 			p.runOn(line, r.text)
+			p.diff(indent+"    ", r.diff)
 			continue
+		}
+		if p.Terminal && p.width-line.width() < min(width(r.text.text), leastText*2/3) {
+			p.line(line...)
+			line = cell{{text: indent + "    "}}
 		}
 		line = p.fit(line, r.text, r.notes)
 		for _, s := range []*span{&r.below, &r.extra} {
@@ -56,9 +84,15 @@ func (p *Printer) table(indent string, rows []row) {
 				line, *s = append(line, span{text: "  "}, *s), span{}
 			}
 		}
+		if room := p.width - line.width() - 2; r.aside.text != "" && room >= min(width(r.aside.text), 12) {
+			line = append(line, span{text: "  "}, span{truncate(r.aside.text, room), r.aside.style})
+		}
 		p.line(line...)
 		if r.below.text != "" {
 			p.paragraph(indent+"    ", r.below.style, r.below.text)
+		}
+		if r.under.text != "" {
+			p.line(p.fit(cell{{text: indent + "    "}}, r.under, nil)...)
 		}
 	}
 }

@@ -157,7 +157,7 @@ func everything(text string) func(*Printer) {
 		p.PhaseRecorded(record)
 		p.LastVerdict(&crumb.LastVerdict{ServePayload: crumb.ServePayload{Summary: text, Issues: []crumb.ReviewIssue{{Description: text, Suggestion: text}}}})
 		p.History([]crumb.HistoryEntry{{Type: "mutation", Event: payload}, {Type: "comment", Event: codec.Raw(`{"text":` + string(quoted) + `}`)}})
-		p.Report(crumb.NewReport([]crumb.Problem{{Check: "STALE", Severity: crumb.Warn, IssueID: "s-1", Message: text, Hint: text}}, []string{text}))
+		p.Report(crumb.NewReport([]crumb.Problem{{Check: "STALE", Severity: crumb.Warn, IssueID: "s-1", Message: text, Hint: text}}, []string{text}), false)
 		p.Complaint(text, text)
 	}
 }

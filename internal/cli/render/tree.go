@@ -51,7 +51,7 @@ func (p *Printer) branch(line cell, b *crumb.Branch) cell {
 	}
 	text, view := title(&b.View), b.View
 	if b.ChildrenTotal == 0 || p.width < 60 {
-		return p.fit(line, text, append(remarks, notes(&view)...))
+		return p.fit(line, text, append(remarks, p.notes(&view)...))
 	}
 	view.ChildrenTotal = 0
 	if text.style == plain {
@@ -60,7 +60,7 @@ func (p *Printer) branch(line cell, b *crumb.Branch) cell {
 	progress := slices.Concat(cell{plain.of("  ")}, bar(b.ChildrenClosed, b.ChildrenTotal, 8), cell{dim.f(" %d/%d", b.ChildrenClosed, b.ChildrenTotal)})
 	narrower := *p
 	narrower.width -= progress.width()
-	return append(narrower.fit(line, text, append(remarks, notes(&view)...)), progress...)
+	return append(narrower.fit(line, text, append(remarks, p.notes(&view)...)), progress...)
 }
 
 func lastAmongSiblings(rows []crumb.Branch) []bool {

@@ -33,7 +33,7 @@ func (p *Printer) Stuck(views []crumb.View) {
 		return
 	}
 	p.issues(views, func(v *crumb.View) row {
-		r := issueRow(v)
+		r := p.issueRow(v)
 		r.notes, r.extra, r.below = nil, span{}, red.of(string(v.Stuck.Why)+": "+v.Stuck.Message)
 		return r
 	})

@@ -83,7 +83,7 @@ type claim struct{ eventID, holder string }
 func stakesOf(state *store.State) stakes {
 	s := stakes{map[string]bool{}, map[string]claim{}}
 	for n := range state.All() {
-		if n.Contested() {
+		if n.Contested() && n.Live() {
 			s.contested[n.UID] = true
 		}
 		if c := n.Claim(); c != nil {
@@ -96,7 +96,7 @@ func stakesOf(state *store.State) stakes {
 func (s stakes) collisions(state *store.State) (found []Collision) {
 	names := map[string]bool{}
 	for n := range state.All() {
-		if n.Contested() && !s.contested[n.UID] {
+		if n.Contested() && n.Live() && !s.contested[n.UID] {
 			names[n.Ref().ID] = true
 		}
 	}

@@ -25,6 +25,7 @@ func of(t reflect.Type, given known) *jsonschema.Schema {
 		reflect.TypeFor[crumb.List]():     {Type: "array", Items: &jsonschema.Schema{Type: "string"}},
 		reflect.TypeFor[crumb.Priority](): {Type: "integer", Minimum: new(0.0), Maximum: new(4.0)},
 		reflect.TypeFor[crumb.Duration](): {Type: "string"},
+		reflect.TypeFor[crumb.Since]():    {Type: "string"},
 		reflect.TypeFor[crumb.Date]():     {Type: "string"},
 		reflect.TypeFor[time.Time]():      {Type: "string", Format: "date-time"},
 		reflect.TypeFor[codec.Raw]():      {Types: []string{"null", "object"}},

@@ -28,6 +28,7 @@ type call struct {
 	batched  bool
 	result   rpc.JSON
 	warnings []crumb.Warning
+	entry    *crumb.LogEntry
 }
 
 // parseCall returns the request in a message, or the error that JSON-RPC 2.0 requires.
@@ -125,8 +126,8 @@ func withData(code int64, failure *crumb.Error) *jsonrpc2.Error {
 // response encodes the answer. The result goes last and as it is, which rpc.Client relies on.
 func (c *call) response(failure *jsonrpc2.Error) rpc.JSON {
 	head := append([]byte(`{"jsonrpc":"2.0","id":`), cmp.Or(string(c.ID), "null")...)
-	if len(c.warnings) > 0 {
-		meta, _ := codec.Marshal(&rpc.Meta{Warnings: c.warnings}) // strings always encode
+	if len(c.warnings) > 0 || c.entry != nil {
+		meta, _ := codec.Marshal(&rpc.Meta{Warnings: c.warnings, Entry: c.entry}) // strings always encode
 		head = append(append(head, `,"meta":`...), meta...)
 	}
 	if failure != nil {

@@ -121,6 +121,9 @@ func (se *session) dispatch(ctx context.Context, conn *jsonrpc2.Conn, c *call, o
 	if op.Effect == rpc.Streams {
 		return se.subscribe(ctx, conn, c, params.(*rpc.SubscribeParams))
 	}
+	if c.Meta.Log {
+		ctx = rpc.OnWrite(ctx, func(entry crumb.LogEntry) { c.entry = &entry })
+	}
 	c.result, err = se.api.Call(rpc.OnWarning(ctx, func(w crumb.Warning) { c.warnings = append(c.warnings, w) }), op, params)
 	return err
 }

@@ -103,7 +103,7 @@ func collision(s *subject) []string {
 	if !s.Contested() {
 		return nil
 	}
-	return []string{"another issue was also created as " + s.Ref().ID + ", so that id now names neither"}
+	return []string{"another issue was also created as " + s.Ref().ID + ", so that id now names neither; give one another with: cr rename " + s.ID + " NEW"}
 }
 
 func nearlyComplete(s *subject) []string {

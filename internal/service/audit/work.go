@@ -16,7 +16,7 @@ func closedAgainstReview(s *subject) []string {
 }
 
 func overdue(s *subject) []string {
-	if !s.Unfinished() || s.DueAt == nil || s.DueAt.After(s.Now) {
+	if !s.Overdue(s.Now) {
 		return nil
 	}
 	return []string{"it was due at " + s.DueAt.Format(time.RFC3339)}

@@ -6,6 +6,9 @@ import (
 	"unicode/utf8"
 )
 
+// MermaidEdges is the most that Mermaid draws, unless its host raises maxEdges.
+const MermaidEdges = 500
+
 // Mermaid returns the graph as a Mermaid flowchart.
 func (g Graph) Mermaid() string {
 	// Mermaid finds a direction statement anywhere in a line, quoted or not, and Markdown makes a link of a web address.

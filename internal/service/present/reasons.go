@@ -12,18 +12,18 @@ import (
 // WhyNotReady says in words what keeps the issue from being ready, or "" if nothing does.
 func WhyNotReady(ix *index.Index, n *index.Node) string {
 	var reasons []string
-	if n.Status != crumb.Open {
+	if n.Status != crumb.Open && (n.Status != crumb.Deferred || n.DeferUntil == nil) {
 		reasons = append(reasons, "its status is "+string(n.Status))
 	}
 	for _, source := range n.HoldSources() {
 		who := "it"
 		if source != n {
 			who = "its ancestor " + source.ID
-			if source.Status == crumb.Blocked || source.Status == crumb.Deferred {
+			if source.Status == crumb.Blocked || source.Status == crumb.Deferred && source.DeferUntil == nil {
 				reasons = append(reasons, who+" is "+string(source.Status))
 			}
 		}
-		if source.Status != crumb.Deferred && ix.Deferred(source) {
+		if source.DeferUntil != nil && ix.Deferred(source) {
 			reasons = append(reasons, who+" is deferred until "+source.DeferUntil.Format(time.RFC3339))
 		}
 		if targets := waitsFor(source); targets != "" {

@@ -3,7 +3,6 @@
 package present
 
 import (
-	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/workflow"
@@ -94,7 +93,7 @@ func list(items []string) []string {
 // Detail returns the view with all that show adds.
 func Detail(ix *index.Index, n *index.Node, flows *workflow.Set) crumb.Detail {
 	d := crumb.Detail{View: View(n, flows), Comments: Comments(n), Round: n.Round()}
-	d.Dependencies, d.Dependents = Dependencies(n)
+	d.Dependencies, d.Dependents, d.Children = Dependencies(n), Dependents(n), Briefs(n.Children())
 	if n.Status == crumb.Open && !n.Ready() {
 		d.NotReady = new(WhyNotReady(ix, n))
 	}
@@ -104,18 +103,41 @@ func Detail(ix *index.Index, n *index.Node, flows *workflow.Set) crumb.Detail {
 	return d
 }
 
-// Dependencies returns the edges from the issue and those to it.
-func Dependencies(n *index.Node) (from, to []crumb.Dependency) {
-	from, to = []crumb.Dependency{}, []crumb.Dependency{}
+// Dependencies returns the edges from the issue.
+func Dependencies(n *index.Node) []crumb.Dependency {
+	from := []crumb.Dependency{}
 	for _, e := range n.Edges() {
 		from = append(from, Dependency(e, n))
 	}
+	return from
+}
+
+// Dependents returns the edges to the issue.
+func Dependents(n *index.Node) []crumb.Dependency {
+	to := []crumb.Dependency{}
 	for _, dependent := range n.Dependents() {
 		for _, e := range dependent.EdgesTo(n) {
 			to = append(to, dependency(e, dependent, dependent))
 		}
 	}
-	return from, to
+	return to
+}
+
+// Brief names the issue, and says how it stands.
+func Brief(n *index.Node) crumb.Brief {
+	return crumb.Brief{
+		ID: n.ID, Title: n.Title, Type: n.Type, Status: n.Status, Priority: n.Priority, Assignee: n.Assignee,
+		Blocked: n.Blocked(), Stuck: Stuck(n), Resolution: n.Resolution(),
+	}
+}
+
+// Briefs returns the Brief of each issue, as an empty list if there are none.
+func Briefs(nodes []*index.Node) []crumb.Brief {
+	briefs := make([]crumb.Brief, len(nodes))
+	for i, n := range nodes {
+		briefs[i] = Brief(n)
+	}
+	return briefs
 }
 
 // Dependency returns the edge from the given issue as users see it.
@@ -143,19 +165,6 @@ func Comments(n *index.Node) []crumb.Comment {
 func Comment(l *event.Line) crumb.Comment {
 	body := l.Body()
 	return crumb.Comment{Author: body.Actor, Text: body.Text, CreatedAt: body.At}
-}
-
-// History returns each of the issue's events in order.
-func History(n *index.Node) []crumb.HistoryEntry {
-	entries, outOfTurn := []crumb.HistoryEntry{}, map[*event.Line]bool{}
-	n.EachPhase(func(l index.PhaseLine) { outOfTurn[l.Line] = l.OutOfTurn })
-	for _, l := range n.Lines() {
-		body := l.Body()
-		entries = append(entries, crumb.HistoryEntry{
-			EventID: l.ID, Type: l.Kind.String(), Actor: body.Actor, At: body.At, Applied: !l.PassedOver && !outOfTurn[l], Event: codec.Raw(l.Raw),
-		})
-	}
-	return entries
 }
 
 // PhaseHistory returns the issue's phase records in order.

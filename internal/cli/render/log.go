@@ -1,0 +1,215 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
+
+// Log prints one write a line, on a terminal under a heading for each day.
+func (p *Printer) Log(entries []crumb.LogEntry) {
+	if len(entries) == 0 {
+		p.Note("No writes.")
+	}
+	var (
+		rows []row
+		last string
+	)
+	for i := range entries {
+		e := &entries[i]
+		if !p.Terminal {
+			ids := make([]string, len(e.Issues))
+			for i, issue := range e.Issues {
+				ids[i] = issue.ID
+			}
+			p.Fields(e.Op, p.when(e.At), e.Actor, strings.Join(ids, ","), p.tell(e))
+			continue
+		}
+		at := e.At.In(p.now.Location())
+		r := row{cells: []cell{{yellow.of(e.Op)}, {dim.of(at.Format("15:04"))}, {magenta.of(e.Actor)}, {cyan.of(e.Issues[0].ID)}}, text: plain.of(p.tell(e))}
+		if more := len(e.Issues) - 1; more > 0 {
+			r.cells[3] = append(r.cells[3], dim.f(" +%d", more))
+		} else {
+			r.aside = dim.of(e.Issues[0].Title)
+		}
+		if e.Undone {
+			r.text.style = dim
+		}
+		if day := p.day(at); day != last {
+			r.heading, last = day, day
+		}
+		rows = append(rows, r)
+	}
+	p.table("", rows)
+}
+
+func (p *Printer) day(t time.Time) string {
+	switch t.Format(time.DateOnly) {
+	case p.now.Format(time.DateOnly):
+		return "Today"
+	case p.now.AddDate(0, 0, -1).Format(time.DateOnly):
+		return "Yesterday"
+	}
+	return t.Format("Monday 2 January 2006")
+}
+
+// alike is some issues to which a write did the same.
+type alike struct {
+	ids   []string
+	edits []string
+}
+
+func (p *Printer) group(issues []crumb.Edited) (groups []alike) {
+	place := map[string]int{}
+	for _, issue := range issues {
+		edits := make([]string, len(issue.Changes))
+		for i, edit := range issue.Changes {
+			edits[i] = p.edit(edit)
+		}
+		if len(edits) == 0 {
+			edits = []string{"no change"}
+		}
+		key := strings.Join(edits, "\n")
+		if _, known := place[key]; !known {
+			place[key], groups = len(groups), append(groups, alike{edits: edits})
+		}
+		groups[place[key]].ids = append(groups[place[key]].ids, issue.ID)
+	}
+	return groups
+}
+
+// tell gives all that a write did, as one line.
+func (p *Printer) tell(e *crumb.LogEntry) string {
+	groups := p.group(e.Issues)
+	parts := make([]string, len(groups))
+	for i, g := range groups {
+		parts[i] = strings.Join(g.edits, ", ")
+		if len(groups) > 1 {
+			parts[i] = fewIDs(g.ids) + ": " + parts[i]
+		}
+	}
+	text := strings.Join(parts, "; ")
+	if e.Undoes != "" {
+		text = "undo of " + e.Undoes + ": " + text
+	}
+	if e.Undone {
+		text = "(undone) " + text
+	}
+	return text
+}
+
+func fewIDs(ids []string) string {
+	if len(ids) > 3 {
+		return Count(len(ids), "issue")
+	}
+	return strings.Join(ids, " ")
+}
+
+func (p *Printer) edit(e crumb.Edit) string {
+	switch e.Field {
+	case crumb.EditIssue:
+		return e.New
+	case "status":
+		return strings.NewReplacer("tombstone", "deleted").Replace(e.Old + " → " + e.New)
+	case "claim":
+		return "claim taken up under a new token"
+	case "round":
+		return "round " + e.New
+	case crumb.EditLabel, crumb.EditDependency:
+		name := strings.NewReplacer("blocks ", "waits for ").Replace(cmp.Or(e.New, e.Old))
+		if e.Field == crumb.EditLabel || !strings.HasPrefix(name, "waits for ") {
+			name = map[string]string{crumb.EditLabel: "#"}[e.Field] + cmp.Or(e.New, e.Old)
+		}
+		if e.New == "" {
+			return "-" + name
+		}
+		return "+" + name
+	case crumb.EditComment, crumb.EditPhase, crumb.EditGate:
+		if e.New == "" {
+			return e.Field + " taken back: " + snippet(e.Old, 60)
+		} else if e.Field == crumb.EditPhase {
+			return snippet(e.New, 120)
+		}
+		return e.Field + ": " + snippet(e.New, 120)
+	}
+	name := strings.NewReplacer("issue_type", "type", "due_at", "due", "_", " ").Replace(e.Field)
+	if added, ok := strings.CutPrefix(e.New, e.Old+"\n"); ok && e.Old != "" {
+		return name + " + " + p.value(e.Field, added)
+	}
+	// Long texts are shown from where they begin to differ.
+	same := 0
+	for same < min(len(e.Old), len(e.New)) && e.Old[same] == e.New[same] {
+		same++
+	}
+	if word := strings.LastIndexAny(e.Old[:same], " \n"); word > 20 {
+		e.Old, e.New = "…"+e.Old[word+1:], "…"+e.New[word+1:]
+	}
+	return name + " " + p.value(e.Field, e.Old) + " → " + p.value(e.Field, e.New)
+}
+
+func (p *Printer) value(field, text string) string {
+	if at, err := time.Parse(time.RFC3339, text); err == nil && (field == "defer_until" || field == "due_at") && p.Terminal {
+		return p.date(at)
+	}
+	switch {
+	case text == "":
+		return "none"
+	case text == "none" || strings.ContainsAny(text, " \n\t,;→"):
+		return `"` + snippet(text, 48) + `"`
+	}
+	return snippet(text, 80)
+}
+
+// date gives a day, with the time unless that is midnight.
+func (p *Printer) date(t time.Time) string {
+	return strings.TrimSuffix(t.In(p.now.Location()).Format("2006-01-02 15:04"), " 00:00")
+}
+
+func snippet(text string, limit int) string {
+	return truncate(CleanLine(text[:min(len(text), 8*limit)]), limit)
+}
+
+// Edits tells a person what a write changed, after the issues that it changed.
+func (p *Printer) Edits(e *crumb.LogEntry) {
+	groups := p.group(e.Issues)
+	for _, g := range groups {
+		indent := "  "
+		if len(groups) > 1 {
+			p.paragraph(indent, cyan, strings.Join(g.ids, " "))
+			indent += "  "
+		}
+		for _, edit := range g.edits {
+			p.paragraph(indent, plain, edit)
+		}
+	}
+}
+
+// Undone prints the entry of an undo.
+func (p *Printer) Undone(e crumb.LogEntry) {
+	if !p.Terminal {
+		p.Log([]crumb.LogEntry{e})
+		return
+	}
+	p.line(p.verb("Undid"), yellow.of(e.Undoes))
+	var rows []row
+	for _, issue := range e.Issues {
+		rows = append(rows, row{cells: []cell{{cyan.of(issue.ID)}}, text: plain.of(strings.Join(p.group([]crumb.Edited{issue})[0].edits, ", ")), aside: dim.of(issue.Title), whole: len(e.Issues) == 1})
+	}
+	p.table("  ", rows)
+	if !p.DryRun {
+		p.Note("Bring it back with: cr undo %s", e.Op)
+	}
+}
+
+// verb says what a write has done or, in a dry run, what it would do.
+func (p *Printer) verb(done string) span {
+	if p.DryRun {
+		return yellow.of(fmt.Sprintf("Would %s ", map[string]string{
+			"Updated": "update", "Closed": "close", "Deleted": "delete", "Reopened": "reopen", "Opened again": "open again", "Deferred": "defer", "Undid": "undo",
+		}[done]))
+	}
+	return green.of(done + " ")
+}

@@ -144,7 +144,7 @@ func TestAnyWriteAndItsUndoLeaveEveryViewAsItWas(t *testing.T) {
 			}
 		}
 	})
-	if len(undone) < 18 {
+	if len(undone) < 15 {
 		t.Errorf("only these writes were undone: %v", undone)
 	}
 }

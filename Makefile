@@ -9,11 +9,25 @@ OUT       := bin
 BUILD     := go build -trimpath -ldflags '-s -w -X github.com/crumbs-tracker/crumbs/internal/build.version=$(VERSION)'
 # No shell expands the ~ of PREFIX=~/.local once it is in quotes.
 DEST      := $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
+MODULES   := web/node_modules/.package-lock.json
+PAGE      := internal/server/board/page/built/index.html
+CHROMIUM  ?= $(shell command -v chromium || command -v chromium-browser || command -v google-chrome)
+export CHROMIUM
 
-.PHONY: build help demo completions install uninstall dist test race soak fuzz interop bench lint cross clean
+.PHONY: build page help demo completions install uninstall dist test test-board race soak fuzz interop bench lint lint-board cross clean
 
-build: ## Build cr and crumbsd into bin/
+build: ## Build cr and crumbsd into bin/, with the board if Node.js is here
+	@$(MAKE) --silent --no-print-directory page || { rm -rf $(dir $(PAGE)); echo 'Building without the board. All else works.' >&2; }
 	$(BUILD) -o $(OUT)/ ./cmd/cr ./cmd/crumbsd
+
+page: $(PAGE)
+
+$(PAGE): $(MODULES) web/index.html web/vite.config.ts $(shell find web/src ! -name '*.gen.ts')
+	cd web && npm run --silent build
+
+$(MODULES): web/package-lock.json
+	@command -v npm >/dev/null || { echo "The board's page needs Node.js 20.19 or later, and npm." >&2; exit 1; }
+	cd web && npm ci --include=dev --ignore-scripts --loglevel=error
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -37,13 +51,18 @@ install: completions ## Install both programs and the completions under PREFIX
 uninstall: ## Remove what install put under PREFIX
 	cd "$(DEST)" && rm -f bin/cr bin/crumbsd share/bash-completion/completions/cr share/zsh/site-functions/_cr share/fish/vendor_completions.d/cr.fish
 
-dist: completions ## Write an archive for each of PLATFORMS, and checksums, to dist/
+dist: page completions ## Write an archive for each of PLATFORMS, and checksums, to dist/
 	@scripts/dist '$(VERSION)' $(PLATFORMS)
 
-test: ## Run all tests
+test: ## Run all tests; the board's need npm and Chromium, and are required if CI is set
 	go test -timeout 20m ./...
+	@if [ -n "$$CI" ] || { [ -n "$$CHROMIUM" ] && command -v npm >/dev/null; }; then $(MAKE) --no-print-directory test-board; \
+	else echo "Skipping the board's browser tests, which need npm, and chromium on the PATH or in CHROMIUM."; fi
 
-race: ## Run all tests under the race detector (needs a C compiler)
+test-board: page build ## Drive the board in Chromium
+	cd web && npm test
+
+race: ## Run the Go tests under the race detector (needs a C compiler)
 	CGO_ENABLED=1 go test -race -timeout 30m ./...
 
 soak: ## Run writers, readers, kill -9 and git against one store for 10 minutes
@@ -69,8 +88,11 @@ lint: ## Run go vet and golangci-lint
 	go vet ./...
 	golangci-lint run
 
+lint-board: $(MODULES) ## Run tsc and Biome on the board's page and its tests
+	cd web && npm run --silent lint
+
 cross: ## Vet the code for macOS
 	GOOS=darwin GOARCH=arm64 go vet ./...
 
 clean: ## Remove what was built
-	rm -rf bin dist
+	rm -rf bin dist $(dir $(PAGE)) web/node_modules web/test-results web/src/api/schema.gen.ts

@@ -18,13 +18,14 @@ func (s *Service) DepGraph(ctx context.Context, p *rpc.DepGraphParams) (rpc.DepG
 	}
 	return read(ctx, s, func(state *store.State) (g rpc.DepGraphResult, err error) {
 		var root *index.Node
-		var nodes []*index.Node
+		var nodes, chain []*index.Node
 		if p.ID == "" {
 			nodes = waitingAndAwaited(state)
 		} else if root, err = findLive(state, p.ID); err != nil {
 			return g, err
 		} else {
-			nodes = surroundings(root)
+			chain = state.Causes(root).Chain
+			nodes = distinct(surroundings(root), chain)
 		}
 		shownAs := make(map[*index.Node]*index.Node, len(nodes))
 		for _, n := range nodes {
@@ -33,7 +34,11 @@ func (s *Service) DepGraph(ctx context.Context, p *rpc.DepGraphParams) (rpc.DepG
 		if p.Most > 0 && len(nodes) > p.Most {
 			foldByParent(nodes, root, shownAs)
 		}
-		return rpc.DepGraphResult{Nodes: graphNodes(state, nodes, shownAs), Links: graphLinks(nodes, shownAs), Chain: []string{}}, nil
+		for i, n := range chain {
+			chain[i] = shownAs[n]
+		}
+		chain = slices.Compact(chain)
+		return rpc.DepGraphResult{Nodes: graphNodes(state, nodes, shownAs), Links: graphLinks(nodes, chain, shownAs), Chain: index.IDs(chain)}, nil
 	})
 }
 
@@ -89,14 +94,14 @@ func graphNodes(state *store.State, nodes []*index.Node, shownAs map[*index.Node
 }
 
 // graphLinks gives one link for each pair of issues, and one that waits rather than one of the hierarchy.
-func graphLinks(nodes []*index.Node, shownAs map[*index.Node]*index.Node) []rpc.GraphLink {
+func graphLinks(nodes, chain []*index.Node, shownAs map[*index.Node]*index.Node) []rpc.GraphLink {
 	links, linked := []rpc.GraphLink{}, map[[2]*index.Node]bool{}
-	link := func(first, then *index.Node, depType crumb.DepType) {
-		pair := [2]*index.Node{shownAs[first], shownAs[then]}
-		if !slices.Contains(pair[:], nil) && pair[0] != pair[1] && !linked[pair] {
-			linked[pair], links = true, append(links, rpc.GraphLink{First: pair[0].ID, Then: pair[1].ID, Type: depType})
+	join := func(first, next *index.Node, depType crumb.DepType) {
+		if pair := [2]*index.Node{first, next}; first != nil && next != nil && first != next && !linked[pair] {
+			linked[pair], links = true, append(links, rpc.GraphLink{First: first.ID, Next: next.ID, Type: depType})
 		}
 	}
+	link := func(first, next *index.Node, depType crumb.DepType) { join(shownAs[first], shownAs[next], depType) }
 	for _, waits := range []bool{true, false} {
 		for _, n := range nodes {
 			if !waits {
@@ -112,6 +117,10 @@ func graphLinks(nodes []*index.Node, shownAs map[*index.Node]*index.Node) []rpc.
 				}
 			}
 		}
+	}
+	// A step of the chain has no edge of its own where an issue waits through an ancestor.
+	for i := 1; i < len(chain); i++ {
+		join(chain[i-1], chain[i], crumb.Blocks)
 	}
 	return links
 }

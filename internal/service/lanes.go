@@ -52,7 +52,7 @@ func (s *Service) Lanes(ctx context.Context, p *rpc.LanesParams) (rpc.Encoded[rp
 			Lanes   []encodedLane `json:"lanes"`
 		}{nil, make([]int, len(lanes)), []encodedLane{}}
 		for _, stage := range crumb.Stages() {
-			result.Columns = append(result.Columns, rpc.Column{Stage: stage, Status: stage.Status()})
+			result.Columns = append(result.Columns, rpc.Column{Stage: stage})
 		}
 		for i, l := range lanes {
 			result.Depths[i] = slices.Max(l.totals)

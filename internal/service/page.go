@@ -94,6 +94,9 @@ func (s *Service) paged(state *store.State, p *rpc.PageParams) (iter.Seq[*index.
 	if err != nil {
 		return nil, err
 	}
+	if p.ClosedSince != nil || slices.Equal(q.Statuses, []crumb.Status{crumb.Closed}) {
+		q.Order = index.ByClosed
+	}
 	stage := crumb.Stage(p.Stage)
 	switch {
 	case stage != "":
@@ -103,7 +106,9 @@ func (s *Service) paged(state *store.State, p *rpc.PageParams) (iter.Seq[*index.
 		q = narrowToStage(q, stage)
 	case p.Stuck:
 		q.Scope = index.StuckIssues
-	case p.Claimed || !p.All && len(p.Status) == 0 && p.ClosedSince == nil:
+	case p.Working:
+		q = narrowToStage(q, crumb.StageInProgress)
+	case !p.All && len(p.Status) == 0 && p.ClosedSince == nil:
 		q.Scope = index.UnfinishedIssues
 	}
 	order, err := parseSort(p.Sort, &q)
@@ -113,12 +118,21 @@ func (s *Service) paged(state *store.State, p *rpc.PageParams) (iter.Seq[*index.
 	all := order(state, func(reverse bool) iter.Seq[*index.Node] {
 		return s.selected(state, &p.Selection, q, p.Sort != "" || p.Reverse, reverse)
 	}, p.Reverse)
-	if stage == "" && !p.Stuck && !p.Claimed {
-		return all, nil
+	at := func(stages ...crumb.Stage) func(*index.Node) bool {
+		return func(n *index.Node) bool { return slices.Contains(stages, present.Stage(n, state.Workflows)) }
 	}
-	return keeping(all, func(n *index.Node) bool {
-		return (!p.Stuck || n.Stuck()) && (!p.Claimed || n.Claim() != nil) && (stage == "" || present.Stage(n, state.Workflows) == stage)
-	}), nil
+	if stage != "" {
+		all = keeping(all, at(stage))
+	}
+	if p.Stuck {
+		all = keeping(all, (*index.Node).Stuck)
+	}
+	if p.Working {
+		all = keeping(all, at(crumb.StageInProgress, crumb.StageInReview))
+		held := func(n *index.Node) bool { return n.Claim() != nil }
+		all = slices.Values(slices.AppendSeq(slices.Collect(keeping(all, held)), keeping(all, func(n *index.Node) bool { return !held(n) })))
+	}
+	return all, nil
 }
 
 // narrowToStage returns a query that selects all that q does at the stage, and few others.

@@ -20,20 +20,9 @@ func Stages() []Stage {
 	return []Stage{StageReady, StageInProgress, StageInReview, StageBlocked, StageDone}
 }
 
-// Status is the one to give an issue to move it to the stage. It is "" for review, which only phase records lead to.
-func (s Stage) Status() Status {
-	switch s {
-	case StageReady:
-		return Open
-	case StageInProgress:
-		return InProgress
-	case StageBlocked:
-		return Blocked
-	case StageDone:
-		return Closed
-	default:
-		return ""
-	}
+// Moves has the status that takes an issue to each stage. Only phase records lead to review.
+func Moves() map[Stage]Status {
+	return map[Stage]Status{StageReady: Open, StageInProgress: InProgress, StageBlocked: Blocked, StageDone: Closed}
 }
 
 // Row is an issue in a page of a list or a tree.

@@ -25,7 +25,7 @@ type PageParams struct {
 	All     bool       `json:"all,omitempty" help:"Include closed issues."`
 	Stage   string     `json:"stage,omitempty" help:"Keep one column of the board: ready, in_progress, in_review, blocked or done."`
 	Stuck   bool       `json:"stuck,omitempty" help:"Keep issues that are stuck."`
-	Claimed bool       `json:"claimed,omitempty" help:"Keep issues that someone holds."`
+	Working bool       `json:"working,omitempty" help:"Keep issues that are in progress or in review, those that someone holds first."`
 	Sort    string     `json:"sort,omitempty" placeholder:"KEY" help:"Order as list does."`
 	Reverse bool       `json:"reverse,omitempty" short:"r" help:"Reverse the order."`
 	Tree    bool       `json:"tree,omitempty" help:"Put each issue under its ancestors. A branch comes where its first issue would."`
@@ -62,9 +62,7 @@ type LanesResult struct {
 // Column counts the issues at one stage.
 type Column struct {
 	Stage crumb.Stage `json:"stage"`
-	// Status is the one that moves an issue there, or "" if none does.
-	Status crumb.Status `json:"status"`
-	Total  int          `json:"total"`
+	Total int         `json:"total"`
 }
 
 // Lane is the work of one epic or, with a null Epic, the work that is in none.
@@ -108,9 +106,10 @@ type GraphNode struct {
 }
 
 // GraphLink says that one issue is to be finished before another: a blocker before what it blocks, or a child before its parent.
+// One of a type that cannot wait only leads from an issue to another that names it.
 type GraphLink struct {
 	First string        `json:"first"`
-	Then  string        `json:"then"`
+	Next  string        `json:"next"`
 	Type  crumb.DepType `json:"type"`
 }
 

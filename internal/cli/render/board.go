@@ -72,9 +72,9 @@ func (p *Printer) Assignees(all []rpc.Assignee) {
 func (p *Printer) DepGraph(g rpc.DepGraphResult) {
 	var lines [][]string
 	for _, link := range g.Links {
-		lines = append(lines, []string{link.First, link.Then, string(link.Type)})
+		lines = append(lines, []string{link.First, link.Next, string(link.Type)})
 	}
-	p.grid([]string{"first", "then", "type"}, lines)
+	p.grid([]string{"first", "next", "type"}, lines)
 	if len(g.Chain) > 1 {
 		p.Note("The longest chain: %s", strings.Join(g.Chain, " → "))
 	}

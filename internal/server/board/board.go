@@ -44,7 +44,7 @@ func Serve(ctx context.Context, c *client.Client, options client.BoardOptions, a
 	if c.Assignment() != nil {
 		return crumb.Errorf(crumb.Refused, "an agent inside cr run cannot serve the board")
 	}
-	if err := checkPage(); err != nil {
+	if err := checkPage(page); err != nil {
 		return err
 	}
 	stem, err := privateStem(ws)

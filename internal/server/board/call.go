@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/request"
@@ -27,9 +28,7 @@ func (s *server) call(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	_ = control.SetReadDeadline(time.Time{})
-	reply := socket.Answer(message, maxBatch, func(method string, params []byte, warn func(crumb.Warning)) (rpc.JSON, error) {
-		return s.dispatch(rpc.OnWarning(rpc.As(r.Context(), s.role), warn), method, params)
-	})
+	reply := socket.Answer(rpc.As(r.Context(), s.role), message, maxBatch, s.dispatch)
 	if reply == nil {
 		w.WriteHeader(http.StatusNoContent)
 		return
@@ -61,7 +60,19 @@ func (s *server) dispatch(ctx context.Context, method string, sent []byte) (rpc.
 	result, err := s.client.Call(request.With(ctx, request.Remote{Sent: sent}), op, params)
 	if crumb.IsKind(err, crumb.VerifyRequired) {
 		failure := crumb.AsError(err)
-		return nil, failure.WithHint("a browser runs no command; in the project's folder, run: cr close %s", failure.Gates[0].ID)
+		return nil, failure.WithHint("a browser runs no command; in the project's folder, run: cr close %s", shellWords(failure.Gates))
 	}
 	return result, err
+}
+
+// shellWords names the gates' issues. An imported id may hold anything, and this is a line that the user will paste.
+func shellWords(gates []crumb.Gate) string {
+	words := make([]string, len(gates))
+	for i, g := range gates {
+		words[i] = g.ID
+		if strings.Trim(strings.ToLower(g.ID), "abcdefghijklmnopqrstuvwxyz0123456789-_.") != "" {
+			words[i] = "'" + strings.ReplaceAll(g.ID, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/server/schema"
 	"github.com/crumbs-tracker/crumbs/internal/server/socket"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
@@ -29,6 +30,7 @@ func own[P, R any](name, summary string, run func(*server, context.Context, *P) 
 func ownMethods() []ownMethod {
 	return []ownMethod{
 		own("board.status", "Say which project this board serves, for whom, and whether it can be changed.", (*server).status),
+		own("board.commits", "List the commits whose messages name an issue.", (*server).commits),
 	}
 }
 
@@ -72,6 +74,8 @@ type Status struct {
 	// ReadOnly is set by --read-only, and InPlace while the issues are read from a beads folder. Either refuses every write.
 	ReadOnly bool `json:"read_only"`
 	InPlace  bool `json:"in_place"`
+	// Moves has, for each stage that a card can be moved to, the status that takes it there.
+	Moves map[crumb.Stage]crumb.Status `json:"moves"`
 }
 
 func (s *server) status(context.Context, *rpc.NoParams) (Status, error) {
@@ -79,5 +83,15 @@ func (s *server) status(context.Context, *rpc.NoParams) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	return Status{filepath.Base(ws.Root), s.client.Actor(), build.Version(), s.role == rpc.ReaderRole, !ws.HasStore()}, nil
+	return Status{filepath.Base(ws.Root), s.client.Actor(), build.Version(), s.role == rpc.ReaderRole, !ws.HasStore(), crumb.Moves()}, nil
+}
+
+// commits looks the issue up first, so that git is given no text of the caller's.
+func (s *server) commits(ctx context.Context, p *rpc.IssueParams) ([]crumb.Commit, error) {
+	issues, err := rpc.Show.Call(ctx, s.client, &rpc.ShowParams{Targets: rpc.Targets{ID: p.ID}, Projection: rpc.Projection{Fields: crumb.List{"id"}}})
+	if err != nil {
+		return nil, err
+	}
+	found, err := s.client.Commits(ctx, issues[0].ID)
+	return append([]crumb.Commit{}, found[issues[0].ID]...), err
 }

@@ -16,8 +16,8 @@ var page embed.FS
 
 const indexFile = "page/built/index.html"
 
-func checkPage() error {
-	if _, err := fs.Stat(page, indexFile); err == nil {
+func checkPage(files fs.FS) error {
+	if _, err := fs.Stat(files, indexFile); err == nil {
 		return nil
 	}
 	text, _ := page.ReadFile("page/missing.txt") // it is committed

@@ -1,6 +1,7 @@
 package socket
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/sourcegraph/jsonrpc2"
@@ -11,16 +12,16 @@ import (
 )
 
 // Dispatch runs one request.
-type Dispatch func(method string, params []byte, warn func(crumb.Warning)) (rpc.JSON, error)
+type Dispatch func(ctx context.Context, method string, params []byte) (rpc.JSON, error)
 
 // Answer replies to one message as the socket would, for a transport that has no connection to keep.
-// A batch may hold up to most requests. There is no reply to notifications.
-func Answer(message []byte, most int, dispatch Dispatch) (reply rpc.JSON) {
+// A batch may hold up to most requests. There is no reply to notifications, and a request cannot name its own role.
+func Answer(ctx context.Context, message []byte, most int, dispatch Dispatch) (reply rpc.JSON) {
 	if err := codec.CheckLimits(message); err != nil {
 		return new(call).response(protocolError(jsonrpc2.CodeInvalidRequest, "the message "+err.Error()))
 	}
 	if !isBatch(message) {
-		return answerOne(message, dispatch)
+		return answerOne(ctx, message, dispatch)
 	}
 	members, failure := parseBatch(message)
 	if len(members) > most {
@@ -30,7 +31,7 @@ func Answer(message []byte, most int, dispatch Dispatch) (reply rpc.JSON) {
 		return new(call).response(failure)
 	}
 	for _, member := range members {
-		if one := answerOne(member, dispatch); one != nil {
+		if one := answerOne(ctx, member, dispatch); one != nil {
 			reply = append(append(reply, []byte(",")), one...)
 		}
 	}
@@ -41,13 +42,16 @@ func Answer(message []byte, most int, dispatch Dispatch) (reply rpc.JSON) {
 	return append(reply, []byte("]"))
 }
 
-func answerOne(message []byte, dispatch Dispatch) rpc.JSON {
+func answerOne(ctx context.Context, message []byte, dispatch Dispatch) rpc.JSON {
 	c, failure := parseCall(message)
 	if failure != nil {
 		return c.response(failure)
 	}
+	if c.Meta.Log {
+		ctx = rpc.OnWrite(ctx, func(entry crumb.LogEntry) { c.entry = &entry })
+	}
 	var err error
-	c.result, err = dispatch(*c.Method, c.Params, func(w crumb.Warning) { c.warnings = append(c.warnings, w) })
+	c.result, err = dispatch(rpc.OnWarning(ctx, func(w crumb.Warning) { c.warnings = append(c.warnings, w) }), *c.Method, c.Params)
 	switch {
 	case c.ID == nil:
 		return nil

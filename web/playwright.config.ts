@@ -1,0 +1,14 @@
+import { defineConfig } from "@playwright/test";
+import { launchOptions } from "./test/chromium.mjs";
+
+export default defineConfig({
+  testDir: "test",
+  fullyParallel: true,
+  workers: 2,
+  forbidOnly: !!process.env.CI,
+  // Each wait is for a condition, so these only bound a failure.
+  timeout: 180_000,
+  expect: { timeout: 30_000 },
+  reporter: process.env.CI ? "dot" : "list",
+  use: { launchOptions, viewport: { width: 1440, height: 900 }, actionTimeout: 30_000, locale: "en-US", timezoneId: "UTC" },
+});

@@ -1,0 +1,53 @@
+import { summarize } from "../state/entry";
+import { stored } from "../state/stored";
+import { announce, complain } from "../state/toasts";
+import { refresh } from "./feed";
+import { asFailure, send, unreachable } from "./rpc";
+import type { Method, Params } from "./types";
+
+/** The writes of this tab, the latest last. */
+const written = stored<string[]>("written", []);
+
+/** A write whose answer was lost. Tried again, it goes under the same id, so it happens once. */
+let inDoubt = { call: "", id: "" };
+
+async function once<M extends Method>(method: M, params: Params<M>) {
+  const call = JSON.stringify([method, params]);
+  const id = inDoubt.call === call ? inDoubt.id : crypto.randomUUID();
+  inDoubt = { call: "", id: "" };
+  try {
+    const reply = await send(method, { ...params, request_id: id });
+    refresh();
+    return reply;
+  } catch (error) {
+    if (asFailure(error).kind === unreachable) inDoubt = { call, id };
+    throw error;
+  }
+}
+
+/** Makes a write, and offers to undo it. It throws a Failure, for the caller to show where the user is looking. */
+export async function write<M extends Method>(method: M, params: Params<M>) {
+  const { result, meta } = await once(method, params);
+  const entry = meta?.entry;
+  if (entry) {
+    written.value = [...written.value.slice(-99), entry.op];
+    announce(summarize(entry), { label: "Undo", run: () => attempt(undo(entry.op)) });
+  }
+  return result;
+}
+
+/** Takes back a write: by default, this tab's last. */
+export async function undo(op = written.value.at(-1)) {
+  if (!op) return announce("Nothing to undo");
+  written.value = written.value.filter((other) => other !== op);
+  try {
+    const { result } = await once("undo", { op });
+    announce(`Undone. ${summarize(result)}`, { label: "Redo", run: () => attempt(write("undo", { op: result.op })) });
+  } catch (error) {
+    if (asFailure(error).kind === unreachable) written.value = [...written.value, op];
+    throw error;
+  }
+}
+
+/** Shows the failure of an action that has no form of its own to show it in. */
+export const attempt = (action: unknown) => void Promise.resolve(action).catch((error) => complain(asFailure(error)));

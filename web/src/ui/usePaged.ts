@@ -1,0 +1,42 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { useQuery } from "../api/query";
+import { type Params, type Row, rowFields } from "../api/types";
+import { useWindow } from "./useWindow";
+
+/** A list of any length, of which the page holds only the part around what is on screen. */
+export function usePaged(params: Params<"page">, rowHeight: number) {
+  const step = Math.ceil(innerHeight / rowHeight);
+  const offset = useRef(0);
+  const key = JSON.stringify(params);
+  const { data, asked, failure } = useQuery("page", { ...params, offset: offset.current, limit: 4 * step, fields: rowFields });
+  const total = data?.total ?? 0;
+  const { ref, list, items } = useWindow<HTMLDivElement>(total, () => rowHeight, 6);
+  const wanted = Math.max(0, Math.floor((items[0]?.index ?? 0) / step) - 1) * step;
+  useLayoutEffect(() => {
+    if (offset.current === wanted) return;
+    offset.current = wanted;
+    list.options.onChange(list, false);
+  });
+  // Another list starts at its top, and folding a branch is not another.
+  useLayoutEffect(() => ref.current?.scrollTo({ top: 0 }), [JSON.stringify({ ...JSON.parse(key), fold: 0 })]);
+  const rows: Row[] = data?.rows ?? [];
+  const first = asked?.offset ?? 0;
+  return {
+    ref,
+    items,
+    total,
+    failure,
+    loaded: !!data,
+    more: !!data?.more,
+    height: total * rowHeight,
+    pageSize: step - 3,
+    rowAt: (index: number) => rows[index - first],
+    indexOf: (id: string) => {
+      const at = rows.findIndex((row) => row.id === id);
+      return at < 0 ? undefined : first + at;
+    },
+    reveal: (index: number) => list.scrollToIndex(index),
+  };
+}
+
+export type Paged = ReturnType<typeof usePaged>;

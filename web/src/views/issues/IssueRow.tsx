@@ -1,0 +1,92 @@
+import type { Row } from "../../api/types";
+import { pickAssignee, pickPriority, pickStatus } from "../../edit/actions";
+import { Quick } from "../../edit/Quick";
+import { issueHref, opened } from "../../state/route";
+import { selection } from "../../state/selection";
+import { Ago } from "../../ui/Ago";
+import { Avatar } from "../../ui/Avatar";
+import { Icon } from "../../ui/Icon";
+import { Label } from "../../ui/Label";
+import { Marks } from "../../ui/Marks";
+import { PriorityIcon } from "../../ui/PriorityIcon";
+import { StatusIcon } from "../../ui/StatusIcon";
+
+interface Props {
+  row: Row;
+  place: { index: number; total: number; top: number };
+  isCursor: boolean;
+  /** Unset in a list. */
+  isFolded?: boolean;
+  onFold: (shut: boolean) => void;
+  onSelect: (range: boolean) => void;
+  onPoint: () => void;
+}
+
+export function IssueRow({ row, place, isCursor, isFolded, onFold, onSelect, onPoint }: Props) {
+  const selected = selection.value.has(row.id);
+  return (
+    <li
+      class={`row ${row.context || row.status === "closed" ? "faded" : ""}`}
+      style={{ top: `${place.top}px` }}
+      data-id={row.id}
+      data-cursor={isCursor}
+      data-selected={selected}
+      data-open={opened.value === row.id}
+      aria-posinset={place.index + 1}
+      aria-setsize={place.total}
+    >
+      <input
+        type="checkbox"
+        tabIndex={-1}
+        aria-label={`Select ${row.id}`}
+        checked={selected}
+        onClick={(event) => onSelect(event.shiftKey)}
+      />
+      <Quick id={row.id} action={pickPriority} label="priority">
+        <PriorityIcon priority={row.priority} />
+      </Quick>
+      <span class="id clip">{row.id}</span>
+      {isFolded !== undefined && (
+        <span class="twist" style={{ marginLeft: `${Math.min(row.level, 8) * 18}px` }}>
+          {row.branches > 0 && (
+            <button
+              type="button"
+              tabIndex={-1}
+              aria-label={`Children of ${row.id}`}
+              aria-expanded={!isFolded}
+              onClick={() => onFold(!isFolded)}
+            >
+              <Icon name={isFolded ? "right" : "down"} />
+            </button>
+          )}
+        </span>
+      )}
+      <Quick id={row.id} action={pickStatus} label="status">
+        <StatusIcon status={row.status} stage={row.stage} resolution={row.resolution} />
+      </Quick>
+      <a
+        class="open clip"
+        href={issueHref(row.id)}
+        title={row.title}
+        tabIndex={isCursor || place.index === 0 ? 0 : -1}
+        onFocus={onPoint}
+      >
+        {row.title}
+      </a>
+      <span class="marks">
+        <Marks row={row} />
+      </span>
+      <span class="labels">
+        {row.labels.slice(0, 2).map((name) => (
+          <Label key={name} name={name} />
+        ))}
+        {row.labels.length > 2 && <span class="count">+{row.labels.length - 2}</span>}
+      </span>
+      <span class={`type clip type-${row.issue_type}`}>{row.issue_type}</span>
+      <Quick id={row.id} action={pickAssignee} label="assignee">
+        {row.assignee ? <Avatar name={row.assignee} /> : <i class="avatar nobody" />}
+      </Quick>
+      <Ago at={row.updated_at} />
+    </li>
+  );
+}

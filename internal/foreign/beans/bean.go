@@ -44,22 +44,16 @@ type bean struct {
 
 // parseBean returns nil for a file that was never meant as a bean, such as a README.
 func parseBean(file string, data []byte, hmans *dialect) (*bean, error) {
-	name := path.Base(file)
-	stem := strings.TrimSuffix(name, path.Ext(name))
-	nameID, _, _ := strings.Cut(stem, "-")
-	if strings.Trim(nameID, ".0123456789") != "" {
-		nameID = ""
-	}
-	goal := strings.EqualFold(strings.TrimSuffix(file, path.Ext(file)), goalID)
-
 	front, body := splitFrontMatter(data)
 	doc, err := yamldoc.Parse(front)
+	stem := stemOf(file)
+	nameID, goal := idInName(stem, front, hmans), strings.EqualFold(strings.TrimSuffix(file, path.Ext(file)), goalID)
 	named := nameID != "" || goal
 	if hmans != nil {
-		nameID, goal, named = hmans.idOf(stem, front), false, hasHmansName(name)
+		goal, named = false, hasHmansName(path.Base(file))
 	}
 	switch {
-	case !named && !looksLikeBean(front, doc):
+	case !named && !looksLikeBean(front, doc), hmans != nil && !strings.EqualFold(path.Ext(file), ".md"):
 		return nil, nil
 	case err != nil:
 		return nil, err
@@ -100,6 +94,19 @@ func parseBean(file string, data []byte, hmans *dialect) (*bean, error) {
 	}
 	b.finish(stem, body)
 	return b, nil
+}
+
+func stemOf(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+
+// idInName returns the id that a file's name gives, or "".
+func idInName(stem string, front []byte, hmans *dialect) string {
+	if hmans != nil {
+		return hmans.idOf(stem, front)
+	}
+	if id, _, _ := strings.Cut(stem, "-"); strings.Trim(id, ".0123456789") == "" {
+		return id
+	}
+	return ""
 }
 
 // fill gives each key to set, and keeps as extra those that it has no use for.

@@ -28,6 +28,8 @@ type converter struct {
 	byID map[string][]*bean
 	// implied are the blockers that a bean does not name itself.
 	implied map[*bean][]event.Ref
+	// doubted are the issues whose files cannot be read, or are old copies.
+	doubted map[*index.Node]bool
 }
 
 // Convert returns the folder as events. The project says only which issue each bean is.
@@ -38,7 +40,7 @@ func (f *Folder) Convert(project foreign.Project) (*foreign.Source, error) {
 	if f.hmans != nil {
 		out.Program = "beans"
 	}
-	c := &converter{f, project.Index, foreign.NewMatcher(project.Index, format, actor), out, map[string][]*bean{}, map[*bean][]event.Ref{}}
+	c := &converter{f, project.Index, foreign.NewMatcher(project.Index, format, actor), out, map[string][]*bean{}, map[*bean][]event.Ref{}, map[*index.Node]bool{}}
 	var ids []string
 	for _, b := range f.beans {
 		if c.byID[b.id] == nil {
@@ -64,8 +66,7 @@ func (f *Folder) Convert(project foreign.Project) (*foreign.Source, error) {
 	for _, id := range ids {
 		all = append(all, c.byID[id]...)
 	}
-	c.linkBlocking(all)
-	c.linkArtifacts(all)
+	c.link(all)
 	for _, b := range all {
 		c.convert(b)
 	}
@@ -148,10 +149,10 @@ func (c *converter) convert(b *bean) {
 	if dotted := foreign.DottedParent(b.id); b.parent != "" || c.byID[dotted] != nil && c.folder.hmans == nil {
 		issue.SetParent(c.resolve(b, "parent", cmp.Or(b.parent, dotted)))
 	}
-	if above := c.finishedAbove(b); above != nil {
+	if above := c.finishedAbove(b); above != "" {
 		issue.Status = crumb.Deferred
 		if c.ix.ByUID(b.UID) == nil {
-			c.report(b, "is under the finished %s, where beans does not offer it as ready, so it comes in as deferred", above.id)
+			c.report(b, "is under the finished %s, where beans does not offer it as ready, so it comes in as deferred", above)
 		}
 	}
 	blockers := c.implied[b]

@@ -27,11 +27,14 @@ import (
 // folderName is where both tools keep a project's beans.
 const folderName = ".beans"
 
+// toolsOwn are bn's config and indexes, and the folders in which hmans/beans has kept its agents' checkouts and chats.
+var toolsOwn = []string{"config.yaml", "index.yaml", "archive.yaml", "worktrees", "conversations"}
+
 // Folder is what a beans folder holds.
 type Folder struct {
 	// Dir is the folder that was read.
 	Dir string
-	// Others are the files that hold no bean, apart from bn's config and index.
+	// Others are the files that hold no bean, apart from the tools' own.
 	Others []string
 
 	// hmans is nil for a folder of bn's.
@@ -40,6 +43,8 @@ type Folder struct {
 	// problems name, by file, what could not be used.
 	problems []string
 	leftOut  int
+	// unread are the ids in the names of the files that were left out.
+	unread []string
 }
 
 // Read reads a beans folder, or that of the project in dir.
@@ -58,7 +63,7 @@ func Read(dir string) (*Folder, error) {
 		f.hmans = new(dialect)
 	}
 	for _, part := range parallel.Chunks(names, 32, f.readFiles) {
-		f.leftOut += part.leftOut
+		f.leftOut, f.unread = f.leftOut+part.leftOut, append(f.unread, part.unread...)
 		f.beans, f.problems, f.Others = append(f.beans, part.beans...), append(f.problems, part.problems...), append(f.Others, part.Others...)
 	}
 	if len(f.beans)+len(f.problems) == 0 {
@@ -81,7 +86,7 @@ func (f *Folder) list(files fs.FS, folder string) (names []string) {
 	}
 	for _, entry := range entries {
 		name := path.Join(folder, entry.Name())
-		if isHidden(entry.Name()) || slices.Contains([]string{"config.yaml", "index.yaml", "archive.yaml"}, name) {
+		if isHidden(entry.Name()) || slices.Contains(toolsOwn, name) {
 			continue
 		}
 		switch info, err := fs.Stat(files, name); {
@@ -112,12 +117,20 @@ func (f *Folder) leaveOut(fault string) {
 	f.problems = append(f.problems, fault+"; it was left out")
 }
 
+func (f *Folder) leaveOutFile(name string, data []byte, cause error) {
+	if conflict := conflictIn(data); conflict != nil {
+		cause = conflict
+	}
+	f.leaveOut(yamldoc.Describe(f.path(name), cause))
+	f.unread = append(f.unread, idInName(stemOf(name), data, f.hmans))
+}
+
 func (f *Folder) readFiles(names []string) Folder {
 	part := Folder{Dir: f.Dir, hmans: f.hmans}
 	for _, name := range names {
 		data, err := yamldoc.Load(f.path(name))
 		if err != nil {
-			part.leaveOut(yamldoc.Describe(f.path(name), err))
+			part.leaveOutFile(name, nil, err)
 			continue
 		}
 		part.add(name, data)
@@ -128,10 +141,8 @@ func (f *Folder) readFiles(names []string) Folder {
 // add takes in one file.
 func (f *Folder) add(name string, data []byte) {
 	switch b, err := parseBean(name, data, f.hmans); {
-	case err != nil && conflictIn(data) != nil:
-		f.leaveOut(yamldoc.Describe(f.path(name), conflictIn(data)))
 	case err != nil:
-		f.leaveOut(yamldoc.Describe(f.path(name), err))
+		f.leaveOutFile(name, data, err)
 	case b == nil:
 		f.Others = append(f.Others, name)
 	default:

@@ -165,10 +165,12 @@ func cleanIDs(v *yamldoc.Value) (ids []string) {
 func (b *bean) setHmans(key string, v *yamldoc.Value) (used bool, err error) {
 	f, word := &b.fields, strings.ToLower(strings.TrimSpace(v.Text))
 	switch {
-	case key == "tags":
-		f.Labels = v.Strings()
+	case key == "tags", key == "labels":
+		f.Labels = append(f.Labels, v.Strings()...)
+	case key == "dependencies", key == "produces", key == "requires", key == "bean_type": // they hold nothing up in that tool
+		return false, nil
 	case key == "blocked_by":
-		b.dependencies = append(b.dependencies, cleanIDs(v)...)
+		b.dependencies = cleanIDs(v)
 	case key == "blocking":
 		b.blocking = cleanIDs(v)
 	case key == "parent" && v.Kind == yamldoc.Scalar:

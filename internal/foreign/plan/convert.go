@@ -39,7 +39,7 @@ func (p *Plan) Convert(project foreign.Project) (*foreign.Source, error) {
 	p.stamp(now)
 	p.linkArtifacts()
 	for _, it := range p.items {
-		if err := it.write(src, p.file, now); err != nil {
+		if err := it.write(src, p.fileOf(it), now); err != nil {
 			return nil, refusal(yamldoc.Place(p.path, it.line) + ": " + err.Error())
 		}
 		if it.parent == nil {
@@ -82,13 +82,7 @@ func (it *item) event(fields event.Fields) (issue *event.IssueEvent, blockers []
 
 func (it *item) write(src *foreign.Source, file string, now event.Time) error {
 	issue, blockers := it.event(it.fields)
-	carried := extra{PlanID: it.planID}
-	if it.parent == nil && it.earlier != nil {
-		carried.File = it.earlier.extra().File
-	} else if it.parent == nil {
-		carried.File = file
-	}
-	if carried != (extra{}) {
+	if carried := (extra{it.planID, file}); carried != (extra{}) {
 		issue.Extra, _ = codec.Marshal(carried) // strings always encode
 	}
 	issue.Actor, issue.UpdatedAt = actor, now

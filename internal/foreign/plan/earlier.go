@@ -41,7 +41,7 @@ func (e *earlier) extra() (x extra) {
 	return x
 }
 
-// file is the one that a root first came from, or "" if that is not known.
+// file is the one that a root belongs to, or "" if that is not known.
 func (e *earlier) file() string {
 	if file := e.extra().File; !e.Erased || !strings.Contains(file, "*") {
 		return file

@@ -2,6 +2,8 @@ package plan
 
 import (
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -24,6 +26,24 @@ func (m *matcher) ownRoots(roots []*item) []*earlier {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(m.children[""]), func(e *earlier) bool { return other[e.file()] })
+}
+
+// fileOf returns the file that a root belongs to. It stays with the one that it came from, until that has gone: the plan was renamed.
+func (p *Plan) fileOf(it *item) string {
+	if it.parent != nil {
+		return ""
+	}
+	if it.earlier == nil {
+		return p.file
+	}
+	inTree := func(name string) bool {
+		_, err := os.Stat(filepath.Join(p.top, name))
+		return err == nil
+	}
+	if p.file != "" && inTree(p.file) && !inTree(it.earlier.file()) {
+		return p.file
+	}
+	return it.earlier.extra().File
 }
 
 func (m *matcher) isOther(file string) bool { return file != "" && m.file != "" && file != m.file }

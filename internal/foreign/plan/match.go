@@ -23,7 +23,7 @@ import (
 // extra is what an import line from a plan carries beyond the model.
 type extra struct {
 	PlanID string `json:"plan_id,omitempty"`
-	// File is the one that a root first came from.
+	// File is the one that a root belongs to.
 	File string `json:"plan_file,omitempty"`
 }
 
@@ -65,7 +65,8 @@ func (p *Plan) match(ix *index.Index) []*earlier {
 	}
 	roots := m.ownRoots(level)
 	m.rootsByTitle(level, roots)
-	m.byContent(level, roots)
+	// Finished work under a new title is a template in use again, as for the next release.
+	m.byContent(level, slices.DeleteFunc(roots, func(e *earlier) bool { return !m.hasWorkLeft(e) }))
 
 	var pool []*earlier
 	for _, root := range level {

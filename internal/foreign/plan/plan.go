@@ -43,6 +43,7 @@ type Plan struct {
 
 	// path is as it was typed, and file as it is in every clone, or "" for standard input.
 	path, file string
+	top        string
 	now        func() time.Time
 	// items are in the plan's order, so each comes after its parent.
 	items  []*item
@@ -84,7 +85,7 @@ func Read(path, top string) (*Plan, error) {
 	}
 	p, err := parse(path, data)
 	if err == nil {
-		p.file = file
+		p.file, p.top = file, top
 	}
 	return p, err
 }

@@ -1,12 +1,13 @@
 package client
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/google/renameio/v2"
 
@@ -27,6 +28,9 @@ type ExportResult struct {
 // ExportTo replaces a file with the export once that is whole, unless the file holds what the tracker lacks.
 func (c *Client) ExportTo(ctx context.Context, path string, params *rpc.ExportParams) (result ExportResult, err error) {
 	if _, err := c.Workspace(); err != nil {
+		return result, err
+	}
+	if err := c.checkTarget(path, params.Format); err != nil {
 		return result, err
 	}
 	result.File = path
@@ -52,6 +56,23 @@ func (c *Client) ExportTo(ctx context.Context, path string, params *rpc.ExportPa
 	return result, nil
 }
 
+// checkTarget refuses a file that a tracker depends on, and could not read an export from.
+func (c *Client) checkTarget(path, format string) error {
+	if sameFile(filepath.Dir(path), c.ws.Dir()) {
+		return crumb.Errorf(crumb.Refused, "%s is in the tracker's own folder, so nothing was written", path).WithHint("name a file elsewhere")
+	}
+	if own, _ := beads.Locate(c.ws.Root); sameFile(path, own.Issues) && !strings.EqualFold(format, beads.Format) {
+		return crumb.Errorf(crumb.Refused, "%s is bd's file, so it was left as it is", path).WithHint("write it in bd's format with: --format beads")
+	}
+	return nil
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
+
 // checkImported refuses a beads file that an import would take anything from, or could not read whole.
 func (c *Client) checkImported(ctx context.Context, path string) error {
 	info, err := os.Stat(path)
@@ -59,8 +80,7 @@ func (c *Client) checkImported(ctx context.Context, path string) error {
 		return nil //nolint:nilerr // there is no file to lose, or the write will fail too
 	}
 	own, _ := beads.Locate(c.ws.Root) // with no beads, the file is not theirs
-	ownInfo, err := os.Stat(own.Issues)
-	isOwn := err == nil && os.SameFile(info, ownInfo)
+	isOwn := sameFile(path, own.Issues)
 	if lag, sure := own.Lag(); isOwn && lag != nil && sure {
 		rpc.Warn(ctx, crumb.Warning{Message: lag.Message + "; the export lacks those changes too"})
 	}
@@ -88,13 +108,8 @@ func (c *Client) checkImported(ctx context.Context, path string) error {
 
 // holdsViews reports whether the file is an export in Crumbs' own format, which no other tool changes.
 func holdsViews(path string) bool {
-	f, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	first, _ := bufio.NewReader(f).ReadBytes('\n')
-	return bytes.Contains(first, []byte(`"epic_ancestor":`))
+	data, _ := os.ReadFile(path) // what cannot be read is refused later
+	return len(data) > 0 && !slices.ContainsFunc(slices.Collect(bytes.Lines(data)), func(line []byte) bool { return !bytes.Contains(line, []byte(`"epic_ancestor":`)) })
 }
 
 // replaceFile writes through a symlink and into a device, where a rename would replace them.

@@ -52,7 +52,7 @@ type Peer interface {
 	Began(n *index.Node) bool
 	// Exported returns the line after which the record left in an export, unless an import has come since.
 	Exported(n *index.Node, record *event.Line) *event.Line
-	// Echoes reports whether the record is an issue that began elsewhere, as it is now.
+	// Echoes reports whether the record says nothing that the store did not: it is an export with no mark of one.
 	Echoes(n *index.Node, record *event.Line) bool
 	// Baselines returns what goes in before the record, or that it is an export which the tracker has not changed.
 	Baselines(n *index.Node, record *event.Line) (baselines []Baseline, untouched bool)

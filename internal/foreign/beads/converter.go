@@ -179,7 +179,7 @@ func (c *Converter) scan(r io.Reader, size int64, out *Conversion) (entries []*e
 	if scanner.Torn != nil {
 		out.Damage = append(out.Damage, jsonl.Damage{Number: scanner.Lines + 1, Line: string(scanner.Torn), Cause: codec.Check(scanner.Torn)})
 	}
-	c.known, out.Memories = known, latestMemories(out.Memories)
+	c.known, out.Memories = known, distinctMemories(out.Memories)
 	return entries, scanner.Err
 }
 

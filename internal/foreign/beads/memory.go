@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
@@ -41,11 +42,29 @@ func memoryOf(line []byte) *event.MemoryEvent {
 	return e
 }
 
-// latestMemories keeps the last record under each key, as bd's import does.
-func latestMemories(all []*event.MemoryEvent) []*event.MemoryEvent {
+// distinctMemories keeps the last memory under each key, as bd's import does. In any other
+// record, an id may be that of an issue which it is about, so all that differ are kept.
+func distinctMemories(all []*event.MemoryEvent) []*event.MemoryEvent {
+	content := func(e *event.MemoryEvent) []byte {
+		if e.Text != "" {
+			return nil
+		}
+		return e.Extra
+	}
+	compare := func(a, b *event.MemoryEvent) int {
+		return cmp.Or(strings.Compare(a.ID, b.ID), bytes.Compare(content(a), content(b)))
+	}
 	slices.Reverse(all)
-	slices.SortStableFunc(all, func(a, b *event.MemoryEvent) int { return strings.Compare(a.ID, b.ID) })
-	return slices.CompactFunc(all, func(a, b *event.MemoryEvent) bool { return a.ID == b.ID })
+	slices.SortStableFunc(all, compare)
+	all = slices.CompactFunc(all, func(a, b *event.MemoryEvent) bool { return compare(a, b) == 0 })
+	seen := map[string]int{}
+	for _, e := range all {
+		seen[e.ID]++
+		if seen[e.ID] > 1 {
+			e.ID = event.MemoryID(e.ID + " " + strconv.Itoa(seen[e.ID]))
+		}
+	}
+	return all
 }
 
 // ExportMemories returns the lines of a beads file that are not issues, in bd's order.
@@ -63,7 +82,7 @@ func ExportMemories(ix *index.Index) (lines []codec.Raw) {
 		}
 	}
 	slices.SortFunc(lines, func(a, b codec.Raw) int { return bytes.Compare(a, b) })
-	return lines
+	return slices.CompactFunc(lines, func(a, b codec.Raw) bool { return bytes.Equal(a, b) })
 }
 
 // IsIssue reports whether a line of an export is an issue.

@@ -1,6 +1,7 @@
 package beads
 
 import (
+	"bytes"
 	"iter"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
 // edits reports whether the line is of a kind that changes an issue's own fields.
@@ -58,9 +60,22 @@ func (peer) Exported(n *index.Node, record *event.Line) *event.Line {
 
 // Echoes compares the time, and all that bd changes without a new one.
 func (p peer) Echoes(n *index.Node, record *event.Line) bool {
+	if p.Began(n) {
+		return restates(record, foreign.LastImport(n.Lines()))
+	}
 	h, parent := foreign.HeadOf(record), n.ParentNode()
 	sameParent := parent == nil && h.Change.Parent.UID == "" || parent != nil && (parent.UID == h.Change.Parent.UID || !parent.Exists())
-	return h.Time == n.UpdatedAt && sameParent && slices.Equal(sorted(h.Change.Labels), sorted(n.Labels)) && !p.Began(n)
+	return h.Time == n.UpdatedAt && sameParent && slices.Equal(sorted(h.Change.Labels), sorted(n.Labels))
+}
+
+// restates reports whether a record is an import over again, with what an export fills in: a time of closing or deletion, an edge to the parent.
+func restates(record, imported *event.Line) bool {
+	if foreign.HeadOf(record).Time != foreign.HeadOf(imported).Time {
+		return false
+	}
+	is, was, now := originOf(record).Extra, originOf(imported).Extra, replay(record)[0]
+	return now.same(replay(imported)[0]) && is.Form.Edges == was.Form.Edges && bytes.Equal(is.Metadata, was.Metadata) &&
+		(now.fields.Status == crumb.Tombstone || bytes.Equal(is.Rest, was.Rest))
 }
 
 func sorted(labels []string) []string { return slices.Sorted(slices.Values(labels)) }

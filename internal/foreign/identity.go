@@ -3,6 +3,7 @@ package foreign
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
@@ -53,6 +54,8 @@ type Matcher struct {
 	taken map[string]bool
 	// awaited holds the uids of the missing issues that others refer to.
 	awaited map[string]bool
+	// former holds issues by the ids that they have had, and that may no longer find them.
+	former map[string][]*index.Node
 }
 
 // NewMatcher starts on a source.
@@ -82,7 +85,7 @@ func (m *Matcher) Plain(r *Record) (uid string, plain bool) {
 
 // Match gives uids to the distinct records that a source has under one id.
 func (m *Matcher) Match(rivals ...*Record) {
-	issues, left := m.ix.Lookup(rivals[0].ID), slices.Clone(rivals)
+	issues, left := m.Named(rivals[0].ID), slices.Clone(rivals)
 	lone := len(rivals) == 1 && len(issues) <= 1
 	// The surer signs go first, so that no record takes an issue from its true owner.
 	for _, is := range []func(*Record, *index.Node) bool{bornTogether, m.wasImportedAs, m.isUndatedVersion(issues, rivals)} {
@@ -109,6 +112,37 @@ func (m *Matcher) Match(rivals ...*Record) {
 			m.taken[r.UID] = true
 		}
 	}
+}
+
+// Named returns the issues that a source may mean by an id: those too that have since been renamed, or deleted in favour of a twin.
+func (m *Matcher) Named(id string) []*index.Node {
+	if m.former == nil {
+		m.former = map[string][]*index.Node{}
+		for n := range m.ix.All() {
+			for _, name := range formerIDs(n) {
+				m.former[name] = append(m.former[name], n)
+			}
+		}
+	}
+	issues := m.ix.Lookup(id)
+	for _, n := range m.former[id] {
+		if !slices.Contains(issues, n) {
+			issues = append(issues, n)
+		}
+	}
+	return issues
+}
+
+func formerIDs(n *index.Node) (ids []string) {
+	if n.ID != n.BornAs() {
+		ids = append(ids, n.BornAs())
+	}
+	for _, l := range n.Recorded() {
+		if l.Kind == event.Mutation && strings.Contains(l.Raw, `"new_id":`) {
+			ids = append(ids, HeadOf(l).Terms.NewID)
+		}
+	}
+	return ids
 }
 
 // bornTogether also finds an issue that was made in Crumbs, and has come back in an export.

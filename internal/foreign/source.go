@@ -58,7 +58,7 @@ type Peer interface {
 	Baselines(n *index.Node, record *event.Line) (baselines []Baseline, untouched bool)
 }
 
-// Baseline is an import line that says what a Peer was given, and belongs straight after an order.
+// Baseline is an import line that says what a Peer was given, or a mutation that keeps one from changing the issue. It belongs straight after an order.
 type Baseline struct {
 	*event.IssueEvent
 	After event.Time

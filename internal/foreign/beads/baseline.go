@@ -3,6 +3,7 @@ package beads
 import (
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
@@ -76,7 +77,7 @@ func (v snapshot) same(other snapshot) bool {
 }
 
 func (p peer) Baselines(n *index.Node, incoming *event.Line) (lines []foreign.Baseline, untouched bool) {
-	own, exported := n.Lines(), p.Exported(n, incoming)
+	own, exported := n.Recorded(), p.Exported(n, incoming)
 	last := foreign.LastImport(own)
 	editedSince := func(l *event.Line) bool { return edits(l) && (last == nil || l.Order > last.Order) }
 	if exported == nil && !slices.ContainsFunc(own, editedSince) {
@@ -86,6 +87,17 @@ func (p peer) Baselines(n *index.Node, incoming *event.Line) (lines []foreign.Ba
 	if len(history) == 0 {
 		return nil, false
 	}
+	for i := range history {
+		// A parent that was renamed is still the same.
+		if f := &history[i].fields; f.ParentUID != "" && f.ParentUID == record.fields.ParentUID {
+			f.Parent = record.fields.Parent
+		}
+	}
+	var given snapshot
+	if last != nil {
+		given = replay(last)[0]
+	}
+	standing := replay(slices.DeleteFunc(n.Lines(), func(l *event.Line) bool { return l.Kind == event.Undo })...)
 	add := func(v snapshot) {
 		issue := event.NewIssueEvent(event.Import, foreign.HeadOf(incoming).Issue)
 		issue.Fields = v.fields
@@ -94,15 +106,17 @@ func (p peer) Baselines(n *index.Node, incoming *event.Line) (lines []foreign.Ba
 			issue.Extra = last.Body().Extra
 		}
 		lines = append(lines, foreign.Baseline{IssueEvent: issue, After: v.order})
+		if back := takeBack(given, v, at(standing, v.order)); !reflect.ValueOf(back).IsZero() {
+			mutation := event.NewIssueEvent(event.Mutation, n.Ref())
+			mutation.Fields, mutation.UpdatedAt = back, v.time
+			lines = append(lines, foreign.Baseline{IssueEvent: mutation, After: v.order + 1})
+		}
+		given = v
 	}
 	base, now := history[0], history[len(history)-1]
 	switch {
 	case exported != nil:
-		for _, v := range history {
-			if v.order <= exported.Order {
-				base = v
-			}
-		}
+		base = at(history, exported.Order)
 		if foreign.HeadOf(incoming).Time <= base.time && record.same(base) {
 			return nil, true
 		}
@@ -110,7 +124,7 @@ func (p peer) Baselines(n *index.Node, incoming *event.Line) (lines []foreign.Ba
 	case last == nil:
 		add(base)
 	default:
-		base = replay(last)[0]
+		base = given
 	}
 	// bd's import leaves the metadata of an issue that it has already, so a later export may have left no trace.
 	for _, v := range history {
@@ -121,7 +135,64 @@ func (p peer) Baselines(n *index.Node, incoming *event.Line) (lines []foreign.Ba
 			}
 		}
 	}
+	if notes := record.fields.Notes; notes != base.fields.Notes && appendedHere(base.fields.Notes.Value, notes.Value, own) {
+		then := at(history, incoming.Order)
+		base.fields.Notes, base.order, base.time = notes, max(base.order, then.order), then.time
+		add(base)
+	}
 	return lines, false
+}
+
+// at returns the last snapshot that is no later than order, or else the first.
+func at(history []snapshot, order event.Time) snapshot {
+	later := slices.IndexFunc(history, func(v snapshot) bool { return v.order > order })
+	if later < 0 {
+		later = len(history)
+	}
+	return history[max(later-1, 0)]
+}
+
+// appendedHere reports whether notes are from with some of the lines' additions, as an export has them that another clone's had not reached.
+func appendedHere(from, notes string, lines []*event.Line) bool {
+	text := event.Text{Notes: &from}
+	for _, l := range lines {
+		next := event.Text{Notes: new(foreign.ValueOf(text.Notes))}
+		if l.Kind == event.Mutation && strings.Contains(l.Raw, `"notes_append":`) {
+			next.Apply(l)
+		}
+		if strings.HasPrefix(notes+"\n", foreign.ValueOf(next.Notes)+"\n") {
+			text = next
+		}
+	}
+	return foreign.ValueOf(text.Notes) == notes
+}
+
+// takeBack returns the mutation that follows a baseline, v, where that would change the issue from how
+// it stands at that place. bd was then given an edit that has since been undone, or notes with a part missing.
+func takeBack(before, v, stands snapshot) (back event.Fields) {
+	for field, value := range reflect.ValueOf(&back).Elem().Fields() {
+		in := func(v snapshot) any { return reflect.ValueOf(v.fields).FieldByIndex(field.Index).Interface() }
+		if reflect.DeepEqual(in(v), in(before)) || reflect.DeepEqual(in(v), in(stands)) {
+			continue
+		}
+		value.Set(reflect.ValueOf(in(stands)))
+		if value.IsZero() && value.Kind() == reflect.Struct {
+			value.FieldByName("Set").SetBool(true)
+			value.FieldByName("Null").SetBool(true)
+		}
+	}
+	if v.fields.ParentUID != "" && v.fields.ParentUID == stands.fields.ParentUID {
+		back.Parent = event.Opt[string]{}
+	}
+	for _, label := range slices.Compact(sorted(slices.Concat(before.labels, v.labels))) {
+		switch has := slices.Contains(stands.labels, label); {
+		case has && !slices.Contains(v.labels, label):
+			back.LabelsAdd = append(back.LabelsAdd, label)
+		case !has && !slices.Contains(before.labels, label):
+			back.LabelsRemove = append(back.LabelsRemove, label)
+		}
+	}
+	return back
 }
 
 // echoing returns v with the record's values that the issue had at then and has no longer.

@@ -39,7 +39,7 @@ type carried struct {
 	Stuck      *crumb.Stuck     `json:"stuck,omitempty"`
 	// NoParent is set when the dotted id would suggest one.
 	NoParent bool `json:"no_parent,omitempty"`
-	// AsOf names the edits that the export holds, if any was made in Crumbs.
+	// AsOf names the edits that the export holds, if it differs from the last import by anything done in Crumbs.
 	AsOf string `json:"as_of,omitempty"`
 	// Phases are the records that no comment stands for.
 	Phases []carriedPhase `json:"phase_records,omitempty"`
@@ -83,8 +83,8 @@ func pack(n *index.Node, v *crumb.View, lines []*event.Line, phases func() []cru
 	madeHere := func(l *event.Line) bool {
 		return edits(l) && l.Kind != event.Import || l.Kind == event.Edge && !l.Hashed()
 	}
-	if slices.ContainsFunc(lines, madeHere) {
-		for _, digest := range digests(lines) {
+	if slices.ContainsFunc(lines, madeHere) || citesNewID(n) {
+		for _, digest := range digests(n) {
 			c.AsOf = digest
 		}
 	}
@@ -116,6 +116,12 @@ func pack(n *index.Node, v *crumb.View, lines []*event.Line, phases func() []cru
 		c.Phases = append(c.Phases, p)
 	}
 	return c
+}
+
+// citesNewID reports whether the export gives the issue's parent, or the target of an edge, another id than it came with.
+func citesNewID(n *index.Node) bool {
+	isNew := func(other *index.Node) bool { return other != nil && other.BornAs() != "" && other.ID != other.BornAs() }
+	return isNew(n.ParentNode()) || slices.ContainsFunc(n.Edges(), func(e index.Edge) bool { return isNew(e.To) })
 }
 
 // into returns the metadata with c in it.

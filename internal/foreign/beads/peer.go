@@ -14,15 +14,15 @@ import (
 
 // edits reports whether the line is of a kind that changes an issue's own fields.
 func edits(l *event.Line) bool {
-	return l.Kind == event.Mutation || l.Kind == event.Gate || l.Kind == event.Import
+	return l.Kind == event.Mutation || l.Kind == event.Gate || l.Kind == event.Import || l.Kind == event.Undo
 }
 
-// digests yields each edit of an issue with a hash of all up to it. A time would not
-// do: an edit from another clone may be earlier than an export that lacks it.
-func digests(lines []*event.Line) iter.Seq2[*event.Line, string] {
+// digests yields each edit of an issue with a hash of all up to it. A time would not do: an edit from
+// another clone may be earlier than an export that lacks it. Undone edits count, since an export may hold them.
+func digests(n *index.Node) iter.Seq2[*event.Line, string] {
 	return func(yield func(*event.Line, string) bool) {
 		digest := ""
-		for _, l := range lines {
+		for _, l := range n.Recorded() {
 			if !edits(l) {
 				continue
 			}
@@ -48,9 +48,8 @@ func (peer) Exported(n *index.Node, record *event.Line) *event.Line {
 	if !strings.Contains(record.Raw, `"as_of":`) {
 		return nil
 	}
-	lines, asOf := n.Lines(), originOf(record).Extra.Form.AsOf
-	last := foreign.LastImport(lines)
-	for l, digest := range digests(lines) {
+	last, asOf := foreign.LastImport(n.Lines()), originOf(record).Extra.Form.AsOf
+	for l, digest := range digests(n) {
 		if digest == asOf && (last == nil || l.Order >= last.Order) {
 			return l
 		}

@@ -135,9 +135,10 @@ func (c *converter) meantBefore(from *bean, id string) (event.Ref, bool) {
 	if n == nil {
 		return event.Ref{}, false
 	}
-	for _, other := range c.ix.Lookup(id) {
-		if other.Contested() && (n.ParentNode() == other || len(n.EdgesTo(other)) > 0) && len(foreign.Imports(other, actor)) > 0 {
-			return other.Ref(), true
+	rivals := c.store.Named(id)
+	for _, other := range rivals {
+		if len(rivals) > 1 && (n.ParentNode() == other || len(n.EdgesTo(other)) > 0) && len(foreign.Imports(other, actor)) > 0 {
+			return event.Ref{ID: id, UID: other.UID}, true
 		}
 	}
 	return event.Ref{}, false

@@ -16,7 +16,7 @@ import (
 // issue holds up stays as it is, since the waiters' files say nothing of that.
 func (c *converter) link(all []*bean) {
 	for _, id := range c.folder.unread {
-		for _, n := range c.ix.Lookup(id) {
+		for _, n := range c.store.Named(id) {
 			c.doubted[n] = c.byID[id] == nil
 		}
 	}
@@ -102,7 +102,7 @@ func (c *converter) finishedAbove(b *bean) string {
 		if above := c.meant(b, id); above != nil {
 			b, status, parent = above, above.fields.Status, above.parent
 		}
-		for _, n := range c.ix.Lookup(id) {
+		for _, n := range c.store.Named(id) {
 			if last := foreign.LastImport(n.Lines()); c.doubted[n] && last != nil {
 				was := foreign.HeadOf(last).Change
 				status, parent = was.Status, was.Parent.ID

@@ -29,7 +29,7 @@ type draft struct {
 type known struct {
 	*record
 	node *index.Node
-	// lines are the node's, in order, and last is its last import.
+	// lines are the node's, in order and with those that were undone, and last is its last import.
 	lines []*event.Line
 	last  *event.Line
 	// age compares the record's time with that of the last import.
@@ -90,7 +90,7 @@ func (d *draft) addMissing(lines []*line) {
 }
 
 func (d *draft) compare(r *record, n *index.Node) known {
-	k := known{record: r, node: n, lines: n.Lines(), unmasked: r.Raw}
+	k := known{record: r, node: n, lines: n.Recorded(), unmasked: r.Raw}
 	if holes := n.Holes(); len(holes) > 0 {
 		k.erased = true
 		r.mask(n, holes)
@@ -105,7 +105,7 @@ func (d *draft) compare(r *record, n *index.Node) known {
 		if exported := d.peer.Exported(n, &r.Line); exported != nil {
 			k.age = max(r.Time-exported.Order, 0)
 		}
-	case k.last.Raw != r.Raw:
+	case k.last.Raw != r.Raw && d.records.byUID[n.UID] == r:
 		k.age = r.Time - foreign.HeadOf(k.last).Time
 		d.ahead, d.behind = d.ahead || k.age > 0, d.behind || k.age < 0
 	}
@@ -117,6 +117,9 @@ func (d *draft) update(k known) {
 		d.add(l)
 	}
 	switch {
+	case d.records.byUID[k.Issue.UID] != k.record:
+		d.Repeated = append(d.Repeated, k.node.ID)
+		return
 	case k.last != nil && k.age == 0 && foreign.Repeats(&k.Line, k.last, k.erased):
 	case d.peer != nil && d.peer.Echoes(k.node, &k.Line):
 	case !d.supersedes(k):
@@ -185,6 +188,10 @@ func (d *draft) updateEdges(k known) {
 	for _, l := range k.lines {
 		if l.Kind == event.Edge {
 			edge := new(lineOf(foreign.HeadOf(l)))
+			if l.Undone {
+				// An export may hold what was undone, so the undo counts as the opposite edit.
+				edge.Link.Removed, edge.Order = !edge.Link.Removed, k.undoneAt(l)
+			}
 			stored, deciding[keyOf(edge)] = append(stored, edge), edge
 		}
 	}
@@ -206,6 +213,15 @@ func (d *draft) updateEdges(k known) {
 			d.RemovedDependencies++
 		}
 	}
+}
+
+func (k known) undoneAt(l *event.Line) event.Time {
+	for _, undo := range slices.Backward(k.lines) {
+		if undo.Kind == event.Undo && slices.Contains(undo.NamedLines(), l.Key()) {
+			return undo.Order
+		}
+	}
+	return l.Order
 }
 
 // target returns what an edge of the issue points at: a uid, or else the id of an issue that nobody has.

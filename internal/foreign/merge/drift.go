@@ -66,7 +66,7 @@ func Drifted(st *store.Store, format, path string, read func() (foreign.Converte
 func memo(state *store.State, uid string, stamp jsonl.Stamp) string {
 	lines := len(state.MemoryLines(uid))
 	if n := state.ByUID(uid); n != nil {
-		lines = len(n.Lines())
+		lines = len(n.Recorded())
 	}
 	return fmt.Sprintln(uid, lines, stamp)
 }

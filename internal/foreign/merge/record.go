@@ -2,6 +2,7 @@ package merge
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
@@ -37,7 +38,8 @@ type record struct {
 
 // records is a source, sorted by issue.
 type records struct {
-	all   []*record
+	all []*record
+	// byUID has the latest record of each issue. One that went out under a new id may be there under both.
 	byUID map[string]*record
 	// strays belong to issues that the source does not hold.
 	strays   []*line
@@ -70,12 +72,20 @@ func readRecords(src *foreign.Source) *records {
 		}
 		return p
 	})
-	rs := &records{byUID: map[string]*record{}}
+	rs, earlier := &records{byUID: map[string]*record{}}, map[event.Ref]*record{}
 	for _, p := range parts {
 		for i := range p.records {
 			r := &p.records[i]
-			rs.all, rs.byUID[r.Issue.UID], rs.newest = append(rs.all, r), r, max(rs.newest, r.Time, r.created)
+			rs.all, rs.newest = append(rs.all, r), max(rs.newest, r.Time, r.created)
 			rs.found.count(&r.line)
+			switch other := rs.byUID[r.Issue.UID]; {
+			case other == nil:
+				rs.byUID[r.Issue.UID] = r
+			case other.Time > r.Time:
+				earlier[r.Issue] = r
+			default:
+				earlier[other.Issue], rs.byUID[r.Issue.UID] = other, r
+			}
 		}
 		rs.problems = append(rs.problems, p.problems...)
 	}
@@ -83,7 +93,7 @@ func readRecords(src *foreign.Source) *records {
 		for i := range p.rest {
 			l := &p.rest[i]
 			rs.found.count(l)
-			switch r := rs.byUID[l.Issue.UID]; {
+			switch r := cmp.Or(earlier[l.Issue], rs.byUID[l.Issue.UID]); {
 			case r == nil:
 				rs.strays = append(rs.strays, l)
 			case l.Kind == event.Edge:

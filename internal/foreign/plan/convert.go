@@ -43,7 +43,11 @@ func (p *Plan) Convert(project foreign.Project) (*foreign.Source, error) {
 			return nil, refusal(yamldoc.Place(p.path, it.line) + ": " + err.Error())
 		}
 		if it.parent == nil {
-			p.Roots = append(p.Roots, Root{it.ref.ID, it.fields.Title})
+			root := Root{it.ref.ID, it.fields.Title}
+			if it.earlier != nil {
+				root.ID = it.earlier.Node.ID
+			}
+			p.Roots = append(p.Roots, root)
 		}
 		if it.earlier == nil {
 			p.Warnings = append(p.Warnings, p.surprises(ix, it)...)
@@ -104,7 +108,7 @@ func (p *Plan) name(ix *index.Index, prefix string) {
 	given, lastChild, digests := map[string]bool{}, map[*item]int{}, map[*item]string{}
 	for _, it := range p.items {
 		if it.earlier != nil {
-			it.ref = it.earlier.Node.Ref()
+			it.ref = foreign.HeadOf(it.earlier.line).Issue // a rename in Crumbs is no edit of the plan
 			continue
 		}
 		top := it

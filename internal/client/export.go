@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/renameio/v2"
 
@@ -30,13 +31,15 @@ func (c *Client) ExportTo(ctx context.Context, path string, params *rpc.ExportPa
 	if _, err := c.Workspace(); err != nil {
 		return result, err
 	}
-	if err := c.checkTarget(path, params.Format); err != nil {
+	own, _ := beads.Locate(c.ws.Root) // with no beads, the file is not theirs
+	isOwn := sameFile(path, own.Issues)
+	if err := c.checkTarget(path, params.Format, isOwn); err != nil {
 		return result, err
 	}
 	result.File = path
 	before, _ := jsonl.Stat(path) // the write reports the error
 	// The check goes first, or an import between the two would pass it and be missing from the export.
-	if err := c.checkImported(ctx, path); err != nil {
+	if err := c.checkImported(path, isOwn); err != nil {
 		return result, err
 	}
 	records, err := rpc.Export.Call(ctx, c, params)
@@ -50,18 +53,25 @@ func (c *Client) ExportTo(ctx context.Context, path string, params *rpc.ExportPa
 			result.Issues++
 		}
 	}
+	lag, sure := own.Lag(nil)
+	old, _ := os.Stat(path)
 	if err := replaceFile(path, lines, before); err != nil {
 		return result, fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	if isOwn && lag != nil && sure && old != nil {
+		rpc.Warn(ctx, crumb.Warning{Message: lag.Message + "; the export lacks those changes too"})
+		// A new time would pass it off as current.
+		return result, os.Chtimes(path, time.Time{}, old.ModTime())
 	}
 	return result, nil
 }
 
 // checkTarget refuses a file that a tracker depends on, and could not read an export from.
-func (c *Client) checkTarget(path, format string) error {
+func (c *Client) checkTarget(path, format string, isOwn bool) error {
 	if sameFile(filepath.Dir(path), c.ws.Dir()) {
 		return crumb.Errorf(crumb.Refused, "%s is in the tracker's own folder, so nothing was written", path).WithHint("name a file elsewhere")
 	}
-	if own, _ := beads.Locate(c.ws.Root); sameFile(path, own.Issues) && !strings.EqualFold(format, beads.Format) {
+	if isOwn && !strings.EqualFold(format, beads.Format) {
 		return crumb.Errorf(crumb.Refused, "%s is bd's file, so it was left as it is", path).WithHint("write it in bd's format with: --format beads")
 	}
 	return nil
@@ -74,15 +84,10 @@ func sameFile(a, b string) bool {
 }
 
 // checkImported refuses a beads file that an import would take anything from, or could not read whole.
-func (c *Client) checkImported(ctx context.Context, path string) error {
+func (c *Client) checkImported(path string, isOwn bool) error {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() || holdsViews(path) {
 		return nil //nolint:nilerr // there is no file to lose, or the write will fail too
-	}
-	own, _ := beads.Locate(c.ws.Root) // with no beads, the file is not theirs
-	isOwn := sameFile(path, own.Issues)
-	if lag, sure := own.Lag(); isOwn && lag != nil && sure {
-		rpc.Warn(ctx, crumb.Warning{Message: lag.Message + "; the export lacks those changes too"})
 	}
 	file, err := beads.Read(beads.Source{Issues: path}, c.ws.Root)
 	if err != nil || file.Empty() && !isOwn {

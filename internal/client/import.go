@@ -8,7 +8,9 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"time"
 
+	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
@@ -164,7 +166,7 @@ func (c *Client) readBeads(ctx context.Context, options ImportOptions) (*beads.F
 
 // checkCurrent refuses a file that its database has left behind, unless the user has named that very file.
 func checkCurrent(ctx context.Context, files beads.Source, named string) error {
-	lag, sure := files.Lag()
+	lag, sure := files.Lag(func(path string) (time.Time, bool) { return gitsync.Committed(ctx, path) })
 	if lag == nil {
 		return nil
 	}

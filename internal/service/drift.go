@@ -30,7 +30,7 @@ func (s *Service) warnOfLag(ctx context.Context) {
 
 func (s *Service) lag() (crumb.Warning, bool) {
 	files, _ := beads.Locate(s.store.Workspace().Root) // a folder with no file has none that lags
-	if warning, sure := files.Lag(); warning != nil && sure {
+	if warning, sure := files.Lag(nil); warning != nil && sure {
 		return *warning, true
 	}
 	return crumb.Warning{}, false

@@ -1,7 +1,9 @@
 package beads
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/binary"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -19,68 +21,126 @@ const (
 	// closingTime is how long bd may go on writing to the database after an export.
 	closingTime = 500 * time.Millisecond
 
-	exportHint = "bring it up to date with: bd export --include-memories -o .beads/issues.jsonl"
+	doltExport = "bd export --include-memories -o .beads/issues.jsonl"
 )
+
+// settings are a beads folder's metadata.json.
+type settings struct {
+	Database string `json:"database"`
+	Backend  string `json:"backend"`
+	Mode     string `json:"dolt_mode"`
+	Name     string `json:"dolt_database"`
+	DataDir  string `json:"dolt_data_dir"`
+}
+
+// dataDirs returns the folders in which bd may keep the Dolt databases of the beads folder dir.
+func (s *settings) dataDirs(dir string) []string {
+	dirs := []string{"embeddeddolt", "proxieddb", cmp.Or(os.Getenv("BEADS_DOLT_DATA_DIR"), s.DataDir, "dolt")}
+	for i, name := range dirs {
+		if !filepath.IsAbs(name) {
+			dirs[i] = filepath.Join(dir, name)
+		}
+		// A server's folder may hold other projects' databases too.
+		if _, err := os.Stat(filepath.Join(dirs[i], s.Name, ".dolt")); err == nil && s.Name != "" {
+			dirs[i] = filepath.Join(dirs[i], s.Name)
+		}
+	}
+	if home, err := os.UserHomeDir(); err == nil && s.Mode == "server" && s.Name != "" {
+		shared := cmp.Or(os.Getenv("BEADS_SHARED_SERVER_DIR"), filepath.Join(home, ".beads", "shared-server"))
+		dirs = append(dirs, filepath.Join(shared, "dolt", s.Name))
+	}
+	return dirs
+}
 
 // doltChanged returns when the database of a beads folder last changed, which is no time if it is not on this machine.
 func doltChanged(dir string) (changed time.Time, onDolt bool) {
-	var metadata struct {
-		Database string `json:"database"`
-		Backend  string `json:"backend"`
-		Mode     string `json:"dolt_mode"`
-		DataDir  string `json:"dolt_data_dir"`
-	}
+	var s settings
 	data, _ := codec.ReadFile(filepath.Join(dir, "metadata.json")) // with none, only a database's folder tells
-	_ = codec.UnmarshalOnce(data, &metadata)
-	if metadata.Backend == "sqlite" {
+	_ = codec.UnmarshalOnce(data, &s)
+	if s.Backend == "sqlite" {
 		return changed, false
 	}
-	note := func(path string) bool {
-		info, err := os.Stat(path)
-		if err == nil && info.ModTime().After(changed) {
-			changed = info.ModTime()
+	note := func(at time.Time) bool {
+		if at.After(changed) {
+			changed = at
 		}
-		return err == nil
+		return !at.IsZero()
 	}
-	for _, root := range []string{"embeddeddolt", "proxieddb", cmp.Or(metadata.DataDir, "dolt")} {
-		if !filepath.IsAbs(root) {
-			root = filepath.Join(dir, root)
-		}
+	for _, root := range s.dataDirs(dir) {
 		// The separator has a link to the folder followed.
 		_ = filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, _ error) error {
+			aside := filepath.Base(filepath.Dir(path)) == ".dolt"
 			switch {
 			case entry == nil: // there is no such folder
 			case !entry.IsDir():
-				if filepath.Base(filepath.Dir(path)) != ".dolt" && filepath.Ext(path) != ".log" && filepath.Ext(path) != ".lock" {
-					note(path)
+				if !aside && filepath.Ext(path) != ".log" && filepath.Ext(path) != ".lock" {
+					note(modified(path))
 				}
-			case filepath.Base(filepath.Dir(path)) == ".dolt" && entry.Name() != "noms", note(filepath.Join(path, doltJournal)):
+			case aside && entry.Name() != "noms", note(lastCommit(filepath.Join(path, doltJournal))):
 				return fs.SkipDir // statistics and caches change by themselves
 			}
 			return nil
 		})
 	}
-	onDolt = !changed.IsZero() || metadata.Backend == "dolt" || metadata.Database == "dolt" || metadata.Mode != ""
-	if onDolt && changed.IsZero() {
-		note(filepath.Join(dir, "last-touched")) // all that a server elsewhere leaves here
-	}
-	return changed, onDolt
+	return changed, !changed.IsZero() || s.Backend == "dolt" || s.Database == "dolt" || s.Mode != ""
 }
 
-// Lag says so if a project's own file is older than its Dolt database. sure is false where there is no database here to compare it with.
-func (src Source) Lag() (warning *crumb.Warning, sure bool) {
-	info, err := os.Stat(src.Issues)
+// modified returns no time for a file that is not there.
+func modified(path string) time.Time {
+	info, err := os.Stat(path)
 	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
+// lastCommit returns when a journal was last added to. Its own time will not do, since Dolt
+// truncates it on each opening. Every change ends with a record of 40 bytes that gives its second.
+func lastCommit(journal string) time.Time {
+	const start = "\x00\x00\x00\x28" + "\x01\x01" + "\x04" // the length, the kind, and the tag of the time
+	f, err := os.Open(journal)
+	if err != nil {
+		return time.Time{}
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return time.Time{}
+	}
+	record := make([]byte, 40)
+	_, _ = f.ReadAt(record, info.Size()-int64(len(record))) // what is not read does not match
+	rest, ok := bytes.CutPrefix(record, []byte(start))
+	if second := int64(binary.BigEndian.Uint64(rest)); ok && second != info.ModTime().Unix() {
+		return time.Unix(second, 0)
+	}
+	return info.ModTime()
+}
+
+// Lag says so if a project's own file is older than its Dolt database. sure is false where nothing here can tell.
+// A checkout gives an old file a new time, so committed, if it is not nil, is asked for one by which the file had its content.
+func (src Source) Lag(committed func(path string) (time.Time, bool)) (warning *crumb.Warning, sure bool) {
+	dir, name := filepath.Split(src.Issues)
+	if src.Issues == "" || src.Probed == nil {
 		return nil, false
 	}
-	name := ".beads/" + filepath.Base(src.Issues)
-	switch changed, onDolt := doltChanged(filepath.Dir(src.Issues)); {
-	case onDolt && changed.IsZero():
-		return &crumb.Warning{Message: name + " may be behind the project's Dolt database, which is not on this machine", Hint: exportHint}, false
-	case changed.Sub(info.ModTime()) > closingTime:
-		return &crumb.Warning{
-			Message: name + " was written on " + info.ModTime().Format(time.DateTime) + ", and bd's Dolt database has changed since", Hint: exportHint,
-		}, true
+	changed, onDolt := doltChanged(dir)
+	if !onDolt {
+		return nil, true
+	}
+	written, elsewhere := modified(src.Issues), changed.IsZero()
+	if elsewhere {
+		changed = modified(filepath.Join(dir, "last-touched")) // all that a server elsewhere leaves here
+	} else if committed != nil {
+		if at, ok := committed(src.Issues); ok && at.Before(written) {
+			written = at
+		}
+	}
+	const hint = "bring it up to date with: " + doltExport
+	switch {
+	case changed.Sub(written) > closingTime:
+		return &crumb.Warning{Message: ".beads/" + name + " was written on " + written.Format(time.DateTime) + ", and bd's Dolt database has changed since", Hint: hint}, true
+	case elsewhere:
+		return &crumb.Warning{Message: ".beads/" + name + " may be behind the project's Dolt database, which is not on this machine", Hint: hint}, false
 	}
 	return nil, true
 }

@@ -52,8 +52,11 @@ func Locate(root string) (Source, error) {
 	if _, err := os.Stat(target); err != nil {
 		return src, crumb.Errorf(crumb.NoProject, "there is no beads folder at %s", target).WithHint("start a tracker with: cr init")
 	}
-	return src, crumb.Errorf(crumb.Failure, "%s has no issues.jsonl, and Crumbs does not read beads' database", target).
-		WithHint("write one with: bd export -o .beads/issues.jsonl")
+	export := "bd export -o .beads/issues.jsonl"
+	if _, onDolt := doltChanged(target); onDolt {
+		export = doltExport
+	}
+	return src, crumb.Errorf(crumb.Failure, "%s has no issues.jsonl, and Crumbs does not read beads' database", target).WithHint("write one with: %s", export)
 }
 
 // At returns the source that the user named: a file, a beads folder, the

@@ -70,6 +70,9 @@ func TestMCPCarriesAnIssueFromPlanToClose(t *testing.T) {
 		a.expect("comment_add", `{"id":"t-a","text":"Hard case"}`, `"author":"model"`)
 		a.expect("search", `{"words":["hard"]}`, `"t-a"`)
 		a.expect("show", `{"id":"t-b"}`, `"not_ready":"it waits for t-a"`)
+		a.expect("blockers", `{"id":"t-b"}`, `"id":"t-a"`)
+		a.expect("remember", `{"text":"Tests need a database"}`, `"author":"model"`)
+		a.expect("update", `{"id":"t-b","type":"chore","append_notes":"Later"}`, `"issue_type":"chore"`)
 		a.expect("close", `{"id":"t-a"}`, "error refused: cannot close t-a: its last review said needs_changes")
 		a.expect("phase_complete", `{"id":"t-a","phase":"serve","payload":{"verdict":"approved"}}`, `"attempt":2`)
 		a.expect("close", `{"id":"t-a"}`, `"became_ready":["t-b"]`)
@@ -158,10 +161,12 @@ func TestMCPTakesArgumentsAsModelsWriteThem(t *testing.T) {
 	a.expect("ready", `{"limit":1.5}`, "error invalid")
 	a.expect("prime", `{"wait_for_previous":false}`, `"t-a"`)
 	a.expect("update", `{"id":"t-a","title":"","priority":0,"description":"","notes":""}`, "taken as not given")
-	a.expect("update", `{"id":"t-a","notes":"","claim":"","fields":""}`, `"priority":0`)
+	a.expect("update", `{"id":"t-a","notes":"","claim":"","fields":"","if_status":"","append_notes":"","add_label":[],"depends_on":[]}`, `"priority":0`)
 	if v := ask[crumb.View](p, "show", "t-a"); v.Description != "Why" || v.Notes != nil {
 		t.Errorf("the description is %q and the notes are %v, want only the notes cleared", v.Description, v.Notes)
 	}
+	a.expect("list", `{"priority":[2.0],"fields":"id"}`, `[{"id":"t-b"}]`)
+	a.expect("list", `{"priority":2,"assignee":"","fields":"id"}`, `[{"id":"t-b"}]`)
 	a.expect("claim", `{"id":"","next":true,"lease":"","stale":""}`, `"t-a"`)
 }
 

@@ -69,11 +69,12 @@ func (t tool) dropBlanks(ctx context.Context, given arguments) {
 		return string(given[name]) == `""` || string(given[name]) == "[]"
 	}
 	clears := t.op == rpc.Update.Op
-	if clears && slices.ContainsFunc([]string{"title", "priority", "status"}, blank) {
+	if clears && slices.ContainsFunc([]string{"title", "type", "priority", "status"}, blank) {
 		clears = false
-		rpc.Warn(ctx, crumb.Warning{Message: "the empty values were taken as not given", Hint: "to clear a field, leave out title, priority and status or give them values"})
+		rpc.Warn(ctx, crumb.Warning{Message: "the empty values were taken as not given", Hint: "to clear a field, leave out title, type, priority and status or give them values"})
 	}
 	maps.DeleteFunc(given, func(name string, value codec.Raw) bool {
-		return string(value) == "null" || blank(name) && (!clears || slices.Contains([]string{"ids", "fields"}, name))
+		isField := name != "fields" && name != "depends_on" && slices.Contains(strings.Fields(content+gateParams), name)
+		return string(value) == "null" || blank(name) && (!clears || !isField)
 	})
 }

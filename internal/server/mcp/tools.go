@@ -55,6 +55,7 @@ func tools() []tool {
 		{rpc.Stuck.Op, filter, brief, "Tell the user of these; you cannot free them."},
 		{rpc.Search.Op, filter + "words status", brief, "Search before you create, to avoid a duplicate."},
 		{rpc.Show.Op, "id ids fields", "", "not_ready says why an open issue cannot start, and last_gate has the output of a failed gate."},
+		{rpc.Blockers.Op, "id", "", "Call it when nothing is ready."},
 		{rpc.Claim.Op, criteria + "id next stale lease resume fields", working, "Give id, or next with any filters. Then call next with its id."},
 		{rpc.Next.Op, criteria + "id", "", "It has the review to answer and the last failure, if any."},
 		{rpc.Heartbeat.Op, "id claim", "id,claim", "Only a claim with a lease needs it."},
@@ -65,10 +66,11 @@ func tools() []tool {
 		{rpc.LastVerdict.Op, "id", "", "Its issues are what rework must fix."},
 		{rpc.CommentAdd.Op, "id text claim", "", "Leave what the next agent should know."},
 		{rpc.Close.Op, "id ids reason with_children claim fields", brief, "This runs the gate's command, and a failure uses up an attempt."},
-		{rpc.Create.Op, content + "title* id type label", brief, "Epics hold features, and both hold tasks, bugs and chores."},
-		{rpc.Update.Op, content + "title id ids add_label remove_label if_status claim", brief, "To give up a claim, use release."},
+		{rpc.Create.Op, content + "title* id type label deps", brief, "Epics hold features, and both hold tasks, bugs and chores."},
+		{rpc.Update.Op, content + "title id ids type append_notes add_label remove_label if_status claim", brief, "To give up a claim, use release."},
 		{rpc.DepAdd.Op, "id* depends_on type claim", "", "With the default type, id is not ready until depends_on is finished."},
 		{rpc.DepRemove.Op, "id* depends_on type claim", "", "Without a type, it removes every kind between the two."},
+		{rpc.Remember.Op, "text key", "", "Use it for what holds beyond one issue."},
 	}
 }
 

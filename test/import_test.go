@@ -259,6 +259,9 @@ func TestImportShimGivesLineCookWhatBdDoes(t *testing.T) {
 		args := append(strings.Fields(command), "--json")
 		check(t, json.Unmarshal([]byte(ours.run(shim, args...)), &got))
 		check(t, json.Unmarshal([]byte(theirs.run(os.Getenv("BD"), args...)), &want))
+		for i := 0; command == "ready" && i < len(got); i++ {
+			got[i].Parent = "" // which Line Cook wants, and bd does not give
+		}
 		if len(want) == 0 || !slices.Equal(got, want) {
 			t.Errorf("bd %s:\n got %v\nwant %v", command, got, want)
 		}

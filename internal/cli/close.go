@@ -52,7 +52,6 @@ func (c *epicCloseEligibleCmd) run(ctx context.Context, a *app) error {
 		return a.print(epics, func() { a.out.List(epics, "close-eligible epic") })
 	}
 	closing := closeCmd{CloseParams: rpc.CloseParams{Reason: "All children completed"}, Gate: c.Gate}
-	closing.ReviewLater = a.asBD
 	for i := range epics {
 		closing.IDs = append(closing.IDs, epics[i].ID)
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
-// execute runs the command that args name. They may also have the flags of the structs in more.
-func (a *app) execute(ctx context.Context, args []string, more ...any) error {
+// execute runs the command that args name.
+func (a *app) execute(ctx context.Context, args []string) error {
 	if len(args) > 0 && args[0] == completeWord {
 		return (&completeCmd{words: args[1:]}).run(ctx, a)
 	}
@@ -36,7 +36,7 @@ func (a *app) execute(ctx context.Context, args []string, more ...any) error {
 		return a.withoutCommand(words, cmdline.Flags(args))
 	}
 	a.command = cmd.Name
-	command, err := cmd.Parse("cr", rest, &a.Globals, more...)
+	command, err := cmd.Parse("cr", rest, &a.Globals)
 	if command == nil {
 		return err
 	}

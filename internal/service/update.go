@@ -203,6 +203,10 @@ func (e *edit) updateStatus(n *index.Node, fields *event.Fields, name string) er
 
 // setStatus is changeStatus for a change that may make others wait for n again.
 func (e *edit) setStatus(n *index.Node, fields *event.Fields, status crumb.Status) *event.Fields {
+	// By bd's rules, the end of a claim unassigns nobody.
+	if e.ReviewLater && n.Assignee != "" && !fields.Assignee.Set && status != crumb.InProgress && status != crumb.Closed {
+		fields.Assignee = event.To(n.Assignee)
+	}
 	if waitedFor(status) > waitedFor(n.Status) {
 		e.proposal.Reopen(n)
 	}

@@ -1,7 +1,8 @@
-// Package bd stands in for beads' bd: it takes bd's command line, calls the
+// Package bd stands in for beads' bd 0.49.6: it takes bd's command line, calls the
 // client, and answers with bd's defaults and JSON. Text for people is cr's.
 //
-// A command is a struct of its flags with a run method, and a row in commands.
+// A command does what bd's does, or is refused. So its flags are a struct of its own, with a run
+// method and a row in commands, and a flag that cr gains does not appear here with cr's meaning.
 package bd
 
 import (
@@ -19,6 +20,8 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
+const version = "0.49.6"
+
 // Shim is one run of bd, inside a run of cr.
 type Shim struct {
 	*cmdline.Globals
@@ -27,11 +30,11 @@ type Shim struct {
 	Answer func(value any, err error, draw func()) error
 	Client func() *client.Client
 	Gates  func(cmdline.GateFlags) client.Gates
-	// Cr runs a command line of cr's, which may also have the flags of the structs in more.
-	Cr func(ctx context.Context, args []string, more ...any) error
+	// Cr runs a command line of cr's.
+	Cr func(ctx context.Context, args []string) error
 
-	// line is bd's command line, with the command's own name first.
-	line []string
+	// name is that of the command that runs.
+	name string
 }
 
 // runner is a command with its arguments parsed into it.
@@ -39,51 +42,56 @@ type runner interface {
 	run(ctx context.Context, s *Shim) error
 }
 
-// ignored are the flags that are about bd's database or its checks, and mean nothing here.
+// ignored are the flags that are about bd's database or its chatter, and mean nothing here.
 type ignored struct {
 	Quiet                                                bool `short:"q" hidden:""`
+	Verbose                                              bool `short:"v" hidden:""`
 	NoAutoFlush, NoAutoImport, NoDB, AllowStale, Sandbox bool `hidden:""`
 }
 
-// ignoredBy returns the flags that a command passes by. Only close and update heed --force:
-// elsewhere bd wants it as a confirmation, which is no reason to overrule an issue's holder.
-func ignoredBy(command string) []any {
-	if command == "close" || command == "update" {
-		return []any{new(ignored)}
-	}
-	return []any{new(ignored), new(struct {
-		Force bool `hidden:""`
-	})}
-}
-
 func commands() cmdline.Table[runner] {
-	table := cmdline.Table[runner]{
+	return cmdline.Table[runner]{
 		row[readyCmd]("ready"),
 		row[listCmd]("list"),
-		row[showCmd]("show"),
-		row[blockedCmd]("blocked"),
 		row[childrenCmd]("children"),
 		row[searchCmd]("search"),
+		row[countCmd]("count"),
+		row[showCmd]("show"),
+		row[blockedCmd]("blocked"),
 		row[statsCmd]("stats", "status"),
 		row[createCmd]("create", "new"),
+		row[quickCmd]("q"),
 		row[updateCmd]("update"),
-		row[labelCmd]("label"),
 		row[closeCmd]("close"),
 		row[reopenCmd]("reopen"),
+		row[deferCmd]("defer"),
+		row[undeferCmd]("undefer"),
 		row[deleteCmd]("delete"),
+		row[labelCmd]("label add"),
+		row[labelCmd]("label remove"),
+		row[labelListCmd]("label list"),
+		row[labelListAllCmd]("label list-all"),
+		row[depAddCmd]("dep add"),
+		row[depRemoveCmd]("dep remove", "dep rm"),
+		row[depListCmd]("dep list"),
+		row[depTreeCmd]("dep tree"),
+		row[epicStatusCmd]("epic status"),
 		row[epicCloseEligibleCmd]("epic close-eligible"),
-		row[commentAddCmd]("comments add", "comment add"),
+		row[commentAddCmd]("comments add", "comment", "comment add"),
 		row[commentsCmd]("comments", "comments list", "comments show", "comment list"),
+		row[initCmd]("init"),
 		row[importCmd]("import"),
+		row[exportCmd]("export"),
+		row[syncCmd]("sync"),
+		row[graphCmd]("graph"),
+		row[doctorCmd]("doctor"),
+		row[textCmd]("prime"),
+		row[textCmd]("where"),
+		row[textCmd]("daemon start"),
+		row[textCmd]("daemon stop"),
+		row[textCmd]("daemon status"),
+		row[versionCmd]("version"),
 	}
-	// A row without a struct is a command of cr's, with cr's flags and output.
-	for _, name := range []string{
-		"dep add", "dep remove", "dep rm", "dep list", "dep tree", "graph", "export",
-		"init", "sync", "doctor", "prime", "where", "daemon start", "daemon stop", "daemon status",
-	} {
-		table = append(table, cmdline.Command[runner]{Name: name})
-	}
-	return table
 }
 
 func row[T any, P interface {
@@ -98,48 +106,53 @@ func (s *Shim) Run(ctx context.Context, args []string) error {
 	s.Actor = cmp.Or(s.Actor, os.Getenv("BD_ACTOR"), os.Getenv("BEADS_ACTOR"))
 	table := commands()
 	words, flags := table.Split(args)
+	if len(words) > 0 && words[0] == "help" {
+		words, flags = table.Split(slices.Concat(words[1:], flags, []string{"--help"}))
+	} else if len(words) == 0 && slices.Contains(flags, "--version") {
+		words, flags = []string{"version"}, nil
+	}
 	cmd, rest := table.Find(words, flags)
 	switch {
-	case len(words) == 0 && slices.Contains(flags, "--version") || slices.Equal(words, []string{"version"}):
-		s.Out.Line("bd version 0.49.6 (Crumbs %s)", build.Version())
-		return nil
 	case len(words) == 0:
-		return s.Cr(ctx, []string{"--help"})
+		s.Out.Line("Crumbs stands in for bd %s here. Each of these commands takes --help:", version)
+		for _, c := range table {
+			s.Out.Line("  bd %s", c.Name)
+		}
+		return nil
 	case cmd == nil:
+		s.JSON = s.JSON || slices.Contains(cmdline.Flags(flags), "--json")
 		return noCounterpart(strings.Join(words, " "))
-	case cmd.Name == "export":
-		rest = slices.Insert(rest, 0, "--format=beads")
 	}
-	s.line = append(strings.Fields(cmd.Name), rest...)
-	if cmd.New == nil {
-		return s.leaveToCr(ctx)
-	}
-	command, err := cmd.Parse("bd", rest, s.Globals, ignoredBy(cmd.Name)...)
+	s.name = cmd.Name
+	command, err := cmd.Parse("bd", rest, s.Globals, new(ignored))
 	if command == nil {
 		return err
 	}
-	// It comes with the params, and would leave zeros in the other keys of bd's JSON.
-	if p, ok := command.(interface{ Trim() *rpc.Projection }); ok && p.Trim().Fields != nil {
-		return noCounterpart(cmd.Name + " --fields")
-	}
-	return command.run(ctx, s)
+	return command.run(warnOnce(ctx), s)
+}
+
+// warnOnce keeps a command that makes several calls from repeating what each says about the store.
+func warnOnce(ctx context.Context) context.Context {
+	said := map[crumb.Warning]bool{}
+	return rpc.OnWarning(ctx, func(w crumb.Warning) {
+		if !said[w] {
+			said[w] = true
+			rpc.Warn(ctx, w)
+		}
+	})
 }
 
 func noCounterpart(name string) error {
 	return crumb.Errorf(crumb.Invalid, "bd %s has no counterpart in Crumbs, which stands in for bd here", name).
-		WithHint("see what it has with: cr --help")
+		WithHint("see what does with: bd --help")
 }
 
-// leaveToCr has cr run the same command line.
-func (s *Shim) leaveToCr(ctx context.Context) error {
-	return s.Cr(ctx, s.line, ignoredBy(s.line[0])...)
-}
+type versionCmd struct{}
 
-// reshape runs a command that differs from cr's only in the shape of its JSON.
-func reshape[P, R, J any](ctx context.Context, s *Shim, method rpc.Method[P, R], params *P, shape func(R) J) error {
-	if !s.JSON {
-		return s.leaveToCr(ctx)
-	}
-	result, err := method.Call(ctx, s.Client(), params)
-	return s.Answer(shape(result), err, nil)
+func (*versionCmd) run(_ context.Context, s *Shim) error {
+	v := struct {
+		Version string `json:"version"`
+		Build   string `json:"build"`
+	}{version, "Crumbs " + build.Version()}
+	return s.Answer(v, nil, func() { s.Out.Line("bd version %s (%s)", v.Version, v.Build) })
 }

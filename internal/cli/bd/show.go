@@ -1,75 +1,121 @@
 package bd
 
 import (
+	"cmp"
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
-	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
-type showCmd struct{ rpc.Targets }
+type showCmd struct {
+	IDs  []string `arg:"" optional:"" name:"ids" help:"The issues' ids, or parts of them."`
+	More []string `name:"id" sep:"none" help:"An id that looks like a flag."`
+}
+
+type shown struct {
+	issue
+	Dependencies []linked        `json:"dependencies,omitempty"`
+	Dependents   []linked        `json:"dependents,omitempty"`
+	Comments     []beads.Comment `json:"comments,omitempty"`
+	Parent *string `json:"parent,omitempty"`
+}
 
 func (c *showCmd) run(ctx context.Context, s *Shim) error {
-	details, err := rpc.Show.Call(ctx, s.Client(), &rpc.ShowParams{Targets: c.Targets})
-	issues := make([]issue, len(details))
+	if len(c.IDs)+len(c.More) == 0 {
+		return crumb.Errorf(crumb.Invalid, "bd show needs an id")
+	}
+	details, err := s.findAll(ctx, append(c.IDs, c.More...))
+	out := make([]shown, len(details))
 	for i := 0; s.JSON && err == nil && i < len(details); i++ {
-		issues[i], err = s.linked(ctx, &details[i])
+		d := &details[i]
+		out[i] = shown{issue: issueOf(&d.View), Comments: commentsOf(d.ID, d.Comments), Parent: parentOf(&d.View)}
+		if out[i].Dependencies, err = s.neighbours(ctx, d, down); err == nil {
+			out[i].Dependents, err = s.neighbours(ctx, d, up)
+		}
 	}
-	return s.Answer(issues, err, func() { s.Out.Details(details) })
+	return s.Answer(out, err, func() { s.Out.Details(details) })
 }
 
-// linked returns an issue with those at the far ends of its edges, and counts its parent and children among them.
-func (s *Shim) linked(ctx context.Context, d *crumb.Detail) (issue, error) {
-	near := issue{Issue: beads.IssueOf(&d.View), Parent: d.Parent, Comments: commentsOf(d.ID, d.Comments)}
-	var ids []string
-	link := func(into *[]issue, id string, depType crumb.DepType) {
-		ids, *into = append(ids, id), append(*into, issue{Issue: beads.Issue{ID: id}, DependencyType: depType})
+// direction is down to what an issue depends on, or up to what depends on it.
+type direction string
+
+const (
+	down direction = "down"
+	up   direction = "up"
+)
+
+// linked is the issue at the far end of an edge.
+type linked struct {
+	issue
+	Via    string `json:"dependency_type"`
+	detail *crumb.Detail
+}
+
+// neighbours returns the issues at the far ends of d's edges, by priority. Its parent is below it, and its children above.
+func (s *Shim) neighbours(ctx context.Context, d *crumb.Detail, way direction) ([]linked, error) {
+	via := map[string][]string{}
+	if way == down {
+		for _, e := range slices.DeleteFunc(edgesFrom(d), func(e edge) bool { return crumb.IsExternal(e.To) }) {
+			via[e.To] = append(via[e.To], e.Type)
+		}
+	} else {
+		for _, e := range edgesTo(d) {
+			via[e.From] = append(via[e.From], e.Type)
+		}
 	}
-	if d.Depth > 0 {
-		link(&near.Dependencies, *d.Parent, crumb.ParentChild)
-	}
-	if d.ChildrenTotal > 0 {
-		filter := rpc.Filter{Projection: rpc.Projection{Fields: crumb.List{"id", "parent"}}}
-		children, err := rpc.Children.Call(ctx, s.Client(), &rpc.ChildrenParams{IssueParams: rpc.IssueParams{ID: d.ID}, Filter: filter})
+	if way == up && d.ChildrenTotal > 0 {
+		q := new(basics).query()
+		q.Parent = d.ID
+		children, err := s.matching(ctx, q)
 		if err != nil {
-			return near, err
+			return nil, err
 		}
-		for _, child := range children {
-			if child.Parent != nil && *child.Parent == d.ID {
-				link(&near.Dependents, child.ID, crumb.ParentChild)
-			}
+		for _, id := range idsOf(children) {
+			via[id] = append(via[id], string(crumb.ParentChild))
 		}
 	}
-	for _, e := range d.Dependencies {
-		if e.Title != nil {
-			link(&near.Dependencies, e.ToID, e.Type)
+	far, err := s.details(ctx, slices.Sorted(maps.Keys(via)))
+	ends := []linked{}
+	for i := range far {
+		for _, depType := range via[far[i].ID] {
+			ends = append(ends, linked{issueOf(&far[i].View), depType, &far[i]})
 		}
 	}
-	for _, e := range d.Dependents {
-		link(&near.Dependents, e.FromID, e.Type)
-	}
-	views, err := s.views(ctx, ids)
-	byID := map[string]beads.Issue{}
-	for _, far := range issuesOf(views) {
-		byID[far.ID] = far.Issue
-	}
-	for _, ends := range [][]issue{near.Dependencies, near.Dependents} {
-		for i := range ends {
-			ends[i].Issue = byID[ends[i].ID]
-		}
-	}
-	return near, err
+	slices.SortStableFunc(ends, func(x, y linked) int { return cmp.Compare(*x.Priority, *y.Priority) })
+	return ends, err
 }
 
-// views fetches issues that an earlier call named. That call has given any warnings about the store.
-func (s *Shim) views(ctx context.Context, ids []string) (views []crumb.View, err error) {
-	if len(ids) == 0 {
-		return nil, nil
+// reached is an issue in a tree of dependencies.
+type reached struct {
+	issue
+	Depth     int    `json:"depth"`
+	From      string `json:"parent_id"`
+	Truncated bool   `json:"truncated"`
+	detail    *crumb.Detail
+}
+
+// reach returns the roots and all that their edges lead to within a depth, each once and nearest first.
+func (s *Shim) reach(ctx context.Context, roots []crumb.Detail, way direction, depth int) (tree []reached, err error) {
+	seen := map[string]bool{}
+	add := func(d *crumb.Detail, level int, from string) {
+		if !seen[d.ID] {
+			seen[d.ID], tree = true, append(tree, reached{issueOf(&d.View), level, from, level == depth, d})
+		}
 	}
-	details, err := rpc.Show.Call(rpc.OnWarning(ctx, func(crumb.Warning) {}), s.Client(), &rpc.ShowParams{Targets: rpc.Targets{IDs: ids}})
-	for i := range details {
-		views = append(views, details[i].View)
+	for i := range roots {
+		add(&roots[i], 0, roots[i].ID)
 	}
-	return views, err
+	for i := 0; i < len(tree) && !tree[i].Truncated; i++ {
+		ends, err := s.neighbours(ctx, tree[i].detail, way)
+		if err != nil {
+			return nil, err
+		}
+		for _, end := range ends {
+			add(end.detail, tree[i].Depth+1, tree[i].ID)
+		}
+	}
+	return tree, nil
 }

@@ -14,6 +14,13 @@ import (
 
 // ReadText reads the file at path, or standard input for "-".
 func ReadText(path string) (string, error) {
+	text, err := ReadWhole(path)
+	// The line ending that a file or echo adds is not part of the text.
+	return strings.TrimRight(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n"), err
+}
+
+// ReadWhole is ReadText with the line endings left as they are.
+func ReadWhole(path string) (string, error) {
 	in := os.Stdin
 	if path != "-" {
 		var err error
@@ -31,8 +38,7 @@ func ReadText(path string) (string, error) {
 	case !utf8.Valid(data):
 		return "", crumb.Errorf(crumb.Invalid, "%s is not UTF-8 text", in.Name()).WithHint("save it again as UTF-8")
 	}
-	// The line ending that a file or echo adds is not part of the text.
-	return strings.TrimRight(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), "\n"), nil
+	return string(data), nil
 }
 
 // descriptionFile is the flag that takes a description from a file.

@@ -1,0 +1,131 @@
+package bd
+
+import (
+	"cmp"
+	"context"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
+)
+
+// named are the issues that a write is about. With none, bd takes the one that was last touched, by anyone.
+type named struct {
+	IDs []string `arg:"" name:"id" help:"The issues' ids, or parts of them."`
+}
+
+// change updates the issues, and prints them.
+func (n *named) change(ctx context.Context, s *Shim, verb string, p *rpc.UpdateParams) error {
+	views, err := n.update(ctx, s, p)
+	return s.Answer(issuesOf(views), err, func() { s.Out.Changed(verb, views...) })
+}
+
+func (n *named) update(ctx context.Context, s *Shim, p *rpc.UpdateParams) ([]crumb.View, error) {
+	found, err := s.findAll(ctx, n.IDs)
+	if err != nil {
+		return nil, err
+	}
+	for i := range found {
+		if err := s.checkParent(ctx, crumb.Type(cmp.Or(valueOf(p.Type), string(found[i].Type))), valueOf(p.Parent)); err != nil {
+			return nil, err
+		}
+	}
+	// An editor sends back the description that it was shown.
+	if len(found) == 1 && p.Description != nil {
+		if kept, ok := strings.CutSuffix(*p.Description, strings.TrimPrefix(planText(&found[0].View), "\n\n")); ok && kept != *p.Description {
+			p.Description = new(strings.TrimSuffix(kept, "\n\n"))
+		}
+	}
+	p.Targets, p.ReviewLater = targetsOf(found), true
+	return rpc.Update.Call(ctx, s.Client(), p)
+}
+
+type updateCmd struct {
+	named
+	fields
+	Status      *status `short:"s" help:"open, in_progress, blocked, deferred, closed, pinned or hooked."`
+	AppendNotes *string `placeholder:"TEXT" help:"Add a line to the notes."`
+	CloseReason *string `hidden:""`
+
+	SetLabels, AddLabel, RemoveLabel crumb.List `placeholder:"LABEL"`
+
+	Claim bool `help:"Claim an issue that is assigned to nobody, and change nothing else."`
+	Force bool `help:"Go ahead although someone else holds it, or it still waits."`
+}
+
+func (c *updateCmd) run(ctx context.Context, s *Shim) error {
+	if c.Claim {
+		return c.claim(ctx, s)
+	}
+	content, err := c.content()
+	if err != nil {
+		return err
+	}
+	if c.Notes != nil && c.AppendNotes != nil {
+		return crumb.Errorf(crumb.Invalid, "give --notes or --append-notes, not both")
+	}
+	p := &rpc.UpdateParams{Content: content, AppendNotes: c.AppendNotes, RemoveLabel: c.RemoveLabel, Override: rpc.Override{Force: c.Force}}
+	p.Status, p.CloseReason = (*string)(c.Status), c.CloseReason
+	// bd sets, adds and then removes, and takes an empty --set-labels for none.
+	removed := func(label string) bool { return slices.Contains(c.RemoveLabel, label) }
+	p.AddLabel = slices.DeleteFunc(c.AddLabel, removed)
+	if len(c.SetLabels) > 0 {
+		p.Label = slices.DeleteFunc(c.SetLabels, removed)
+	}
+	return c.change(ctx, s, "Updated", p)
+}
+
+func (c *updateCmd) claim(ctx context.Context, s *Shim) error {
+	if !reflect.DeepEqual(c, &updateCmd{named: named{c.IDs[:1]}, Claim: true}) {
+		return crumb.Errorf(crumb.Invalid, "--claim takes one id and no other change").WithHint("claim it first, then update it")
+	}
+	d, err := s.find(ctx, c.IDs[0])
+	if err != nil {
+		return err
+	}
+	if d.Assignee != nil {
+		return crumb.Errorf(crumb.Conflict, "cannot claim %s: it is already claimed by %s", d.ID, *d.Assignee)
+	}
+	v, err := rpc.Claim.Call(ctx, s.Client(), &rpc.ClaimParams{ID: d.ID})
+	return s.Answer([]issue{issueOf(&v)}, err, func() { s.Out.Changed("Claimed", v) })
+}
+
+func withStatus(status crumb.Status) *rpc.UpdateParams {
+	return &rpc.UpdateParams{Content: rpc.Content{Status: new(string(status))}}
+}
+
+type reopenCmd struct {
+	named
+	Reason string `short:"r" placeholder:"TEXT" help:"Why. It is added as a comment."`
+}
+
+func (c *reopenCmd) run(ctx context.Context, s *Shim) error {
+	views, err := c.update(ctx, s, withStatus(crumb.Open))
+	for i := 0; err == nil && strings.TrimSpace(c.Reason) != "" && i < len(views); i++ {
+		_, err = rpc.CommentAdd.Call(ctx, s.Client(), &rpc.CommentParams{IssueParams: rpc.IssueParams{ID: views[i].ID}, Text: c.Reason})
+	}
+	return s.Answer(issuesOf(views), err, func() { s.Out.Changed("Reopened", views...) })
+}
+
+type deferCmd struct {
+	named
+	Until date `placeholder:"DATE" help:"Record this date too. bd ready leaves it out until bd undefer."`
+}
+
+func (c *deferCmd) run(ctx context.Context, s *Shim) error {
+	p := withStatus(crumb.Deferred)
+	if !c.Until.At.IsZero() {
+		p.DeferUntil = (*crumb.Date)(&c.Until)
+	}
+	return c.change(ctx, s, "Deferred", p)
+}
+
+type undeferCmd struct{ named }
+
+func (c *undeferCmd) run(ctx context.Context, s *Shim) error {
+	p := withStatus(crumb.Open)
+	p.DeferUntil = new(crumb.Date)
+	return c.change(ctx, s, "Undeferred", p)
+}

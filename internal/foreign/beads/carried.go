@@ -120,7 +120,9 @@ func pack(n *index.Node, v *crumb.View, lines []*event.Line, phases func() []cru
 
 // citesNewID reports whether the export gives the parent, or the target of an edge, another id than it came with.
 func citesNewID(n *index.Node) bool {
-	isNew := func(other *index.Node) bool { return other != nil && other.BornAs() != "" && other.ID != other.BornAs() }
+	isNew := func(other *index.Node) bool {
+		return other != nil && other.BornAs() != "" && other.ID != other.BornAs()
+	}
 	return isNew(n.ParentNode()) || slices.ContainsFunc(n.Edges(), func(e index.Edge) bool { return isNew(e.To) })
 }
 

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
@@ -43,28 +42,20 @@ func memoryOf(line []byte) *event.MemoryEvent {
 }
 
 // distinctMemories keeps the last memory under each key, as bd's import does. In any other
-// record, an id may be that of an issue which it is about, so all that differ are kept.
+// record, an id may be that of an issue which it is about, so those that share one go by their content.
 func distinctMemories(all []*event.MemoryEvent) []*event.MemoryEvent {
-	content := func(e *event.MemoryEvent) []byte {
-		if e.Text != "" {
-			return nil
-		}
-		return e.Extra
+	counts := map[string]int{}
+	for _, e := range all {
+		counts[e.ID]++
 	}
-	compare := func(a, b *event.MemoryEvent) int {
-		return cmp.Or(strings.Compare(a.ID, b.ID), bytes.Compare(content(a), content(b)))
+	for _, e := range all {
+		if e.Text == "" && counts[e.ID] > 1 {
+			e.ID = event.MemoryID(string(e.Extra))
+		}
 	}
 	slices.Reverse(all)
-	slices.SortStableFunc(all, compare)
-	all = slices.CompactFunc(all, func(a, b *event.MemoryEvent) bool { return compare(a, b) == 0 })
-	seen := map[string]int{}
-	for _, e := range all {
-		seen[e.ID]++
-		if seen[e.ID] > 1 {
-			e.ID = event.MemoryID(e.ID + " " + strconv.Itoa(seen[e.ID]))
-		}
-	}
-	return all
+	slices.SortStableFunc(all, func(a, b *event.MemoryEvent) int { return strings.Compare(a.ID, b.ID) })
+	return slices.CompactFunc(all, func(a, b *event.MemoryEvent) bool { return a.ID == b.ID })
 }
 
 // ExportMemories returns the lines of a beads file that are not issues, in bd's order.

@@ -89,9 +89,7 @@ func (c *converter) distinct(files []*bean) (kept []*bean) {
 		}
 		if i := slices.IndexFunc(kept, same); i >= 0 {
 			c.report(b, "the id %s is used twice: this copy was left out for the later one in %s", b.id, kept[i].file)
-			if !slices.Contains(c.out.Repeated, b.id) {
-				c.out.Repeated = append(c.out.Repeated, b.id)
-			}
+			c.out.Repeated = append(c.out.Repeated, b.id)
 		} else {
 			kept = append(kept, b)
 		}

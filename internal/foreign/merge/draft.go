@@ -70,9 +70,8 @@ func newDraft(ix *index.Index, src *foreign.Source, rs *records) *draft {
 		d.update(k)
 	}
 	d.addMissing(rs.strays)
-	for _, e := range src.Memories {
-		d.addMemory(*e, src.Latest)
-	}
+	d.addMemories(src)
+	d.Repeated = slices.Compact(d.Repeated)
 	return d
 }
 

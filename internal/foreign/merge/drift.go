@@ -44,13 +44,13 @@ func Drifted(st *store.Store, format, path string, read func() (foreign.Converte
 	}
 	text := ""
 	_ = st.Read(func(state *store.State) error {
-		src, err := file.Convert(foreign.Project{Index: state.Index, Prefix: state.Config.Prefix})
+		d, err := draftFor(state, file)
 		if err != nil {
 			return err
 		}
 		uid := ""
-		if taken := newDraft(state.Index, src, readRecords(src)).taken; len(taken) > 0 {
-			uid = cmp.Or(taken[0].Issue.UID, taken[0].Issue.ID) // a memory has only an id
+		if len(d.taken) > 0 {
+			uid = cmp.Or(d.taken[0].Issue.UID, d.taken[0].Issue.ID) // a memory has only an id
 		}
 		drifted, text = uid != "", memo(state, uid, stamp)
 		return nil

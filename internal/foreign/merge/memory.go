@@ -2,7 +2,6 @@ package merge
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/erase"
@@ -10,9 +9,21 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/foreign"
 )
 
+func (d *draft) addMemories(src *foreign.Source) {
+	var masked []string
+	for _, id := range d.ix.MemoryIDs() {
+		if l := d.ix.Memory(id); len(d.ix.MemoryErasures().Holes(l)) > 0 {
+			masked = append(masked, gist(l.Memory()))
+		}
+	}
+	for _, e := range src.Memories {
+		d.addMemory(*e, src.Latest, masked)
+	}
+}
+
 // addMemory takes a source's memory unless the store's has said that before. With no time to go by, that
 // is an old copy or an echo of an export, which must undo neither an edit nor a forget.
-func (d *draft) addMemory(e event.MemoryEvent, latest bool) {
+func (d *draft) addMemory(e event.MemoryEvent, latest bool, masked []string) {
 	lines := d.ix.MemoryLines(e.ID)
 	if len(lines) > 0 {
 		e.Order = lines[len(lines)-1].Order + 1
@@ -25,9 +36,8 @@ func (d *draft) addMemory(e event.MemoryEvent, latest bool) {
 		was, is := gist(stored.Memory()), gist(said)
 		return was == is || erased && foreign.Fits(was, is)
 	}
-	// A record that is known only by its content comes back from an export under another id, once text is erased from it.
-	if len(lines) == 0 && said.Text == "" && strings.Contains(l.Raw, "*") &&
-		slices.ContainsFunc(d.ix.MemoryIDs(), func(id string) bool { return gist(d.ix.Memory(id).Memory()) == gist(said) }) {
+	// A record that is known only by its content comes back under another id, once text is erased from it.
+	if len(lines) == 0 && said.Text == "" && slices.ContainsFunc(masked, func(was string) bool { return foreign.Fits(was, gist(said)) }) {
 		return
 	}
 	if slices.ContainsFunc(lines, same) {

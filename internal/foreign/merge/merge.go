@@ -105,15 +105,22 @@ func prepare(ix *index.Index, src *foreign.Source) (*draft, error) {
 // Compare reports how a source differs from the project's issues, even from those that it reads in place.
 func Compare(st *store.Store, convert foreign.Converter) (report *Report, err error) {
 	err = st.Read(func(state *store.State) error {
-		src, err := convert.Convert(foreign.Project{Index: state.Index, Prefix: state.Config.Prefix})
+		d, err := draftFor(state, convert)
 		if err != nil {
 			return err
 		}
-		d := newDraft(state.Index, src, readRecords(src))
 		report = &d.Report
 		return d.err
 	})
 	return report, err
+}
+
+func draftFor(state *store.State, convert foreign.Converter) (*draft, error) {
+	src, err := convert.Convert(foreign.Project{Index: state.Index, Prefix: state.Config.Prefix})
+	if err != nil {
+		return nil, err
+	}
+	return newDraft(state.Index, src, readRecords(src)), nil
 }
 
 // Run imports what convert makes, and starts the store if there is none.

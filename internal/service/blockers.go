@@ -38,7 +38,7 @@ func howItStands(state *store.State, n *index.Node) string {
 	case n.Closeable() && !n.Blocked():
 		return "its children are finished, and it is not closed"
 	case n.Ready():
-		return "ready, and not started"
+		return "ready"
 	}
 	return present.WhyNotReady(state.Index, n)
 }

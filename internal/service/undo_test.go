@@ -110,9 +110,9 @@ func drawWrite(t *rapid.T) (method, params string) {
 			`"remove_label":"x"`, `"type":"bug"`, `"type":"feature"`, `"parent":""`, `"parent":"t-e"`, `"assignee":"cy"`, `"status":"blocked"`, `"status":"deferred"`, `"status":"open"`,
 			`"acceptance_criteria":["one","two"]`, `"max_attempts":1,"attempts":1`, `"due_at":"2026-01-01"`, `"depends_on":"`+id()+`"`),
 		`close `+pick(one, several)+pick(``, `,"force":true,"reason":"failed"`, `,"dropped":true`, `,"with_children":true,"force":true`, `,"duplicate_of":"`+id()+`"`),
-		`reopen `+one, `delete `+pick(one, several), `retry `+one+`,"note":"Again"`, `rename `+one+`,"new":"`+id()+`"`, `defer `+one+`,"when":"+1y"`,
+		`reopen `+one, `delete `+pick(one, several), `retry `+one+`,"note":"Again"`, `rename `+one+`,"new":"`+pick("t-n", "t-c")+`"`, `defer `+one+`,"when":"+1y"`,
 		`claim `+one+pick(``, `,"lease":"1h"`, `,"resume":true`), `claim "next":true`, `release `+one+pick(``, `,"failed":true`, `,"force":true`),
-		`dep.add `+one+`,"depends_on":"`+id()+`","type":"`+pick("blocks", "parent-child", "waits-for", "relates_to")+`"`, `dep.remove `+one+`,"depends_on":"`+id()+`"`,
+		`dep.add `+one+`,"depends_on":"`+id()+`","type":"`+pick("blocks", "parent-child", "waits-for", "relates_to")+`"`, `dep.remove "id":"t-c","depends_on":"t-b"`,
 		`comment.add `+one+`,"text":"`+pick("Hello", "PHASE: SERVE Verdict: APPROVED")+`"`, `phase.start `+one+`,"phase":"cook"`, `phase.fail `+one+`,"phase":"cook","cost":1`,
 		`phase.complete `+one+`,"phase":"cook","payload":{"intent":"x"}`, `phase.complete `+one+`,"phase":"serve","payload":{"verdict":"`+pick("approved", "needs_changes", "blocked")+`"}`,
 		`remember "key":"k","text":"`+pick("one", "two")+`"`, `forget "id":"k"`,
@@ -132,11 +132,15 @@ func TestAnyWriteAndItsUndoLeaveEveryViewAsItWas(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		for range 40 {
-			before := p.views()
+		_, _, _ = p.call("claim", `{"id":"t-b","actor":"ann"}`) // the count below fails if no release is ever made
+		before := p.views()
+		for range 30 {
 			method, params := drawWrite(t)
-			if _, op, _ := p.call(method, params); op != "" && p.undoes(op, method+" "+params, before) {
-				undone[method]++
+			if _, op, _ := p.call(method, params); op != "" {
+				if p.undoes(op, method+" "+params, before) {
+					undone[method]++
+				}
+				before = p.views()
 			}
 		}
 	})

@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,7 +30,7 @@ func (p *Printer) Log(entries []crumb.LogEntry) {
 			continue
 		}
 		at := e.At.In(p.now.Location())
-		r := row{cells: []cell{{yellow.of(e.Op)}, {dim.of(at.Format("15:04"))}, {magenta.of(e.Actor)}, {cyan.of(e.Issues[0].ID)}}, text: plain.of(p.tell(e))}
+		r := row{cells: []cell{{yellow.of(e.Op)}, {dim.of(at.Format("15:04"))}, {magenta.of(e.Actor)}, {cyan.of(e.Issues[0].ID)}}, text: plain.of(snippet(p.tell(e), 240)), whole: true}
 		if more := len(e.Issues) - 1; more > 0 {
 			r.cells[3] = append(r.cells[3], dim.f(" +%d", more))
 		} else {
@@ -62,23 +63,35 @@ type alike struct {
 	edits []string
 }
 
+// group gathers the edits that were made to the same issues. Those made to all come first, with no ids.
 func (p *Printer) group(issues []crumb.Edited) (groups []alike) {
-	place := map[string]int{}
+	var edits []string
+	idsOf := map[string][]string{}
 	for _, issue := range issues {
-		edits := make([]string, len(issue.Changes))
-		for i, edit := range issue.Changes {
-			edits[i] = p.edit(edit)
+		for _, change := range issue.Changes {
+			edit := p.edit(change)
+			if idsOf[edit] == nil {
+				edits = append(edits, edit)
+			}
+			idsOf[edit] = append(idsOf[edit], issue.ID)
 		}
-		if len(edits) == 0 {
-			edits = []string{"no change"}
-		}
-		key := strings.Join(edits, "\n")
-		if _, known := place[key]; !known {
-			place[key], groups = len(groups), append(groups, alike{edits: edits})
-		}
-		groups[place[key]].ids = append(groups[place[key]].ids, issue.ID)
 	}
-	return groups
+	groups, place := []alike{{}}, map[string]int{"": 0}
+	for _, edit := range edits {
+		ids := slices.Compact(idsOf[edit])
+		if len(ids) == len(issues) {
+			ids = nil
+		}
+		key := strings.Join(ids, " ")
+		if _, known := place[key]; !known {
+			place[key], groups = len(groups), append(groups, alike{ids: ids})
+		}
+		groups[place[key]].edits = append(groups[place[key]].edits, edit)
+	}
+	if edits == nil {
+		groups[0].edits = []string{"no change"}
+	}
+	return slices.DeleteFunc(groups, func(g alike) bool { return g.edits == nil })
 }
 
 // tell gives all that a write did, as one line.
@@ -87,7 +100,7 @@ func (p *Printer) tell(e *crumb.LogEntry) string {
 	parts := make([]string, len(groups))
 	for i, g := range groups {
 		parts[i] = strings.Join(g.edits, ", ")
-		if len(groups) > 1 {
+		if g.ids != nil {
 			parts[i] = fewIDs(g.ids) + ": " + parts[i]
 		}
 	}
@@ -119,9 +132,11 @@ func (p *Printer) edit(e crumb.Edit) string {
 	case "round":
 		return "round " + e.New
 	case crumb.EditLabel, crumb.EditDependency:
-		name := strings.NewReplacer("blocks ", "waits for ").Replace(cmp.Or(e.New, e.Old))
-		if e.Field == crumb.EditLabel || !strings.HasPrefix(name, "waits for ") {
-			name = map[string]string{crumb.EditLabel: "#"}[e.Field] + cmp.Or(e.New, e.Old)
+		name := cmp.Or(e.New, e.Old)
+		if e.Field == crumb.EditLabel {
+			name = "#" + name
+		} else if id, blocks := strings.CutPrefix(name, string(crumb.Blocks)+" "); blocks {
+			name = "depends on " + id // "blocks" would be read the wrong way round
 		}
 		if e.New == "" {
 			return "-" + name
@@ -135,7 +150,7 @@ func (p *Printer) edit(e crumb.Edit) string {
 		}
 		return e.Field + ": " + snippet(e.New, 120)
 	}
-	name := strings.NewReplacer("issue_type", "type", "due_at", "due", "_", " ").Replace(e.Field)
+	name := strings.NewReplacer("issue_type", "type", "due_at", "due", "defer_until", "defer", "_", " ").Replace(e.Field)
 	if added, ok := strings.CutPrefix(e.New, e.Old+"\n"); ok && e.Old != "" {
 		return name + " + " + p.value(e.Field, added)
 	}
@@ -174,10 +189,9 @@ func snippet(text string, limit int) string {
 
 // Edits tells a person what a write changed, after the issues that it changed.
 func (p *Printer) Edits(e *crumb.LogEntry) {
-	groups := p.group(e.Issues)
-	for _, g := range groups {
+	for _, g := range p.group(e.Issues) {
 		indent := "  "
-		if len(groups) > 1 {
+		if g.ids != nil {
 			p.paragraph(indent, cyan, strings.Join(g.ids, " "))
 			indent += "  "
 		}
@@ -196,7 +210,7 @@ func (p *Printer) Undone(e crumb.LogEntry) {
 	p.line(p.verb("Undid"), yellow.of(e.Undoes))
 	var rows []row
 	for _, issue := range e.Issues {
-		rows = append(rows, row{cells: []cell{{cyan.of(issue.ID)}}, text: plain.of(strings.Join(p.group([]crumb.Edited{issue})[0].edits, ", ")), aside: dim.of(issue.Title), whole: len(e.Issues) == 1})
+		rows = append(rows, row{cells: []cell{{cyan.of(issue.ID)}}, text: plain.of(strings.Join(p.group([]crumb.Edited{issue})[0].edits, ", ")), aside: dim.of(issue.Title), whole: true})
 	}
 	p.table("  ", rows)
 	if !p.DryRun {

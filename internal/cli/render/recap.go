@@ -88,7 +88,7 @@ func (p *Printer) efforts(r *crumb.Recap) {
 		if e.Closed > 0 {
 			closed = green.f("%*d closed", len(strconv.Itoa(r.Total.Closed)), e.Closed)
 		}
-		if e.Seconds > 0 {
+		if e.Seconds > 0 || e.Closed == 0 {
 			spent = plain.f("%*s", len(r.Total.Time()), e.Time())
 		}
 		rows[i] = row{cells: []cell{{name}, {closed}, {spent}, {usage(&crumb.Usage{CostUSD: e.CostUSD, Tokens: e.Tokens})}}, text: plain.of(e.Title)}
@@ -132,6 +132,9 @@ func (p *Printer) Holdups(h crumb.Holdups) {
 		r.notes, r.below = nil, dim.of(root.Why)
 		if root.Unblocks > 0 {
 			r.notes = append(r.notes, yellow.f("holds up %d", root.Unblocks))
+		}
+		if root.Why == "ready" {
+			r.notes, r.below = append(r.notes, green.of(root.Why)), span{}
 		}
 		if root.Assignee != "" {
 			r.notes = append(r.notes, magenta.of("@"+root.Assignee))

@@ -69,7 +69,7 @@ func (p *Printer) table(indent string, rows []row) {
 				line = append(append(line, c...), span{text: strings.Repeat(" ", max(widths[i]-c.width(), 0)+2)})
 			}
 		}
-		if r.whole {
+		if r.whole && (r.aside.text == "" || line.width()+width(r.text.text) > p.width) {
 			p.runOn(line, r.text)
 			p.diff(indent+"    ", r.diff)
 			continue

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
+	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -29,12 +30,13 @@ type command struct {
 const (
 	daemonStart = "daemon start"
 	rewrite     = "show after a rewrite"
+	byImpact    = "ready --sort impact --limit 10"
 	// asText marks a command that is timed without --json.
 	asText = " (text)"
 )
 
 func commandNames() []string {
-	a := &answers{probe: &issue{}, root: &issue{}, next: "some"}
+	a := &answers{probe: &issue{}, root: &issue{}, held: &issue{}, next: "some", writes: []event.Time{}}
 	return append(names(append(reads(a), writes(a)...), func(c command) string { return c.name }), daemonStart, rewrite)
 }
 
@@ -65,7 +67,13 @@ func reads(a *answers) []command {
 	probe, root := a.probe.ID, a.root.ID
 	neighbour := cmp.Or(a.probe.blocker, a.probe).ID
 	if a.next != "" {
-		known = append(known, command{name: "next", method: "next", check: has(pair("issue", a.next), "# "+a.next+": ")})
+		heading := "# " + a.next + ": "
+		known = append(known,
+			command{name: "next", method: "next", check: has(pair("issue", a.next), heading)},
+			command{name: "next" + asText, args: a.next, check: has(heading)})
+	}
+	if a.writes != nil {
+		known = append(known, command{name: "log --since 1h", method: "log", params: `{"since":"1h"}`, check: a.checkLog})
 	}
 	return append(known, []command{
 		{name: "stuck", method: "stuck", check: items(0)},
@@ -82,6 +90,7 @@ func reads(a *answers) []command {
 		{name: "children", args: root, method: "children", params: idParams(root), check: items(a.root.children), bd: "list --all --limit 0 --parent " + root},
 		{name: "tree", args: root, method: "tree", params: idParams(root), check: items(a.family)},
 		{name: "progress", args: root, method: "progress", params: idParams(root), check: has(pair("children_closed", a.root.children-a.root.openChildren) + ",")},
+		{name: "blockers", args: a.held.ID, method: "blockers", params: idParams(a.held.ID), check: a.checkBlockers},
 		{name: "close-eligible", method: "close_eligible", check: items(a.closeEligible)},
 		{name: "dep list", args: probe, method: "dep.list", params: idParams(probe), check: has(neighbour), bd: "dep list " + probe, bdCheck: including(blockerIDs(a.probe))},
 		{name: "dep tree", args: probe, method: "dep.tree", params: idParams(probe), check: including(append(blockerIDs(a.probe), probe)), bd: "dep tree " + probe},
@@ -91,6 +100,14 @@ func reads(a *answers) []command {
 		{name: "doctor", method: "doctor", check: has(`"critical":0,`)},
 		{name: "export", method: "export", check: items(a.total)},
 	}...)
+}
+
+// surveys lists the reads that must look at much of a project, however little they return.
+func surveys(a *answers) []command {
+	return []command{
+		{name: "report --since 1w", method: "report", params: `{"since":"1w"}`, check: a.checkReport},
+		{name: byImpact, method: "ready", params: `{"sort":"impact","limit":10}`, check: inOrder(a.byImpact[:min(10, len(a.byImpact))])},
+	}
 }
 
 func blockerIDs(is *issue) []string {
@@ -120,6 +137,8 @@ func writes(a *answers) []command {
 	all := []command{
 		{name: "create", args: "Scratch -p 4 --parent=" + parent, method: "create", params: fmt.Sprintf(`{"title":"Scratch","priority":4,"parent":%q}`, parent), check: created, bd: "create Scratch -p 4 --parent=" + parent},
 		{name: "update", args: "NEW --title Renamed", method: "update", params: `{"id":"NEW","title":"Renamed"}`, check: has(`"title":"Renamed"`), bd: "update NEW --title Renamed"},
+		{name: "label add", args: "NEW urgent", method: "label.add", params: `{"id":"NEW","label":"urgent"}`, check: has(`"urgent"`), bd: "label add NEW urgent"},
+		{name: "undo", method: "undo", check: has(`{"field":"label","old":"urgent","new":""}`), needs: "label add"},
 		{name: "claim", args: "NEW", method: "claim", params: own, check: status(crumb.InProgress), bd: "update NEW --claim"},
 		// Half of such a lease has always gone, so that every heartbeat writes a renewal, which is its slower case.
 		{name: "claim --resume", args: "NEW --lease 1us", method: "claim", params: `{"id":"NEW","resume":true,"lease":"1us"}`, check: has(`"expires_at":"`)},

@@ -26,6 +26,8 @@ type shape struct {
 	// events is the least number of events that an issue has.
 	events int
 	beads  bool
+	// end is the time of the project's last event.
+	end time.Time
 }
 
 func shapes() []shape {
@@ -40,11 +42,11 @@ func shapes() []shape {
 	}
 }
 
-// findShape returns the named shape with n issues, or with its own size for 0.
+// findShape returns the named shape with n issues, or with its own size for 0. Its work goes on until now.
 func findShape(name string, n int) (shape, error) {
 	var names []string
 	for _, s := range shapes() {
-		s.size = cmp.Or(n, s.size)
+		s.size, s.end = cmp.Or(n, s.size), time.Now()
 		if s.name == name && s.size < 20 {
 			return s, fmt.Errorf("a project needs at least 20 issues, not %d", n)
 		} else if s.name == name {
@@ -69,6 +71,8 @@ type issue struct {
 	comments        int
 	phases          int
 	title           string
+	// filed and closed are when it was.
+	filed, closed event.Time
 }
 
 // step is one thing that happened to an issue after it was created.
@@ -96,13 +100,14 @@ type generator struct {
 	issues []*issue
 	// probe is a task in mid-project that has some of everything, for the commands that take an id.
 	probe *issue
-	clock event.Time
-	roots int64
+	// writes has the time of each write, in order.
+	writes []event.Time
+	roots  int64
 }
 
 // generate writes a project into dir. The same shape and seed give the same bytes.
 func generate(dir string, s shape, seed uint64) (*answers, error) {
-	g := &generator{shape: s, prose: newProse(rand.New(rand.NewPCG(seed, 0))), clock: event.At(time.Date(2025, 1, 6, 9, 0, 0, 0, time.UTC))}
+	g := &generator{shape: s, prose: newProse(rand.New(rand.NewPCG(seed, 0)))}
 	out, err := newOutput(dir, s.beads)
 	if err != nil {
 		return nil, err
@@ -117,6 +122,7 @@ func generate(dir string, s shape, seed uint64) (*answers, error) {
 		for i := range stories {
 			g.work(&stories[i])
 		}
+		g.schedule(stories)
 		err = out.write(stories)
 	}
 	return g.answers(), cmp.Or(err, out.close())
@@ -211,11 +217,29 @@ func (g *generator) chain() {
 	g.add(crumb.Task, crumb.Open, nil, last, 100)
 }
 
-// tick moves the clock on by so much that the project spans about nine months.
-func (g *generator) tick() event.Time {
-	mean := int64(270*24*time.Hour/time.Microsecond) / int64(g.size*max(g.events, 6))
-	g.clock += event.Time(1+g.Int64N(2*mean)) * event.Microsecond
-	return g.clock
+// schedule spreads the writes of the latest issues over their share of the nine months that a project spans.
+func (g *generator) schedule(stories []story) {
+	var times []*event.Time
+	for i := range stories {
+		times = append(times, &stories[i].created.CreatedAt)
+	}
+	for _, s := range stories {
+		for i := range s.steps {
+			times = append(times, &s.steps[i].at)
+		}
+	}
+	share := 270 * 24 * time.Hour / time.Duration(g.size)
+	last, gap := g.end.Add(-share*time.Duration(g.size-len(g.issues))), share*time.Duration(len(stories))/time.Duration(len(times))
+	for i, at := range times {
+		*at = event.At(last.Add(-gap * time.Duration(len(times)-1-i)).Truncate(time.Microsecond))
+		g.writes = append(g.writes, *at)
+	}
+	for _, s := range stories {
+		s.filed = s.created.CreatedAt
+		if s.status == crumb.Closed {
+			s.closed = s.steps[len(s.steps)-1].at
+		}
+	}
 }
 
 // plan writes the text that the i-th issue is created with.
@@ -223,7 +247,7 @@ func (g *generator) plan(i int) story {
 	is := g.issues[i]
 	is.title = g.line()
 	f := event.Fields{
-		CreatedAt: g.tick(), Title: is.title, Type: is.kind, Status: crumb.Open, Priority: event.To(is.priority),
+		Title: is.title, Type: is.kind, Status: crumb.Open, Priority: event.To(is.priority),
 		Description: event.To(g.text(cmp.Or(g.description, 850))),
 	}
 	is.rare = i%(g.size/5) == 1
@@ -249,7 +273,7 @@ func (g *generator) plan(i int) story {
 func (g *generator) work(s *story) {
 	actor := "agent-" + strconv.Itoa(1+g.IntN(8))
 	add := func(st step) {
-		st.at, st.actor = g.tick(), actor
+		st.actor = actor
 		if st.phase != nil {
 			s.phases++
 		}

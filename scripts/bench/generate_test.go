@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -17,6 +18,7 @@ func generated(t *testing.T, s shape, seed uint64) *project {
 	t.Helper()
 	p := &project{dir: t.TempDir(), beads: s.beads}
 	var err error
+	s.end = cmp.Or(s.end, time.Now())
 	p.answers, err = generate(p.dir, s, seed)
 	if err != nil {
 		t.Fatal(err)
@@ -25,9 +27,10 @@ func generated(t *testing.T, s shape, seed uint64) *project {
 }
 
 func TestTheSeedDecidesEveryByte(t *testing.T) {
+	end := time.Now()
 	for _, beads := range []bool{false, true} {
 		content := func(seed uint64) (all []byte) {
-			for _, path := range generated(t, shape{size: 100, layout: (*generator).epic, beads: beads}, seed).files() {
+			for _, path := range generated(t, shape{size: 100, layout: (*generator).epic, beads: beads, end: end}, seed).files() {
 				data, err := os.ReadFile(path)
 				if err != nil {
 					t.Fatal(err)
@@ -58,7 +61,7 @@ func TestTheProductGivesTheExpectedAnswers(t *testing.T) {
 			p := generated(t, s, 1)
 			v, commands := inProcess(t, p), reads(p.answers)
 			if !p.beads {
-				commands = append(commands, writes(p.answers)...)
+				commands = slices.Concat(commands, surveys(p.answers), writes(p.answers))
 			}
 			for _, c := range commands {
 				if c.method == "" {
@@ -78,6 +81,18 @@ func TestAWrongAnswerIsCaught(t *testing.T) {
 	for _, name := range strings.Fields("show ready blocked list stats") {
 		if _, err := v.step(findRead(other.answers, name)).run(); err == nil {
 			t.Errorf("%s passed with another project's answers", name)
+		}
+	}
+}
+
+func TestAWrongAnswerAboutThePastOrTheBottleneckIsCaught(t *testing.T) {
+	s := shape{size: 10_000, layout: (*generator).epic, description: 10}
+	v := inProcess(t, generated(t, s, 1))
+	s.size /= 2
+	other := generated(t, s, 2).answers
+	for _, c := range append(surveys(other), findRead(other, "log --since 1h"), findRead(other, "blockers")) {
+		if _, err := v.step(c).run(); err == nil {
+			t.Errorf("%s passed with another project's answers", c.name)
 		}
 	}
 }

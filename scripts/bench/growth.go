@@ -12,6 +12,10 @@ func (b *bench) timeGrowth() error {
 	if b.million {
 		sizes = append(slices.Clone(sizes), 1_000_000)
 	}
+	return errors.Join(b.timeRealisticGrowth(sizes), b.timeChainGrowth(b.sizesOr(10_000, 100_000)))
+}
+
+func (b *bench) timeRealisticGrowth(sizes []int) error {
 	return b.withProjects(sizes, false, func(ps ...*project) error {
 		for _, c := range []string{"show", "ready", daemonStart} {
 			err := b.compareSizes(ps, c, func(p *project) (string, timed) {
@@ -31,6 +35,7 @@ func (b *bench) timeGrowth() error {
 		}
 		b.addMemory(ps[len(ps)-1], "memory at start")
 		return errors.Join(
+			b.timeSurveys(ps),
 			b.compareSizes(ps, "show", func(p *project) (string, timed) { return viaSocket, p.show() }),
 			b.compareSizes(ps, "ready", func(p *project) (string, timed) {
 				return viaDaemon, b.crVia(viaDaemon, p).step(findRead(p.answers, "ready"))
@@ -38,8 +43,48 @@ func (b *bench) timeGrowth() error {
 	})
 }
 
+func (b *bench) timeSurveys(ps []*project) error {
+	for _, p := range ps {
+		for _, c := range surveys(p.answers) {
+			step, base := b.crVia(viaDaemon, p).step(c).primed(), b.emptyProgram()
+			m, err := b.measure(8*b.budget, manyRounds, step, base)
+			if err != nil {
+				return err
+			}
+			g := surveyGoal
+			if p.total > 100_000 {
+				g = noGoal
+			}
+			b.add(m.row(g, p.name, c.name, viaDaemon, step.name, base.name))
+		}
+	}
+	return nil
+}
+
+// timeChainGrowth times the reads that walk the whole of a chain.
+func (b *bench) timeChainGrowth(sizes []int) (err error) {
+	var ps []*project
+	for _, size := range sizes {
+		p, err := b.newProject("chain", size, false)
+		if err != nil {
+			return err
+		}
+		defer b.remove(p)
+		if _, err := b.start(p); err != nil {
+			return err
+		}
+		ps = append(ps, p)
+	}
+	for _, name := range []string{"blockers", byImpact} {
+		err = errors.Join(err, b.compareSizes(ps, name, func(p *project) (string, timed) {
+			return viaDaemon, b.crVia(viaDaemon, p).step(findRead(p.answers, name))
+		}))
+	}
+	return err
+}
+
 func findRead(a *answers, name string) command {
-	all := reads(a)
+	all := append(reads(a), surveys(a)...)
 	return all[slices.IndexFunc(all, func(c command) bool { return c.name == name })]
 }
 

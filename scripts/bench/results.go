@@ -17,6 +17,7 @@ const (
 	smallGoal    goal = "small"
 	socketGoal   goal = "socket"
 	largeGoal    goal = "large"
+	surveyGoal   goal = "survey"
 	directGoal   goal = "direct"
 	peerGoal     goal = "bd"
 	peerWireGoal goal = "bd socket"
@@ -49,6 +50,7 @@ func targets() []target {
 		{smallGoal, "A small answer through the daemon, against an empty Go program (for a write, one that appends and syncs)", 2.5, false},
 		{socketGoal, "`show` and `phase.last_verdict` on an open socket, against a bare echo", 5, false},
 		{largeGoal, "A large answer through the daemon, against direct", 1, false},
+		{surveyGoal, "`report --since 1w` and `ready --sort impact --limit 10` through the daemon at up to 100,000 issues, against an empty Go program", 20, false},
 		{directGoal, "Direct mode and daemon start, against a Go program that reads the logs", 3, false},
 		{peerGoal, "Every command, against `bd`", 10, true},
 		{peerWireGoal, "`show` on an open socket, against `bd`'s socket", 10, true},

@@ -43,6 +43,7 @@ func (c *editCmd) run(ctx context.Context, a *app) error {
 		return err
 	}
 	c.uid, c.path, c.base = crumb.ByUID+issues[0].UID, filepath.Join(dir, "issue.md"), form.Of(&issues[0], time.Local)
+	untouched := c.base.Text()
 	for err = c.write(c.base); err == nil; {
 		if err = runEditor(cmp.Or(editor, "vi"), c.path); err != nil {
 			break
@@ -56,16 +57,19 @@ func (c *editCmd) run(ctx context.Context, a *app) error {
 				err = nil
 				continue
 			}
-			failure.Message = "nothing was changed"
+			failure.Message, failure.Hint = "nothing was changed", ""
 			err = failure
 		}
 	}
-	return crumb.AsError(err).WithHint("what you wrote is kept in %s", c.path)
+	if text, unread := os.ReadFile(c.path); unread == nil && (len(text) == 0 || string(text) == untouched) {
+		return cmp.Or(err, os.RemoveAll(dir))
+	}
+	failure := crumb.AsError(err)
+	return failure.WithHint("%s", strings.TrimPrefix(failure.Hint+"; what you wrote is kept in "+c.path, "; "))
 }
 
 func (c *editCmd) write(f form.Form) error {
-	text, err := f.Text()
-	return cmp.Or(err, os.WriteFile(c.path, []byte(text), 0o600))
+	return os.WriteFile(c.path, []byte(f.Text()), 0o600)
 }
 
 // runEditor runs the user's own command line, as git does.
@@ -97,7 +101,7 @@ func (c *editCmd) save(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	if was, _ := c.base.Text(); strings.Count(text, form.Marker) > strings.Count(was, form.Marker) {
+	if strings.Count(text, form.Marker) > strings.Count(c.base.Text(), form.Marker) {
 		return crumb.Errorf(crumb.Conflict, "the file still has both versions of a text, after %s", form.Marker)
 	}
 	for {

@@ -1,20 +1,15 @@
-// Package form is an issue as text for an editor: its fields as YAML, and then its description.
+// Package form is an issue as text for an editor: its fields, and then its description.
 // It works out what was changed there, and what others changed meanwhile. It does no I/O.
 package form
 
 import (
-	"bytes"
 	"cmp"
 	"encoding"
-	"errors"
-	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
@@ -22,34 +17,23 @@ import (
 
 // Form holds what can be edited. "" and an empty list are no value.
 type Form struct {
-	Title              string `yaml:"title"`
-	Type               string `yaml:"type"`
-	Status             string `yaml:"status"`
-	Priority           string `yaml:"priority"`
-	Assignee           string `yaml:"assignee"`
-	Parent             string `yaml:"parent"`
-	Labels             list   `yaml:"labels,flow"`
-	Defer              string `yaml:"defer"`
-	Due                string `yaml:"due"`
-	Estimate           string `yaml:"estimate"`
-	ExternalRef        string `yaml:"external_ref"`
-	UserStory          string `yaml:"user_story"`
-	AcceptanceCriteria list   `yaml:"acceptance_criteria"`
-	Deliverables       list   `yaml:"deliverables"`
-	Design             string `yaml:"design"`
-	Notes              string `yaml:"notes"`
-	Description        string `yaml:"-"`
-}
-
-// list takes a lone value for a list of one.
-type list []string
-
-func (l *list) UnmarshalYAML(node *yaml.Node) error {
-	if node.Kind != yaml.ScalarNode {
-		return node.Decode((*[]string)(l))
-	}
-	*l = slices.DeleteFunc(list{node.Value}, func(item string) bool { return item == "" })
-	return nil
+	Title              string   `key:"title"`
+	Type               string   `key:"type"`
+	Status             string   `key:"status"`
+	Priority           string   `key:"priority"`
+	Assignee           string   `key:"assignee"`
+	Parent             string   `key:"parent"`
+	Labels             []string `key:"labels"`
+	Defer              string   `key:"defer"`
+	Due                string   `key:"due"`
+	Estimate           string   `key:"estimate"`
+	ExternalRef        string   `key:"external_ref"`
+	UserStory          string   `key:"user_story"`
+	AcceptanceCriteria []string `key:"acceptance_criteria"`
+	Deliverables       []string `key:"deliverables"`
+	Design             string   `key:"design"`
+	Notes              string   `key:"notes"`
+	Description        string   `key:"description"`
 }
 
 // Of returns an issue's form, with its dates in the given zone.
@@ -74,81 +58,6 @@ func Of(v *crumb.View, zone *time.Location) Form {
 	return f
 }
 
-const fence = "---"
-
-// Text returns the form as a file.
-func (f *Form) Text() (string, error) {
-	var fields bytes.Buffer
-	encoder := yaml.NewEncoder(&fields)
-	encoder.SetIndent(2)
-	err := encoder.Encode(f)
-	return fence + "\n" + fields.String() + fence + "\n\n" + f.Description + "\n", err
-}
-
-// Parse reads a file that began as the Text of base. A field whose line was taken out keeps its value.
-func Parse(text string, base Form) (Form, error) {
-	lines := strings.Split(text, "\n")
-	isFence := func(line string) bool { return strings.TrimRight(line, " \t") == fence }
-	start := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
-	end := slices.IndexFunc(lines[start+1:], isFence) + start + 1
-	if start < 0 || !isFence(lines[start]) || end == start {
-		return base, crumb.Errorf(crumb.Invalid, "the file must start with the fields, between two lines of %s", fence)
-	}
-	lines[start] = "" // which keeps the numbers of the lines in messages right
-	var node yaml.Node
-	err := yaml.Unmarshal([]byte(strings.Join(lines[:end], "\n")+"\n"), &node)
-	f := base
-	if err == nil && len(node.Content) > 0 {
-		err = f.take(node.Content[0])
-	}
-	if err != nil {
-		return base, crumb.Errorf(crumb.Invalid, "cannot read the fields: %s", strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "yaml: ")), " ")).
-			WithHint("put quotes around a value that has a colon or starts with punctuation")
-	}
-	f.Description = strings.Trim(strings.Join(lines[end+1:], "\n"), "\n")
-	return f, nil
-}
-
-// take sets the fields that a mapping has.
-func (f *Form) take(mapping *yaml.Node) error {
-	if mapping.Kind != yaml.MappingNode {
-		return errors.New("each must be a line such as title: Fix the login form")
-	}
-	fields, seen := map[string]reflect.Value{}, map[string]bool{}
-	for field, value := range reflect.ValueOf(f).Elem().Fields() {
-		fields[keyOf(field)] = value
-	}
-	for pair := range slices.Chunk(mapping.Content, 2) {
-		key, value := pair[0], pair[1]
-		field, known := fields[key.Value]
-		if !known || key.Value == "description" || seen[key.Value] {
-			return fmt.Errorf("line %d: %q is no field, or is there twice", key.Line, key.Value)
-		}
-		seen[key.Value] = true
-		keepHashes(value, cmp.Or(value.LineComment, key.LineComment))
-		field.SetZero()
-		if err := value.Decode(field.Addr().Interface()); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// keepHashes puts back what YAML takes for a comment in a line such as "title: Fix bug #12".
-func keepHashes(value *yaml.Node, comment string) {
-	if value.Kind == yaml.ScalarNode && value.Style == 0 && comment != "" {
-		value.Value, value.Tag = strings.TrimSpace(value.Value+" "+comment), "!!str"
-	}
-	for _, item := range value.Content {
-		keepHashes(item, item.LineComment)
-	}
-}
-
-func keyOf(field reflect.StructField) string {
-	key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
-	return strings.Replace(key, "-", "description", 1)
-}
-
 // Changes returns the update that leads from base to the form, or nil if they are the same.
 func (f *Form) Changes(base *Form) (*rpc.UpdateParams, error) {
 	var (
@@ -161,7 +70,7 @@ func (f *Form) Changes(base *Form) (*rpc.UpdateParams, error) {
 		}
 		return &now
 	}
-	items := func(now, was list) crumb.List {
+	items := func(now, was []string) crumb.List {
 		if slices.Equal(now, was) {
 			return nil
 		}
@@ -193,7 +102,7 @@ func parsed[T any, P interface {
 	return value
 }
 
-func without(all, drop list) (kept crumb.List) {
+func without(all, drop []string) (kept []string) {
 	for _, item := range all {
 		if !slices.Contains(drop, item) {
 			kept = append(kept, item)

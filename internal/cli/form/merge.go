@@ -15,7 +15,7 @@ type Lines func(mine, base, theirs string) (merged string, clashed bool)
 // Merge returns theirs with the changes that lead from base to mine, and the fields in which
 // the two clash. Each of those holds both versions.
 func Merge(mine, base, theirs Form, lines Lines) (merged Form, clashes []string) {
-	mine.Labels = slices.Concat(list(without(theirs.Labels, list(without(base.Labels, mine.Labels)))), list(without(mine.Labels, slices.Concat(base.Labels, theirs.Labels))))
+	mine.Labels = slices.Concat(without(theirs.Labels, without(base.Labels, mine.Labels)), without(mine.Labels, slices.Concat(base.Labels, theirs.Labels)))
 	base.Labels, merged = theirs.Labels, theirs
 	for field, value := range reflect.ValueOf(&merged).Elem().Fields() {
 		own := reflect.ValueOf(mine).FieldByIndex(field.Index)
@@ -30,17 +30,17 @@ func Merge(mine, base, theirs Form, lines Lines) (merged Form, clashes []string)
 		if value.Kind() == reflect.String {
 			value.SetString(text)
 		} else {
-			value.Set(reflect.ValueOf(list(strings.Split(text, "\n"))))
+			value.Set(reflect.ValueOf(strings.Split(text, "\n")))
 		}
 		if clashed {
-			clashes = append(clashes, keyOf(field))
+			clashes = append(clashes, field.Tag.Get("key"))
 		}
 	}
 	return merged, clashes
 }
 
 func asText(value reflect.Value) string {
-	if items, ok := reflect.TypeAssert[list](value); ok {
+	if items, ok := reflect.TypeAssert[[]string](value); ok {
 		return strings.Join(items, "\n")
 	}
 	return value.String()

@@ -31,6 +31,8 @@ func howItStands(state *store.State, n *index.Node) string {
 	switch c := n.Claim(); {
 	case n.Stuck():
 		return "stuck: " + present.Stuck(n).Message
+	case state.Deferred(n) && n.DeferUntil != nil:
+		return "deferred until " + n.DeferUntil.UTC().Format("2006-01-02 15:04 UTC")
 	case c != nil && n.Lapsed():
 		return "the claim of " + c.Actor + " has lapsed"
 	case n.Status == crumb.InProgress:

@@ -24,9 +24,7 @@ func (s *Service) Log(ctx context.Context, p *rpc.LogParams) ([]crumb.LogEntry, 
 		return nil, err
 	}
 	by := names(p.By, "")
-	wanted := func(w *op) bool {
-		return (by == nil || slices.Contains(by, w.actor)) && slices.ContainsFunc(w.lines, func(l index.Written) bool { return l.Line.Kind != event.Renewal })
-	}
+	wanted := func(w *op) bool { return (by == nil || slices.Contains(by, w.actor)) && !w.isHeartbeat() }
 	return read(ctx, s, func(state *store.State) ([]crumb.LogEntry, error) {
 		q, err := query(state, &p.Criteria, "")
 		if err != nil {

@@ -20,6 +20,11 @@ type op struct {
 	undone bool
 }
 
+// isHeartbeat reports whether the write only renewed a lease.
+func (w *op) isHeartbeat() bool {
+	return !slices.ContainsFunc(w.lines, func(l index.Written) bool { return l.Line.Kind != event.Renewal })
+}
+
 // ops gathers lines into the writes that they came from.
 type ops struct {
 	// since leaves out earlier lines.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -51,6 +52,9 @@ func (s *Service) LabelList(ctx context.Context, p *rpc.LabelListParams) ([]crum
 func (s *Service) Defer(ctx context.Context, p *rpc.DeferParams) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
 	if p.When == nil || p.When.At.IsZero() {
 		return nil, crumb.Errorf(crumb.Invalid, "defer needs a date").WithHint(`to end a deferral, run: cr update ID --defer ""`)
+	}
+	if p.When.At.Before(time.Now()) {
+		rpc.Warn(ctx, crumb.Warning{Message: "that date has passed, so it holds nothing back"})
 	}
 	return s.Update(ctx, &rpc.UpdateParams{Targets: p.Targets, Content: rpc.Content{DeferUntil: p.When}, Projection: p.Projection, Write: p.Write})
 }

@@ -22,7 +22,7 @@ import (
 // Undo implements rpc.API.
 func (s *Service) Undo(ctx context.Context, p *rpc.UndoParams) (crumb.LogEntry, error) {
 	return write(ctx, s, p.Write, func(tx *store.Tx) error {
-		w, err := findOp(tx, strings.TrimSpace(p.Op))
+		w, err := findOp(tx, p.Op)
 		if err != nil {
 			return err
 		}
@@ -36,7 +36,7 @@ func (s *Service) Undo(ctx context.Context, p *rpc.UndoParams) (crumb.LogEntry, 
 				reversals = append(reversals, r)
 			}
 		}
-		return checkReversals(tx, reversals, p.Force, rpc.RoleOf(ctx))
+		return checkReversals(tx, w, reversals, p.Force, rpc.RoleOf(ctx))
 	}, func(o *store.Outcome) (crumb.LogEntry, error) { return entryOf(o), nil })
 }
 
@@ -46,7 +46,7 @@ func findOp(tx *store.Tx, id string) (*op, error) {
 	var all ops
 	all.addMemories(tx.State)
 	found := latestOps(tx.State, index.Query{Scope: index.Everything}, &all, func(w *op) bool {
-		return w.id == id || id == "" && w.actor == tx.Actor && w.undoes == "" && !w.undone && !w.at.Std().After(tx.Now.Add(time.Hour))
+		return w.id == id || id == "" && w.actor == tx.Actor && w.undoes == "" && !w.undone && !w.isHeartbeat() && !w.at.Std().After(tx.Now.Add(time.Hour))
 	}, 1)
 	switch {
 	case len(found) == 0 && id == "":
@@ -112,8 +112,8 @@ func compareKeys(a, b present.Key) int { return strings.Compare(a.Field, b.Field
 type effect struct {
 	// changed has the value that each fact had before.
 	changed map[present.Key]string
-	// created is set if it made the issue, and course if it added a phase record or began a round.
-	created, course bool
+	// created is set if it made the issue, course if it added a phase record or began a round, and checked if it added a phase record or a try of the gate.
+	created, course, checked bool
 }
 
 // take has past take a line. If that is not the write's own, and overwrites or builds on what the write did, it names the field.
@@ -128,8 +128,13 @@ func (e *effect) take(past *index.Past, l *event.Line, own bool) (field string) 
 		past.Take(l)
 		return ""
 	}
-	existed, before := past.Exists(), present.FactsOf(past, own)
+	existed, wasClosed, before := past.Exists(), past.Status == crumb.Closed, present.FactsOf(past, own)
 	past.Take(l)
+	// A close rests on the reviews and the tries before it.
+	if !own && e.checked && !wasClosed && past.Status == crumb.Closed {
+		return "status"
+	}
+	e.checked = e.checked || own && (l.Kind == event.Phase || l.Kind == event.Gate)
 	for _, key := range before.Differences(present.FactsOf(past, own)) {
 		_, changed := e.changed[key]
 		if !own && changed {
@@ -148,8 +153,11 @@ func laterChange(w *op, id, field string, l *event.Line) error {
 	if field == l.Kind.String() {
 		what = "wrote to"
 	}
-	return crumb.Errorf(crumb.Conflict, "cannot undo %s: %s %s %s after it, at %s", w.id, cmp.Or(body.Actor, "someone"), what, id, body.At.Format("2006-01-02 15:04 UTC")).
-		WithHint("change it yourself, or first take that back with: cr undo %s", l.Op(&body))
+	who, hint := cmp.Or(body.Actor, "someone"), "change it yourself, or first take that back with: cr undo "+l.Op(&body)
+	if l.Kind == event.Import {
+		who, hint = "an import", "change it yourself"
+	}
+	return crumb.Errorf(crumb.Conflict, "cannot undo %s: %s %s %s after it, at %s", w.id, who, what, id, body.At.Format("2006-01-02 15:04 UTC")).WithHint("%s", hint)
 }
 
 // reverseMemory says again what a memory said before the line.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -11,7 +12,7 @@ import (
 )
 
 // checkReversals holds an undo to the rules of the ordinary write that it amounts to.
-func checkReversals(tx *store.Tx, reversals []*reversal, force bool, role rpc.Role) error {
+func checkReversals(tx *store.Tx, w *op, reversals []*reversal, force bool, role rpc.Role) error {
 	// For the checks of a close or a delete, the named issues are those that the write finishes.
 	e := newEdit(tx, nil)
 	e.Force = force
@@ -32,7 +33,7 @@ func checkReversals(tx *store.Tx, reversals []*reversal, force bool, role rpc.Ro
 		if r.then == nil {
 			err = e.uncreate(r.issue)
 		} else {
-			err = cmp.Or(checkGateKept(r, role), e.checkStatusReversal(r), e.checkPlaceReversal(r))
+			err = cmp.Or(checkGateKept(r, role), e.checkStatusReversal(r), e.checkReviewKept(r, w.actor), e.checkPlaceReversal(r))
 		}
 		if err != nil {
 			return err
@@ -89,6 +90,17 @@ func (e *edit) checkStatusReversal(r *reversal) error {
 		return e.checkHolder(n, "undo the claim on")
 	}
 	return nil
+}
+
+// checkReviewKept leaves a review that stands in the way of a close to its author. For anyone else, setting it aside takes --force, as in a close.
+func (e *edit) checkReviewKept(r *reversal, author string) error {
+	_, review := r.issue.PhaseState()
+	if review.Line == nil || review.Verdict() == crumb.Approved || author == e.Actor ||
+		slices.ContainsFunc(r.then.Lines(), func(l *event.Line) bool { return l.ID == review.Line.ID }) {
+		return nil
+	}
+	return e.unlessForced(r.issue, crumb.Errorf(crumb.Refused, "cannot take back the review of %s: %s said %s", r.issue.ID, cmp.Or(author, "someone"), review.Verdict()).
+		WithHint("answer it, and have it reviewed again; read it with: cr phase last-verdict %s", r.issue.ID))
 }
 
 // checkPlaceReversal checks the id, the type, the parents and the edges that an issue gets back.

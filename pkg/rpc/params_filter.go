@@ -47,15 +47,31 @@ func EmptyFilter(name string) error {
 	return crumb.Errorf(crumb.Invalid, "%s is empty", name).WithHint("give it a value, or leave it out")
 }
 
-// checkSent refuses the empty filters that would look like no filter once they are decoded.
+// checkSent refuses the empty values that would look like none once they are decoded, and so select more than was meant.
 func checkSent(params any, sent []byte) error {
-	if _, filtered := params.(interface{ Filters() *Criteria }); !filtered || !bytes.Contains(sent, []byte(`""`)) {
+	if !bytes.Contains(sent, []byte(`""`)) {
+		return nil
+	}
+	var names []string
+	switch params.(type) {
+	case *UndoParams:
+		names = []string{"op"}
+	case *LogParams:
+		names = []string{"id"}
+	}
+	if _, filtered := params.(interface{ Filters() *Criteria }); filtered {
+		for field := range reflect.TypeFor[Criteria]().Fields() {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			names = append(names, name)
+		}
+	}
+	if names == nil {
 		return nil
 	}
 	var values map[string]codec.Raw
 	_ = codec.Unmarshal(sent, &values) // it has decoded into the params
-	for field := range reflect.TypeFor[Criteria]().Fields() {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); string(values[name]) == `""` {
+	for _, name := range names {
+		if string(values[name]) == `""` {
 			return EmptyFilter(name)
 		}
 	}

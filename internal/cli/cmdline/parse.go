@@ -102,11 +102,13 @@ func arrange(parser *kong.Kong, args []string, bd bool) ([]string, error) {
 	return arranged, nil
 }
 
-// refuseEmpty refuses "" for a flag where it would be taken for no flag at all. It is
+// refuseEmpty refuses "" for a flag or an id where it would be taken for none at all. It is
 // what an unset shell variable gives, and claim --next --epic "$epic" would take any issue.
 func refuseEmpty(ctx *kong.Context) error {
 	for _, step := range ctx.Path {
-		if step.Flag == nil {
+		if arg := step.Positional; arg != nil && !arg.Required && (arg.Name == "id" || arg.Name == "op") && arg.Target.Kind() == reflect.String && arg.Target.String() == "" {
+			return rpc.EmptyFilter("the " + arg.Name)
+		} else if step.Flag == nil {
 			continue
 		}
 		switch step.Flag.Name {

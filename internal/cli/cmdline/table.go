@@ -33,7 +33,7 @@ func (t Table[R]) Split(args []string) (words, rest []string) {
 			i++
 		case arg == "--" || len(words) == 2 || len(words) == 1 && !t.IsGroup(words[0]) && words[0] != "help":
 			return words, append(rest, args[i:]...)
-		case strings.HasPrefix(arg, "-"):
+		case strings.HasPrefix(arg, "-") && (arg != "-" || len(words) == 0):
 			rest = append(rest, arg)
 		default:
 			words = append(words, arg)

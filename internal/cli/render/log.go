@@ -142,6 +142,12 @@ func (p *Printer) edit(e crumb.Edit) string {
 			return "-" + name
 		}
 		return "+" + name
+	case crumb.EditMemory:
+		if e.Old == "" {
+			return "remembered: " + snippet(e.New, 120)
+		} else if e.New == "" {
+			return "forgotten: " + snippet(e.Old, 120)
+		}
 	case crumb.EditComment, crumb.EditPhase, crumb.EditGate:
 		if e.New == "" {
 			return e.Field + " taken back: " + snippet(e.Old, 60)

@@ -80,6 +80,7 @@ linters:
             - { pkg: github.com/crumbs-tracker/crumbs/internal/cli/, desc: the service does not know how it is reached }
             - { pkg: github.com/crumbs-tracker/crumbs/internal/server, desc: the service does not know how it is reached }
             - { pkg: github.com/crumbs-tracker/crumbs/internal/client, desc: the service does not know how it is reached }
+            - { pkg: github.com/crumbs-tracker/crumbs/internal/cache, desc: the service does not know of the cache }
         service-parts:
           files: ["**/internal/service/present/**", "**/internal/service/prompt/**", "**/internal/service/audit/**", "**/internal/service/diagram/**", "!$test"]
           deny:
@@ -147,6 +148,16 @@ linters:
             - github.com/crumbs-tracker/crumbs/internal/jsonl
           deny:
             - { pkg: github.com/crumbs-tracker/crumbs, desc: the engine knows no workspace and no API }
+        cache:
+          files: ["**/internal/cache/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/crumbs-tracker/crumbs/internal/build
+            - github.com/crumbs-tracker/crumbs/internal/codec
+            - github.com/crumbs-tracker/crumbs/internal/event
+            - github.com/crumbs-tracker/crumbs/internal/index
+          deny:
+            - { pkg: github.com/crumbs-tracker/crumbs, desc: the cache knows no workspace and no API }
         workflow:
           files: ["**/internal/workflow/**", "!$test"]
           list-mode: strict

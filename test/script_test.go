@@ -29,13 +29,13 @@ fi
 exec "$BIN/cr" "$@"
 `
 
-// TestScripts runs every story twice: with no daemon, and through one.
+// TestScripts runs every story three times: on the logs, on the cache, and through a daemon.
 func TestScripts(t *testing.T) {
 	wrapper := t.TempDir()
 	check(t, os.WriteFile(filepath.Join(wrapper, "cr"), []byte(throughDaemon), 0o777))
 	repo, err := filepath.Abs("..")
 	check(t, err)
-	for mode, path := range map[string]string{"direct": bin, "daemon": wrapper + ":" + bin} {
+	for mode, path := range map[string]string{"direct": bin, "cached": bin, "daemon": wrapper + ":" + bin} {
 		t.Run(mode, func(t *testing.T) {
 			testscript.Run(t, testscript.Params{
 				Dir:                 "script",
@@ -48,6 +48,9 @@ func TestScripts(t *testing.T) {
 					}
 					e.Defer(cleanup)
 					e.Vars = append(append(e.Vars, env...), "BIN="+bin, "REPO="+repo, "PATH="+path+":"+os.Getenv("PATH"))
+					if mode == "cached" {
+						e.Setenv("CRUMBS_CACHE", "always")
+					}
 					complaints := filepath.Join(e.Getenv("XDG_RUNTIME_DIR"), "complaints")
 					e.Setenv("COMPLAINTS", complaints)
 					e.Defer(func() {

@@ -46,8 +46,15 @@ var errReported = errors.New("reported")
 func Main(args []string) int {
 	memory.PostponeGC()
 	a := &app{out: render.New(os.Stdout)}
+	finish := func() {}
+	defer func() { finish() }()
 	a.client = sync.OnceValue(func() *client.Client {
-		return client.New(client.Options{Dir: a.Dir, Actor: a.Actor, Claim: a.Claim, NoDaemon: a.NoDaemon})
+		brief := a.command != "run"
+		c := client.New(client.Options{Dir: a.Dir, Actor: a.Actor, Claim: a.Claim, NoDaemon: a.NoDaemon, Brief: brief})
+		if brief {
+			finish = c.Finish
+		}
+		return c
 	})
 	ctx, interrupt := context.WithCancelCause(rpc.OnWarning(context.Background(), a.warn))
 	a.catchSignals = sync.OnceFunc(func() {

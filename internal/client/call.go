@@ -138,7 +138,7 @@ func (c *Client) Call(ctx context.Context, op *rpc.Op, params any) (rpc.JSON, er
 	}
 	c.nameMe(params)
 	if conn == nil {
-		return c.local().Call(ctx, op, params)
+		return c.callHere(ctx, op, params)
 	}
 	result, err := conn.Call(ctx, op, params)
 	switch {
@@ -150,7 +150,7 @@ func (c *Client) Call(ctx context.Context, op *rpc.Op, params any) (rpc.JSON, er
 		return nil, err
 	}
 	// Even past its deadline a wait looks once, or a silent daemon would make it miss work that is there.
-	return c.local().Call(ctx, op, params)
+	return c.callHere(ctx, op, params)
 }
 
 // nameMe spells out @me in a filter, since a daemon may run under another name.

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -19,6 +20,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/service"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
@@ -31,6 +33,8 @@ type Options struct {
 	// Claim is the token for the writes that name none. "" means the environment's, if any.
 	Claim    string
 	NoDaemon bool
+	// Brief says that one goroutine will make a few calls, and then call Finish. With no daemon, those use the cache.
+	Brief bool
 }
 
 // Client is an rpc.Caller, and does the work that has no method too. Any number
@@ -69,6 +73,13 @@ func (c *Client) Disconnect() {
 	}
 }
 
+// Finish does what a brief client puts off until its answer is out: it builds the cache, if that was of no use.
+func (c *Client) Finish() {
+	if c.store != nil {
+		c.store.BuildCache()
+	}
+}
+
 // Actor is the name that signs this client's writes.
 func (c *Client) Actor() string { return service.Actor(c.options.Actor) }
 
@@ -91,19 +102,45 @@ func (c *Client) find(look func(dir string) (*workspace.Workspace, error)) (_ *w
 
 // ownStore opens the store in this process. A daemon sees what is appended to it as it sees any other program's lines.
 func (c *Client) ownStore() *store.Store {
+	st := c.openStore()
+	st.LeaveCache() // work that has no method looks at most issues, and may not be run twice
+	return st
+}
+
+func (c *Client) openStore() *store.Store {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.store == nil {
 		memory.PostponeGC()
 		c.store = service.OpenStore(c.ws)
 		c.api = service.New(c.store)
+		if setting := os.Getenv("CRUMBS_CACHE"); c.options.Brief && setting == "always" {
+			c.store.UseCache(0)
+		} else if c.options.Brief && setting != "never" {
+			c.store.UseCache(store.SmallLogs)
+		}
 	}
 	return c.store
 }
 
 func (c *Client) local() rpc.Local {
-	c.ownStore()
+	c.openStore()
 	return rpc.Local{API: c.api}
+}
+
+// callHere makes a call in this process.
+func (c *Client) callHere(ctx context.Context, op *rpc.Op, params any) (rpc.JSON, error) {
+	if op == rpc.Erase.Op || op == rpc.Doctor.Op { // they work on the files
+		c.ownStore()
+	}
+	// A call that the cache fails is made again, and must not warn twice.
+	var given []crumb.Warning
+	return c.local().Call(rpc.OnWarning(ctx, func(w crumb.Warning) {
+		if !slices.Contains(given, w) {
+			given = append(given, w)
+			rpc.Warn(ctx, w)
+		}
+	}), op, params)
 }
 
 // progress is told each step. It is nil if nobody is looking.

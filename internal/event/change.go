@@ -27,6 +27,33 @@ type Values struct {
 	Priority    crumb.Priority
 	// NotWork is beads' ephemeral, pinned or is_template flag.
 	NotWork bool
+
+	// labelSet has the Labels once there are many, so that adding one costs the same however many there are.
+	labelSet map[string]struct{}
+}
+
+func (v *Values) addLabel(label string) {
+	const many = 32
+	if v.labelSet == nil && len(v.Labels) >= many {
+		v.labelSet = map[string]struct{}{}
+		for _, have := range v.Labels {
+			v.labelSet[have] = struct{}{}
+		}
+	}
+	if _, has := v.labelSet[label]; has || v.labelSet == nil && slices.Contains(v.Labels, label) {
+		return
+	}
+	v.Labels = append(v.Labels, label)
+	if v.labelSet != nil {
+		v.labelSet[label] = struct{}{}
+	}
+}
+
+func (v *Values) removeLabel(label string) {
+	if i := slices.Index(v.Labels, label); i >= 0 {
+		v.Labels = slices.Delete(v.Labels, i, i+1)
+		delete(v.labelSet, label)
+	}
 }
 
 // Defaults are the values of an issue before any line applies.
@@ -124,9 +151,14 @@ func (c *Change) Apply(v *Values, at Time, outOfTurn bool) bool {
 	take(set&FieldMaxAttempts != 0, &v.MaxAttempts, c.MaxAttempts)
 	take(set&FieldPriority != 0, &v.Priority, c.Priority)
 	take(set&FieldNotWork != 0, &v.NotWork, c.NotWork)
-	take(set&FieldLabels != 0, &v.Labels, c.Labels)
-	if len(c.LabelsAdd)+len(c.LabelsRemove) > 0 {
-		v.Labels = without(slices.Concat(v.Labels, c.LabelsAdd), c.LabelsRemove)
+	if set&FieldLabels != 0 {
+		v.Labels, v.labelSet = slices.Clone(c.Labels), nil // they are changed in place
+	}
+	for _, label := range c.LabelsAdd {
+		v.addLabel(label)
+	}
+	for _, label := range c.LabelsRemove {
+		v.removeLabel(label)
 	}
 	return applied
 }

@@ -83,7 +83,8 @@ type Line struct {
 	ID  string
 	// Order is the line's time, or the order that stands in for it.
 	Order Time
-	// Number is its place in the file, for messages.
+	// Offset is where it starts in its file, and Number its place there, for messages.
+	Offset int64
 	Number int32
 	// Attempt is that of a phase record, or 0 if it names none.
 	Attempt int32

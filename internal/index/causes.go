@@ -23,7 +23,7 @@ func (v vertex) waitsFor(buf []vertex) []vertex {
 	n, from := v.node, len(buf)
 	if v.moment == finish {
 		buf = append(buf, vertex{n, start})
-		for _, child := range n.children {
+		for _, child := range n.below() {
 			if child.Unfinished() {
 				buf = append(buf, vertex{child, finish})
 			}
@@ -44,11 +44,11 @@ func (v vertex) waitsFor(buf []vertex) []vertex {
 
 // eachNeeded is eachAwaited, but names the children that a waits-for edge waits for and not their parent.
 func (n *Node) eachNeeded(visit func(*Node)) {
-	for _, e := range n.edges {
+	for _, e := range n.out() {
 		switch {
 		case !e.Waiting():
 		case e.Type == crumb.WaitsFor:
-			for _, child := range e.To.children {
+			for _, child := range e.To.below() {
 				if child.Unfinished() {
 					visit(child)
 				}

@@ -109,7 +109,7 @@ func (p *Proposal) Reopen(n *Node) {
 	p.reopened[n], p.revives = true, p.revives || !n.Live()
 	p.add(vertex{n, finish}, vertex{n, start})
 	p.add(vertex{n, finish}, vertex{n, childrenDone})
-	for _, e := range n.edges {
+	for _, e := range n.out() {
 		if target, waits := p.awaited(&e); waits {
 			p.add(vertex{n, start}, target)
 		}
@@ -143,13 +143,14 @@ func (p *Proposal) needs(buf []vertex, v vertex) []vertex {
 				buf = append(buf, vertex{parent, start})
 			}
 		}
-		for i := range n.edges {
-			if target, waits := p.awaited(&n.edges[i]); waits && p.unfinished(n) {
+		edges := n.out()
+		for i := range edges {
+			if target, waits := p.awaited(&edges[i]); waits && p.unfinished(n) {
 				buf = append(buf, target)
 			}
 		}
 	case childrenDone:
-		for _, child := range n.children {
+		for _, child := range n.below() {
 			if p.unfinished(child) && (child.parent != n || !p.moved[child]) {
 				buf = append(buf, vertex{child, finish})
 			}
@@ -184,12 +185,12 @@ func (p *Proposal) plainlySafe() bool {
 		return false
 	}
 	for _, a := range p.arcs {
-		leadHere, whole := reach(a.from.node, func(n *Node) []*Node {
-			if len(n.children) > fewIssues {
-				return n.children // past the budget already
-			}
-			return slices.Concat(n.dependents, n.parents, n.children)
-		}, fewIssues)
+		budget := fewIssues
+		if a.to.node.thawed != nil {
+			budget = 8 // each would have to be read back
+		}
+		leadHere, whole := reachWithin(a.from.node, func(n *Node) []*Node { return slices.Concat(n.behind(), n.parents, n.below()) },
+			func(n *Node) int { return n.dependents.size() + len(n.parents) + n.children.size() }, budget)
 		if !whole || slices.ContainsFunc(p.arcs, func(b arc) bool { return b.to.node == a.from.node || slices.Contains(leadHere, b.to.node) }) {
 			return false
 		}

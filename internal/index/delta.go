@@ -7,7 +7,7 @@ import (
 
 // Delta is what one Settle changed.
 type Delta struct {
-	// Changed has, once each, the issues that got a line and those whose view
+	// Changed, in an index that was not resumed, has, once each, the issues that got a line and those whose view
 	// changed. It may also have a blocked issue whose blockers are the same but
 	// hold it up by another way.
 	Changed         []*Node

@@ -39,15 +39,10 @@ func (ix *Index) refile() (delta Delta) {
 	for _, n := range ix.touched {
 		was, wasReady := n.filed, n.ready
 		ix.tally(n, -1)
-		n.touched, n.ready = false, n.startable(ix.now) && isWork(n.Type)
-		n.filed = filing{
-			id: n.ID, status: n.Status, issueType: n.Type, priority: int8(n.Priority),
-			created: n.CreatedAt, active: n.ActiveAt, logged: n.LoggedAt, closed: n.ClosedAt, wake: n.held.until,
-			live: n.Live(), blocked: n.Blocked(), closeable: n.Closeable(),
-			place: n.placeDigest(), holds: n.holdsDigest(), stuck: n.Stuck(),
-		}
-		if c := n.Claim(); c != nil {
-			n.filed.expires, n.filed.lapsed = c.Expires(), c.Expires() <= ix.now
+		n.touched = false
+		n.file(ix.now)
+		if ix.saved == nil { // a resumed index has no subscribers
+			n.filed.place, n.filed.holds = n.placeDigest(), n.holdsDigest()
 		}
 		ix.tally(n, +1)
 		ix.wakeAt(n, n.filed.wake, was.wake)
@@ -55,7 +50,7 @@ func (ix *Index) refile() (delta Delta) {
 		if (n.dirty || n.filed.looksUnlike(&was)) && (n.exists || was.live) || n.ready != wasReady {
 			delta.Changed = append(delta.Changed, n)
 		}
-		if n.filed.holds != was.holds && len(n.children) > 0 {
+		if n.filed.holds != was.holds && n.children.size() > 0 {
 			reheld = append(reheld, n)
 		}
 		if n.ready && !wasReady {
@@ -74,6 +69,19 @@ func (ix *Index) refile() (delta Delta) {
 	}
 	delta.Changed = ix.addBlocked(delta.Changed, reheld)
 	return delta
+}
+
+// file takes down how the node stands at a time.
+func (n *Node) file(now event.Time) {
+	n.ready = n.startable(now) && isWork(n.Type)
+	n.filed = filing{
+		id: n.ID, status: n.Status, issueType: n.Type, priority: int8(n.Priority),
+		created: n.CreatedAt, active: n.ActiveAt, logged: n.LoggedAt, closed: n.ClosedAt, wake: n.held.until,
+		live: n.Live(), blocked: n.Blocked(), closeable: n.Closeable(), stuck: n.Stuck(),
+	}
+	if c := n.Claim(); c != nil {
+		n.filed.expires, n.filed.lapsed = c.Expires(), c.Expires() <= now
+	}
 }
 
 // wakeAt has the node looked at again at a time to come, unless that is asked for already.

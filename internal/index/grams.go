@@ -39,9 +39,9 @@ func (ix *Index) IndexText() {
 	}
 	defer memory.Burst()()
 	ix.grams = &gramIndex{outdated: map[*Node]struct{}{}}
-	ix.grams.grow(len(ix.nodes))
+	ix.grams.grow(len(ix.all()))
 	// Chunks of whole words, so that no two workers write to the same one.
-	parallel.Chunks(ix.nodes, 64*8, func(nodes []*Node) bool {
+	parallel.Chunks(ix.all(), 64*8, func(nodes []*Node) bool {
 		for _, n := range nodes {
 			ix.grams.sign(n)
 		}
@@ -87,9 +87,9 @@ func (ix *Index) mayHave(words []string) (nodes []*Node) {
 	defer ix.lazy.Unlock()
 	g := ix.grams
 	if g == nil {
-		return ix.nodes
+		return ix.all()
 	}
-	g.grow(len(ix.nodes))
+	g.grow(len(ix.all()))
 	for n := range g.outdated {
 		g.sign(n)
 	}
@@ -104,8 +104,8 @@ func (ix *Index) mayHave(words []string) (nodes []*Node) {
 	}
 	for i, word := range possible {
 		for ; word != 0; word &= word - 1 {
-			if seq := i*64 + bits.TrailingZeros64(word); seq < len(ix.nodes) {
-				nodes = append(nodes, ix.nodes[seq])
+			if seq := i*64 + bits.TrailingZeros64(word); seq < len(ix.all()) {
+				nodes = append(nodes, ix.all()[seq])
 			}
 		}
 	}

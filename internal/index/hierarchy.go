@@ -19,7 +19,7 @@ func (ix *Index) subtrees(roots []*Node) []*Node {
 	}
 	add(roots)
 	for i := 0; i < len(all); i++ {
-		add(all[i].children)
+		add(all[i].below())
 	}
 	return all
 }
@@ -79,19 +79,18 @@ func (n *Node) Epic() *Node { return n.epic }
 func (n *Node) Depth() int { return int(n.depth) }
 
 // Children returns the direct children, through any parent link, in the usual order.
-func (n *Node) Children() []*Node { return liveSorted(n.children) }
+func (n *Node) Children() []*Node { return liveSorted(n.below()) }
 
 // Descendants returns all the issues below, each once, tier by tier and in the usual order.
 func (n *Node) Descendants() []*Node {
-	found, _ := reach(n, (*Node).Children, -1)
-	return found
+	return reach(n, (*Node).Children)
 }
 
 // Family returns the issue and all below it, deleted ones too.
 func (n *Node) Family() []*Node {
 	found, seen := []*Node{n}, map[*Node]bool{n: true}
 	for i := 0; i < len(found); i++ {
-		for _, child := range found[i].children {
+		for _, child := range found[i].below() {
 			if child.exists && !seen[child] {
 				seen[child], found = true, append(found, child)
 			}
@@ -105,21 +104,24 @@ func (n *Node) Parents() []*Node { return liveSorted(n.parents) }
 
 // Ancestors returns all the issues above, each once, nearest first.
 func (n *Node) Ancestors() []*Node {
-	found, _ := reach(n, func(n *Node) []*Node { return n.parents }, -1)
+	return reach(n, func(n *Node) []*Node { return n.parents })
+}
+
+// reach returns the live issues that steps lead to from start.
+func reach(start *Node, step func(*Node) []*Node) []*Node {
+	found, _ := reachWithin(start, step, nil, 0)
 	return found
 }
 
-// reach returns the live issues that steps lead to from start. It gives up,
-// and says so, rather than pass a budget that is not negative.
-func reach(start *Node, step func(*Node) []*Node, budget int) (found []*Node, whole bool) {
+// reachWithin gives up, and says so, rather than pass a budget. size, unless it is nil, says how many a step would lead to.
+func reachWithin(start *Node, step func(*Node) []*Node, size func(*Node) int, budget int) (found []*Node, whole bool) {
 	seen := map[*Node]bool{start: true}
 	found = []*Node{start}
 	for i := 0; i < len(found); i++ {
-		next := step(found[i])
-		if budget >= 0 && len(found)+len(next) > budget {
+		if size != nil && len(found)+size(found[i]) > budget {
 			return nil, false
 		}
-		for _, n := range next {
+		for _, n := range step(found[i]) {
 			if n.Live() && !seen[n] {
 				seen[n], found = true, append(found, n)
 			}

@@ -11,7 +11,7 @@ import (
 func (ix *Index) Unblocks(issues []*Node) []int {
 	g := &impact{}
 	// Clearing a table of all vertices pays only for a walk that will be long.
-	if len(issues) > fewIssues {
+	if len(issues) > fewIssues && ix.saved == nil {
 		g.table = make([]int32, 3*len(ix.nodes))
 	}
 	return g.unblocks(issues)
@@ -22,7 +22,7 @@ func (g *impact) unblocks(issues []*Node) []int {
 	var forks []int32
 	starts := make([]int32, len(issues))
 	for i, n := range issues {
-		if n.Unfinished() && len(n.dependents)+len(n.parents) > 0 {
+		if n.Unfinished() && n.dependents.size()+len(n.parents) > 0 {
 			starts[i] = g.visit(vertex{n, finish})
 		}
 		if fork := g.steps[starts[i]].fork; fork != 0 {
@@ -193,13 +193,13 @@ func (v vertex) frees(buf []vertex) []vertex {
 		buf = append(buf, vertex{n, finish})
 	}
 	if v.moment == start {
-		for _, child := range n.children {
+		for _, child := range n.below() {
 			add(child, start)
 		}
 		return buf
 	}
 	var asItStands Proposal
-	for _, dependent := range n.dependents {
+	for _, dependent := range n.behind() {
 		if dependent.Unfinished() && slices.ContainsFunc(dependent.edgesTo(n), func(e Edge) bool {
 			awaited, waits := asItStands.awaited(&e)
 			return waits && awaited == v

@@ -4,6 +4,8 @@
 // neither their order nor duplicates make a difference. Add takes lines in, and
 // Settle then brings up to date just the issues that they touch. Queries may
 // run beside each other, but not beside Add, Drop or Settle. There is no I/O here.
+//
+// An index can be saved, and later resumed without its lines. It then reads each issue back when that is first needed.
 package index
 
 import (
@@ -26,6 +28,8 @@ type Index struct {
 	txnIDs  map[txnKey]map[uint64]struct{}
 	strays  map[*Node]struct{}
 	decoder event.Decoder
+	// saved is nil if all the lines were added. Otherwise the maps above hold only what has been needed so far.
+	saved *saved
 
 	erasures erase.Set
 	memories memories
@@ -90,15 +94,17 @@ func (ix *Index) Add(h *event.Head) {
 func (ix *Index) route(h *event.Head) {
 	switch h.Kind {
 	case event.Unknown:
-		ix.memories.erasures.Add(h.Raw) // an erasure that names no issue is read as such a line
+		ix.addUnknown(h)
 		return
 	case event.Memory:
 		ix.addMemory(h)
 		return
 	case event.Binding:
+		ix.needAll() // it may move any line
 		ix.bind(h)
 		return
 	case event.Erasure:
+		ix.needAll()
 		ix.erasures.Add(h.Raw)
 		ix.recheckBindings(h.Issue.ID)
 	default:
@@ -118,7 +124,7 @@ func (ix *Index) route(h *event.Head) {
 	}
 	l.next, n.lines = n.lines, l
 	ix.setDirty(n)
-	n.stale = !ix.seen.add(h.Hash) || n.stale || !n.follows(h)
+	n.stale = !ix.see(h.Hash) || n.stale || !n.follows(h)
 	if !n.stale {
 		ix.pin(n, l, h)
 		ix.apply(n, l, h, &h.Change)
@@ -128,7 +134,7 @@ func (ix *Index) route(h *event.Head) {
 // Drop forgets every line of the issue with the given uid. It is for sources
 // that replace records in place, whose lines all carry uids.
 func (ix *Index) Drop(uid string) {
-	n := ix.byUID[uid]
+	n := ix.known(uid)
 	if n == nil {
 		return
 	}
@@ -144,13 +150,18 @@ func (ix *Index) Drop(uid string) {
 
 // node returns the node with ref's uid, which need not exist as an issue yet.
 func (ix *Index) node(ref event.Ref) *Node {
-	n := ix.byUID[ref.UID]
+	n := ix.known(ref.UID)
 	if n == nil {
-		n = ix.nodeSlab.alloc()
-		n.UID, n.ID, n.name, n.seq = ref.UID, ref.ID, ref.ID, int32(len(ix.nodes))
-		ix.byUID[ref.UID], ix.nodes = n, append(ix.nodes, n)
-		n.reset()
+		n = ix.newNode(ref)
 	}
+	return n
+}
+
+func (ix *Index) newNode(ref event.Ref) *Node {
+	n := ix.nodeSlab.alloc()
+	n.UID, n.ID, n.name, n.seq = ref.UID, ref.ID, ref.ID, int32(len(ix.nodes))
+	ix.byUID[ref.UID], ix.nodes = n, append(ix.nodes, n)
+	n.reset()
 	return n
 }
 
@@ -167,7 +178,7 @@ func (ix *Index) newLine(from *event.Line) *line {
 
 // ByUID returns the issue with the given uid, tombstone or not, or nil.
 func (ix *Index) ByUID(uid string) *Node {
-	if n := ix.byUID[uid]; n != nil && n.exists {
+	if n := ix.known(uid); n != nil && n.exists {
 		return n
 	}
 	return nil
@@ -176,7 +187,7 @@ func (ix *Index) ByUID(uid string) *Node {
 // All yields every issue, tombstones too, in no useful order.
 func (ix *Index) All() iter.Seq[*Node] {
 	return func(yield func(*Node) bool) {
-		for _, n := range ix.nodes {
+		for _, n := range ix.all() {
 			if n.exists && !yield(n) {
 				return
 			}

@@ -15,6 +15,7 @@ func (ix *Index) findKnots(suspects []*Node) {
 	if len(suspects) == 0 {
 		return
 	}
+	ix.thawShelf(knotShelf)
 	t, before := tarjan{graph: new(Proposal), visits: map[*Node]*[3]visit{}}, ix.knotted
 	for _, n := range slices.Concat(before, slices.DeleteFunc(suspects, (*Node).cannotBeKnotted)) {
 		t.search(vertex{n, start})
@@ -57,14 +58,14 @@ func (ix *Index) tie(t *tarjan) {
 
 // cannotBeKnotted rules out, at once, the many issues with no children that nothing waits for or that wait for nothing.
 func (n *Node) cannotBeKnotted() bool {
-	if len(n.children) > 0 {
+	if n.children.size() > 0 {
 		return false
 	}
-	if !n.Unfinished() || !n.held.blocked && len(n.edges) == 0 && len(n.parents) == 0 {
+	if !n.Unfinished() || !n.held.blocked && len(n.out()) == 0 && len(n.parents) == 0 {
 		return true
 	}
 	// A cycle comes back by an edge to the issue or to an ancestor. Any but a short, plain line of those is left to the search.
-	for p, steps := n, 0; len(p.dependents) == 0 && len(p.parents) <= 1 && steps < 8; p, steps = p.parents[0], steps+1 {
+	for p, steps := n, 0; p.dependents.size() == 0 && len(p.parents) <= 1 && steps < 8; p, steps = p.parents[0], steps+1 {
 		if len(p.parents) == 0 {
 			return true
 		}

@@ -24,6 +24,8 @@ type looseUse struct {
 	referrers map[*Node]struct{}
 	// bindings has a uid for the key of each line that is bound.
 	bindings map[string]string
+	// partial is set if it was read back from a saved index, without its lines, mentions and referrers.
+	partial bool
 }
 
 type looseLine struct {
@@ -114,7 +116,7 @@ func (ix *Index) bind(h *event.Head) {
 
 // recheckBindings has the next Settle look again at where the id's lines belong.
 func (ix *Index) recheckBindings(id string) {
-	if entry := ix.names[id]; entry != nil && entry.loose != nil && len(entry.loose.bindings) > 0 {
+	if entry := ix.entry(id); entry != nil && entry.loose != nil && len(entry.loose.bindings) > 0 {
 		ix.rebound[id] = struct{}{}
 	}
 }
@@ -122,7 +124,7 @@ func (ix *Index) recheckBindings(id string) {
 // placeBound moves the lines that have been bound since the last Settle to their issues.
 func (ix *Index) placeBound() {
 	for _, id := range slices.Sorted(maps.Keys(ix.rebound)) {
-		use := ix.names[id].loose
+		use := ix.entry(id).loose
 		moves, changed := map[*line]*Node{}, map[*Node]bool{}
 		for i, l := range use.lines {
 			if uid := ix.boundUID(use, l.line); uid != "" && (l.bound == nil || l.bound.UID != uid) {
@@ -188,6 +190,9 @@ func (ix *Index) retarget(id string, entry *name) {
 	if from == to {
 		return
 	}
+	if use.partial {
+		ix.needAll()
+	}
 	use.target = to
 	moves := make(map[*line]*Node, len(use.lines))
 	for _, l := range use.lines {
@@ -204,7 +209,7 @@ func (ix *Index) retarget(id string, entry *name) {
 // IssueOf returns the issue that a line of the logs belongs to, or nil.
 func (ix *Index) IssueOf(h *event.Head) *Node {
 	uid := h.Issue.UID
-	if entry := ix.names[h.Issue.ID]; uid == "" && h.Kind != event.Memory && entry != nil && entry.loose != nil {
+	if entry := ix.entry(h.Issue.ID); uid == "" && h.Kind != event.Memory && entry != nil && entry.loose != nil {
 		uid = cmp.Or(ix.boundUID(entry.loose, &line{Line: h.Line}), entry.loose.target.UID)
 	}
 	return ix.ByUID(uid)
@@ -213,8 +218,9 @@ func (ix *Index) IssueOf(h *event.Head) *Node {
 // Bindings returns the lines that would fix what each loose line means now.
 // shared says whether other clones may already have a line.
 func (ix *Index) Bindings(shared func(line string) bool) (bindings []*event.IssueEvent) {
+	ix.needAll()
 	for _, id := range slices.Sorted(slices.Values(ix.looseIDs)) {
-		use := ix.names[id].loose
+		use := ix.entry(id).loose
 		if !use.target.exists || strings.HasPrefix(use.target.UID, limbo) || crumb.IsExternal(id) {
 			continue
 		}
@@ -248,10 +254,10 @@ func (n *Node) lastingUID(shared func(string) bool) string {
 
 // meant is resolve for a reference in one of the index's lines, and changes nothing.
 func (ix *Index) meant(l *line, ref event.Ref) *Node {
-	if entry := ix.names[ref.ID]; ref.UID == "" && entry != nil && entry.loose != nil {
+	if entry := ix.entry(ref.ID); ref.UID == "" && entry != nil && entry.loose != nil {
 		ref.UID = cmp.Or(ix.boundUID(entry.loose, l), entry.loose.target.UID)
 	} else if found := ix.Lookup(ref.ID); ref.UID == "" && len(found) == 1 {
 		return found[0]
 	}
-	return cmp.Or(ix.byUID[ref.UID], &Node{ID: ref.ID, name: ref.ID})
+	return cmp.Or(ix.known(ref.UID), &Node{ID: ref.ID, name: ref.ID})
 }

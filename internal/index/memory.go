@@ -14,14 +14,33 @@ type memories struct {
 	lines map[string][]event.Line
 	// erasures are those that name no issue.
 	erasures erase.Set
+	// all has those lines and erasures, for saving.
+	all []*event.Line
+}
+
+// notes returns the memories, which a resumed index reads back at their first use.
+func (ix *Index) notes() *memories {
+	if s := ix.saved; s != nil && !s.hasMemories {
+		s.hasMemories = true
+		ix.addSavedLines(ix.saved.read(memoriesKey))
+	}
+	return &ix.memories
+}
+
+// addUnknown takes in an erasure that names no issue, which is read as a line of no known kind.
+func (ix *Index) addUnknown(h *event.Head) {
+	if len(event.MaskingOf(h.Raw).Masks) > 0 && ix.notes().erasures.Add(h.Raw) {
+		ix.memories.all = append(ix.memories.all, new(h.Line))
+	}
 }
 
 func (ix *Index) addMemory(h *event.Head) {
-	if ix.memories.lines == nil {
-		ix.memories.lines = map[string][]event.Line{}
+	if ix.notes().lines == nil {
+		ix.notes().lines = map[string][]event.Line{}
 	}
-	ix.seen.add(h.Hash)
-	ix.memories.lines[h.Issue.ID] = append(ix.memories.lines[h.Issue.ID], h.Line)
+	ix.see(h.Hash)
+	ix.notes().lines[h.Issue.ID] = append(ix.notes().lines[h.Issue.ID], h.Line)
+	ix.memories.all = append(ix.memories.all, new(h.Line))
 }
 
 // DropMemories forgets every memory line. Like Drop, it is for sources that replace records in place.
@@ -30,8 +49,8 @@ func (ix *Index) DropMemories() { ix.memories = memories{} }
 // MemoryLines returns the lines of the memory with the given id, in order. The last one counts.
 func (ix *Index) MemoryLines(id string) (lines []*event.Line) {
 	byID := map[string]*event.Line{}
-	for _, l := range ix.memories.lines[id] {
-		ix.memories.erasures.Amend(&l)
+	for _, l := range ix.notes().lines[id] {
+		ix.notes().erasures.Amend(&l)
 		if twin := byID[l.ID]; twin == nil || twin.Raw < l.Raw {
 			byID[l.ID] = &l
 		}
@@ -40,7 +59,7 @@ func (ix *Index) MemoryLines(id string) (lines []*event.Line) {
 }
 
 // MemoryIDs returns the id of every memory that has a line, sorted.
-func (ix *Index) MemoryIDs() []string { return slices.Sorted(maps.Keys(ix.memories.lines)) }
+func (ix *Index) MemoryIDs() []string { return slices.Sorted(maps.Keys(ix.notes().lines)) }
 
 // Memory returns the line that counts for a memory, which may be its removal, or nil.
 func (ix *Index) Memory(id string) *event.Line {
@@ -51,7 +70,7 @@ func (ix *Index) Memory(id string) *event.Line {
 }
 
 // MemoryErasures are the erasures that may have taken text from a memory.
-func (ix *Index) MemoryErasures() *erase.Set { return &ix.memories.erasures }
+func (ix *Index) MemoryErasures() *erase.Set { return &ix.notes().erasures }
 
 // WrittenTo returns the line with this event id, of the issue with this uid or the memory with this id. Line is nil if there is none.
 func (ix *Index) WrittenTo(uid, eventID string) Written {
@@ -68,7 +87,7 @@ func (ix *Index) WrittenTo(uid, eventID string) Written {
 
 // landedMemories returns the memory lines whose event ids are wanted.
 func (ix *Index) landedMemories(wanted map[string]int) (found []Written) {
-	for id := range ix.memories.lines {
+	for id := range ix.notes().lines {
 		for _, l := range ix.MemoryLines(id) {
 			if _, ok := wanted[l.ID]; ok {
 				found = append(found, Written{Line: l})

@@ -2,6 +2,7 @@ package index
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,7 +38,7 @@ func (entry *name) bearers(id string) []*Node {
 }
 
 func (ix *Index) name(id string) *name {
-	entry := ix.names[id]
+	entry := ix.entry(id)
 	if entry == nil {
 		entry = ix.nameSlab.alloc()
 		entry.owners = entry.first[:0]
@@ -68,8 +69,8 @@ func (ix *Index) disown(n *Node) {
 	}
 	n.birth, n.retired = nil, false
 	for _, id := range slices.Compact([]string{n.born, n.name}) {
-		ix.names[id].owners = remove(ix.names[id].owners, n)
-		ix.ownersChanged(id, ix.names[id])
+		ix.entry(id).owners = remove(ix.entry(id).owners, n)
+		ix.ownersChanged(id, ix.entry(id))
 	}
 	n.name = n.born
 	ix.showAs(n, n.name)
@@ -97,13 +98,13 @@ func (ix *Index) followName(n *Node) bool {
 	}
 	n.name, n.retired = past.name, retired
 	if was != n.name && was != n.born {
-		ix.names[was].owners = remove(ix.names[was].owners, n)
+		ix.entry(was).owners = remove(ix.entry(was).owners, n)
 	}
 	if entry := ix.name(n.name); !slices.Contains(entry.owners, n) {
 		entry.owners = append(entry.owners, n)
 	}
-	ix.ownersChanged(was, ix.names[was])
-	ix.ownersChanged(n.name, ix.names[n.name])
+	ix.ownersChanged(was, ix.entry(was))
+	ix.ownersChanged(n.name, ix.entry(n.name))
 	return true
 }
 
@@ -115,7 +116,7 @@ func (ix *Index) ownersChanged(id string, entry *name) {
 		stale, entry.longer = *entry.longer, nil
 	}
 	for _, longer := range stale {
-		ix.names[longer].alias = nil
+		ix.entry(longer).alias = nil
 	}
 	bearers := entry.bearers(id)
 	for _, n := range entry.owners {
@@ -137,7 +138,7 @@ func (ix *Index) ownersChanged(id string, entry *name) {
 		}
 	}
 	for _, longer := range stale {
-		ix.retarget(longer, ix.names[longer])
+		ix.retarget(longer, ix.entry(longer))
 	}
 	ix.retarget(id, entry)
 }
@@ -162,7 +163,7 @@ func (ix *Index) showAs(n *Node, id string) {
 
 // Lookup returns the issues that an id names: none, one, or all who contest it.
 func (ix *Index) Lookup(id string) []*Node {
-	entry := ix.names[id]
+	entry := ix.entry(id)
 	if entry == nil {
 		return nil
 	}
@@ -179,10 +180,26 @@ func (ix *Index) Lookup(id string) []*Node {
 
 // Renamed returns the issues that were created under an id, and now have another.
 func (ix *Index) Renamed(id string) []*Node {
-	if entry := ix.names[id]; entry != nil {
+	if entry := ix.entry(id); entry != nil {
 		return slices.DeleteFunc(slices.Clone(entry.owners), func(n *Node) bool { return n.name == id || !n.exists })
 	}
 	return nil
+}
+
+// Names yields, in no order, every id that names an issue, and some that do not.
+func (ix *Index) Names() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for id := range ix.saved.keys(string(nameKey)) {
+			if ix.names[id] == nil && !yield(id) {
+				return
+			}
+		}
+		for id := range ix.names {
+			if !yield(id) {
+				return
+			}
+		}
+	}
 }
 
 // Taken reports whether an issue has this id, or was created under it.
@@ -198,9 +215,14 @@ func (ix *Index) NextChildID(parent *Node) string {
 			ix.noteChildNumber(id)
 		}
 	}
+	for _, above := range slices.Compact([]string{parent.ID, parent.name}) {
+		for id := range ix.saved.keys(string(nameKey) + above + ".") {
+			ix.noteChildNumber(above + "." + id)
+		}
+	}
 	// Numbers too large to count from are passed over, and may be taken.
 	for number := max(ix.lastChild[parent.ID], ix.lastChild[parent.name]) + 1; ; number++ {
-		if id := parent.ID + "." + strconv.FormatUint(number, 10); ix.names[id] == nil {
+		if id := parent.ID + "." + strconv.FormatUint(number, 10); ix.entry(id) == nil {
 			return id
 		}
 	}

@@ -32,7 +32,8 @@ type Node struct {
 	birth *line
 	// applied is the last line that changed Values.
 	applied *line
-	edges   []Edge
+	// edges is read through out, but for the lines that set it.
+	edges []Edge
 	// statusLine is the last line that set the status, and roundStart the one that began this round.
 	statusLine, roundStart *line
 	// claims are all that it has had, the latest first.
@@ -43,11 +44,12 @@ type Node struct {
 
 	// parent is the one that Values names. parents has it first, then those
 	// that edges add. Any of them may be missing or deleted.
-	parent     *Node
-	parents    []*Node
-	children   []*Node
-	targets    []*Node
-	dependents []*Node
+	parent               *Node
+	parents              []*Node
+	targets              []*Node
+	children, dependents links
+	// thawed is set if it was read back from a saved index. Its edges, children and dependents may still be there.
+	thawed *thawed
 
 	// epic is the topmost epic above. landmark is the nearest ancestor at which
 	// a search for inherited holds has something to look at.
@@ -231,7 +233,7 @@ func (n *Node) sortedLines(buf []*line, wanted kinds) []*line {
 
 // Edges returns the issue's dependencies, oldest first.
 func (n *Node) Edges() []Edge {
-	edges := slices.DeleteFunc(slices.Clone(n.edges), func(e Edge) bool { return e.removed })
+	edges := slices.DeleteFunc(slices.Clone(n.out()), func(e Edge) bool { return e.removed })
 	slices.SortFunc(edges, func(a, b Edge) int { return event.Compare(a.Line, b.Line) })
 	return edges
 }
@@ -243,24 +245,24 @@ func (n *Node) EdgesTo(target *Node) []Edge {
 
 // edgesTo has the removed ones too.
 func (n *Node) edgesTo(target *Node) []Edge {
-	from, _ := slices.BinarySearchFunc(n.edges, target.seq, func(e Edge, seq int32) int { return cmp.Compare(e.To.seq, seq) })
+	from, _ := slices.BinarySearchFunc(n.out(), target.seq, func(e Edge, seq int32) int { return cmp.Compare(e.To.seq, seq) })
 	to := from
-	for to < len(n.edges) && n.edges[to].To == target {
+	for to < len(n.out()) && n.out()[to].To == target {
 		to++
 	}
-	return n.edges[from:to]
+	return n.out()[from:to]
 }
 
 // EdgeOf returns the edge that the line adds or removes, if no later line has overruled it.
 func (n *Node) EdgeOf(l *event.Line) (Edge, bool) {
-	if i := slices.IndexFunc(n.edges, func(e Edge) bool { return e.Line == l }); i >= 0 {
-		return n.edges[i], true
+	if i := slices.IndexFunc(n.out(), func(e Edge) bool { return e.Line == l }); i >= 0 {
+		return n.out()[i], true
 	}
 	return Edge{}, false
 }
 
 // Dependents returns the issues that have an edge to this one, in the usual order.
-func (n *Node) Dependents() []*Node { return liveSorted(n.dependents) }
+func (n *Node) Dependents() []*Node { return liveSorted(n.behind()) }
 
 func liveSorted(nodes []*Node) []*Node {
 	live := slices.DeleteFunc(slices.Clone(nodes), func(n *Node) bool { return !n.Live() })

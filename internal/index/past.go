@@ -84,7 +84,7 @@ func (p *Past) apply(l *line) {
 			p.parent = p.ix.meant(l, change.Parent)
 		}
 	case event.Edge:
-		edge := Edge{To: p.ix.meant(l, h.Link.To), Line: &l.Line, Type: h.Link.Type, AnyChild: h.Link.AnyChild}
+		edge := newEdge(p.ix.meant(l, h.Link.To), l, &h.Link)
 		p.Links = slices.DeleteFunc(p.Links, func(e Edge) bool { return e.Type == edge.Type && e.To.ID == edge.To.ID && e.To.UID == edge.To.UID })
 		if !h.Link.Removed {
 			p.Links = append(p.Links, edge)

@@ -144,15 +144,17 @@ func drawAmendments(t *rapid.T, lines []logLine) (amendments []logLine) {
 	return amendments
 }
 
-// describe is everything that the index can be asked, as text.
-func describe(ix *index.Index) string {
-	var out strings.Builder
-	say := func(label string, v any) {
-		text, _ := json.Marshal(v)
-		fmt.Fprintf(&out, "%s %s\n", label, text)
-	}
-	all := slices.Collect(ix.All())
-	index.ByID.Sort(all)
+// transcript gathers answers as text.
+type transcript struct{ strings.Builder }
+
+func (out *transcript) say(label string, v any) {
+	text, _ := json.Marshal(v)
+	fmt.Fprintf(out, "%s %s\n", label, text)
+}
+
+// issues is everything that can be asked about each of the issues.
+func (out *transcript) issues(ix *index.Index, all ...*index.Node) {
+	say := out.say
 	for _, n := range all {
 		d := present.Detail(ix, n, flows())
 		say("issue", []any{d, present.History(n), present.PhaseHistory(n), present.LastVerdict(n), index.IDs(n.Descendants()), index.IDs(n.Ancestors())})
@@ -165,6 +167,14 @@ func describe(ix *index.Index) string {
 			}
 		}
 	}
+}
+
+// describe is everything that the index can be asked, as text.
+func describe(ix *index.Index) string {
+	var out transcript
+	say, all := out.say, slices.Collect(ix.All())
+	index.ByID.Sort(all)
+	out.issues(ix, all...)
 	for scope := range index.CloseableIssues + 1 {
 		for order := range index.ByID + 1 {
 			if scope == index.AllIssues || order == index.ByPriority {

@@ -3,6 +3,7 @@ package index
 import (
 	"cmp"
 	"iter"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -160,7 +161,14 @@ type listing struct {
 
 // Select yields the issues that q selects, in its order or in reverse.
 func (ix *Index) Select(q Query, reverse bool) iter.Seq[*Node] {
-	if candidates, few := ix.candidates(&q, fewIssues); few {
+	budget := fewIssues
+	if ix.saved != nil {
+		if found := ix.selectSaved(&q, reverse); found != nil {
+			return found
+		}
+		budget = math.MaxInt // it keeps no listings
+	}
+	if candidates, few := ix.candidates(&q, budget); few {
 		found := ix.sift(&q, candidates)
 		if reverse {
 			slices.Reverse(found)
@@ -191,17 +199,17 @@ func Take(seq iter.Seq[*Node], limit int) []*Node {
 	return nodes
 }
 
-// candidates returns a set that holds all that q selects, and none outside its
-// Within, unless that would pass a budget that is not negative.
+// candidates returns a set that holds all that q selects, and none outside its Within, unless that would pass a budget.
 func (ix *Index) candidates(q *Query, budget int) (nodes []*Node, whole bool) {
-	nodes = ix.nodes
 	switch {
 	case q.Within != nil:
-		return reach(q.Within, func(n *Node) []*Node { return n.children }, budget)
-	case q.Parent != nil:
-		nodes = q.Parent.children
+		return reachWithin(q.Within, (*Node).below, func(n *Node) int { return n.children.size() }, budget)
+	case q.Parent != nil && q.Parent.children.size() <= budget:
+		return q.Parent.below(), true
+	case q.Parent == nil && (budget == math.MaxInt || ix.saved == nil && len(ix.nodes) <= budget):
+		return ix.all(), true
 	}
-	return nodes, budget < 0 || len(nodes) <= budget
+	return nil, false
 }
 
 func (ix *Index) sift(q *Query, candidates []*Node) (found []*Node) {
@@ -225,7 +233,7 @@ func (ix *Index) listing(q Query) *listing {
 	}
 	compare := q.Order.compare()
 	l := &listing{q, btree.NewBTreeGOptions(func(a, b *Node) bool { return compare(a, b) < 0 }, btree.Options{NoLocks: true})}
-	candidates, _ := ix.candidates(&q, -1)
+	candidates, _ := ix.candidates(&q, math.MaxInt)
 	for _, n := range ix.sift(&q, candidates) {
 		l.tree.Load(n)
 	}

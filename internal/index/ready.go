@@ -40,7 +40,7 @@ func (n *Node) ownHold() (h hold) {
 	if !n.Unfinished() {
 		return h
 	}
-	h.blocked = n.Status == crumb.Blocked || slices.ContainsFunc(n.edges, func(e Edge) bool { return e.Waiting() })
+	h.blocked = n.Status == crumb.Blocked || slices.ContainsFunc(n.out(), func(e Edge) bool { return e.Waiting() })
 	if n.DeferUntil != nil {
 		h.until = event.At(*n.DeferUntil)
 	} else if n.Status == crumb.Deferred {
@@ -62,7 +62,7 @@ func (ix *Index) inherit(nodes []*Node) {
 				n.held = n.held.and(p.held)
 			}
 		}
-		if n.held != (hold{}) && len(n.children) > 0 {
+		if n.held != (hold{}) && n.children.size() > 0 {
 			queue = append(queue, n)
 		}
 	}
@@ -74,7 +74,7 @@ func (ix *Index) inherit(nodes []*Node) {
 		if n.stage == gone {
 			continue
 		}
-		for _, child := range n.children {
+		for _, child := range n.below() {
 			if raised := child.held.and(n.held); raised != child.held {
 				child.held, queue = raised, append(queue, child)
 			}
@@ -105,12 +105,12 @@ func isWork(t crumb.Type) bool { return t != crumb.Epic && !t.IsPlumbing() }
 func (n *Node) HoldSources() []*Node {
 	found := []*Node{n}
 	if len(n.parents) > 0 {
-		above, _ := reach(n, func(n *Node) []*Node {
+		above := reach(n, func(n *Node) []*Node {
 			if len(n.parents) == 1 && n.landmark != nil {
 				return []*Node{n.landmark}
 			}
 			return n.parents
-		}, -1)
+		})
 		found = append(found, above...)
 	}
 	return slices.DeleteFunc(found, func(n *Node) bool { return n.own == hold{} })
@@ -134,13 +134,13 @@ func (n *Node) Blockers() []*Node {
 
 // eachAwaited visits the unfinished issues that the node's own edges wait for, some more than once.
 func (n *Node) eachAwaited(visit func(*Node)) {
-	for _, e := range n.edges {
+	for _, e := range n.out() {
 		switch {
 		case !e.Waiting():
 		case e.To.Unfinished():
 			visit(e.To)
 		case e.Type == crumb.WaitsFor:
-			for _, child := range e.To.children {
+			for _, child := range e.To.below() {
 				if child.Unfinished() {
 					visit(child)
 				}
@@ -180,8 +180,12 @@ func (d *deferrals) due(now event.Time) (nodes []*Node) {
 
 // NextDeferral is when Settle must next run even if no line arrives, or event.Never.
 func (ix *Index) NextDeferral() event.Time {
-	if len(ix.deferrals) == 0 {
-		return event.Never
+	next := event.Never
+	if ix.saved != nil {
+		next = ix.saved.nextWake
 	}
-	return ix.deferrals[0].until
+	if len(ix.deferrals) > 0 {
+		next = min(next, ix.deferrals[0].until)
+	}
+	return next
 }

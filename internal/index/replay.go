@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
 // follows reports whether the line can be applied on top of the node as it
@@ -29,10 +30,7 @@ func (ix *Index) apply(n *Node, l *line, h *event.Head, change *event.Change) {
 	case event.Phase:
 		ix.addUsage(n, h.Usage)
 	case event.Edge:
-		n.edges = append(n.edges, Edge{
-			To: ix.resolve(h.Link.To), Line: &l.Line, Type: h.Link.Type,
-			removed: h.Link.Removed, AnyChild: h.Link.AnyChild,
-		})
+		n.edges = append(n.out(), newEdge(ix.resolve(h.Link.To), l, &h.Link))
 		n.rewired = true
 	default:
 	}
@@ -59,6 +57,8 @@ func (n *Node) take(l *line, h *event.Head, change *event.Change) {
 		repeated := h.Kind == event.Import && n.Status == was && n.statusLine != nil
 		if !l.PassedOver && !repeated && change.Set&event.FieldStatus != 0 {
 			n.followStatus(l, h, was)
+		} else if repeated && n.Status == crumb.Closed && n.statusLine.Kind == event.Import {
+			n.resolve(h.Terms.Resolution) // the source closed it, and has the say in how
 		}
 		n.applied, n.UpdatedAt = l, h.Time
 		n.exists = n.exists || h.Creates()
@@ -116,22 +116,29 @@ func (n *Node) reset() {
 
 // replay rebuilds the node from its lines.
 func (ix *Index) replay(n *Node) {
+	n.out() // relate needs the targets that it had
 	n.reset()
 	n.stale, n.rewired = false, true
 	if n.usage != nil {
 		n.usage.own, ix.unsummed = event.Usage{}, append(ix.unsummed, n)
 	}
+	ix.eachChange(n, ix.apply)
+}
+
+// eachChange passes the node's lines that count to apply, in order.
+func (ix *Index) eachChange(n *Node, apply func(*Node, *line, *event.Head, *event.Change)) {
 	ix.maskLines(n)
 	n.shadowDuplicates()
 	n.markUndone()
 	var (
-		h    event.Head
-		prev event.Change
+		h            event.Head
+		prev, change event.Change
 	)
 	for _, l := range n.sortedLines(nil, anyKind) {
 		_ = ix.decoder.Decode(l.Kind.Log(), l.Raw, &h) // it decoded when it was added
 		ix.pin(n, l, &h)
-		ix.apply(n, l, &h, new(n.changeOf(&h, &prev)))
+		change = n.changeOf(&h, &prev)
+		apply(n, l, &h, &change)
 	}
 	for l := n.lines; l != nil && n.hasUndo; l = l.next {
 		if l.Undone && !l.shadowed {
@@ -157,7 +164,7 @@ func (n *Node) shadowDuplicates() {
 // compactEdges keeps the last line for each target and type, sorted by target.
 // A removal stays, so that an older line which arrives later cannot undo it.
 func (n *Node) compactEdges() {
-	slices.SortFunc(n.edges, func(a, b Edge) int {
+	slices.SortFunc(n.out(), func(a, b Edge) int {
 		return cmp.Or(cmp.Compare(a.To.seq, b.To.seq), cmp.Compare(a.Type, b.Type), event.Compare(b.Line, a.Line))
 	})
 	n.edges = slices.CompactFunc(n.edges, func(a, b Edge) bool { return a.To == b.To && a.Type == b.Type })

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"slices"
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
@@ -17,12 +18,8 @@ func (n *Node) followStatus(l *line, h *event.Head, was crumb.Status) {
 	} else if was == crumb.InProgress && n.Status != was {
 		n.stints.until = h.Time
 	}
-	n.statusLine, n.resolution = l, 0
-	for i, resolution := range resolutions {
-		if terms.Resolution == resolution {
-			n.resolution = uint8(i)
-		}
-	}
+	n.statusLine = l
+	n.resolve(terms.Resolution)
 	if terms.Retry || was.Finished() && !n.Status.Finished() {
 		n.roundStart, n.failures = l, 0
 		n.reopenings++
@@ -32,6 +29,10 @@ func (n *Node) followStatus(l *line, h *event.Head, was crumb.Status) {
 }
 
 var resolutions = [...]crumb.Resolution{crumb.Done, crumb.Dropped, crumb.Duplicate}
+
+func (n *Node) resolve(resolution crumb.Resolution) {
+	n.resolution = uint8(max(0, slices.Index(resolutions[:], resolution)))
+}
 
 // Resolution says how the issue was closed, or is "" if it is not closed.
 func (n *Node) Resolution() crumb.Resolution {

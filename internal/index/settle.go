@@ -57,6 +57,7 @@ func (ix *Index) Settle(now event.Time) Delta {
 	ix.now = now
 	ix.placeBound()
 	ix.touch(ix.deferrals.due(now)...)
+	ix.wakeSaved()
 
 	var (
 		moved    []*Node // the roots of the subtrees whose inheritance may have changed
@@ -98,6 +99,9 @@ func (ix *Index) Settle(now event.Time) Delta {
 	for _, n := range ix.dirty {
 		n.dirty = false
 	}
+	if ix.saved != nil && len(ix.touched) > 0 {
+		ix.saved.changed = len(ix.nodes)
+	}
 	ix.dirty, ix.touched, ix.narrowed = nil, nil, nil
 	return delta
 }
@@ -117,21 +121,21 @@ func (ix *Index) relate(n *Node) (moved bool) {
 	renamed := n.ID != n.filed.id
 	moved = reparented || renamed || (stage == gone) != (n.stage == gone) || n.Type != n.filed.issueType
 	if renamed || stage != n.stage || stage == closed { // the close reason may have changed too
-		ix.touch(n.dependents...)
+		ix.touch(n.behind()...)
 	}
 	if stage == n.stage && !reparented && !renamed {
 		return moved
 	}
-	if ix.hasUsage && (reparented || (stage == gone) != (n.stage == gone)) && (n.usage != nil || len(n.children) > 0) {
+	if ix.hasUsage && (reparented || (stage == gone) != (n.stage == gone)) && (n.usage != nil || n.children.size() > 0) {
 		ix.unsummed = append(ix.unsummed, n, n.parent)
 	}
 	ix.count(n, -1)
 	if reparented {
 		for _, p := range n.parents {
-			p.children = remove(p.children, n)
+			p.children.remove(n)
 		}
 		for _, p := range parents {
-			p.children = append(p.children, n)
+			p.children.add(n)
 		}
 	}
 	n.stage, n.parent, n.parents = stage, parent, parents
@@ -151,13 +155,13 @@ func (ix *Index) count(n *Node, step int32) {
 		}
 		*tally += step
 		ix.touch(p)
-		if p.closed == 0 && p.unfinished == 1 && len(p.dependents) > 0 {
+		if p.closed == 0 && p.unfinished == 1 && p.dependents.size() > 0 {
 			ix.narrowed = append(ix.narrowed, p)
 		}
 		// A waits-for edge asks only whether there is any. But once its target
 		// is finished, the unfinished children are named as the blockers.
 		if *tally == 0 || *tally == step || n.stage != closed && !p.Unfinished() {
-			ix.touch(p.dependents...)
+			ix.touch(p.behind()...)
 		}
 	}
 }
@@ -166,7 +170,7 @@ func (ix *Index) parentsOf(n *Node) (parent *Node, parents []*Node) {
 	if n.Parent.ID != "" {
 		parent = ix.resolve(n.Parent)
 	}
-	for _, e := range n.edges {
+	for _, e := range n.out() {
 		if e.Type == crumb.ParentChild && !e.removed && e.To != parent {
 			parents = append(parents, e.To)
 		}
@@ -181,24 +185,31 @@ func (ix *Index) parentsOf(n *Node) (parent *Node, parents []*Node) {
 
 // linkTargets brings the dependents of the node's targets in line with its edges.
 func (ix *Index) linkTargets(n *Node) {
-	var targets []*Node
-	for _, e := range n.edges {
-		if !e.removed && (len(targets) == 0 || targets[len(targets)-1] != e.To) {
-			targets = append(targets, e.To)
-		}
-	}
+	targets := targetsOf(n.out())
 	// Both lists are sorted by seq.
 	for old, now := n.targets, targets; len(old)+len(now) > 0; {
 		switch {
 		case len(now) == 0 || len(old) > 0 && old[0].seq < now[0].seq:
-			old[0].dependents, old = remove(old[0].dependents, n), old[1:]
+			old[0].dependents.remove(n)
+			old = old[1:]
 		case len(old) == 0 || now[0].seq < old[0].seq:
-			now[0].dependents, now = append(now[0].dependents, n), now[1:]
+			now[0].dependents.add(n)
+			now = now[1:]
 		default:
 			old, now = old[1:], now[1:]
 		}
 	}
 	n.targets = targets
+}
+
+// targetsOf returns the far ends of compacted edges, each once.
+func targetsOf(edges []Edge) (targets []*Node) {
+	for _, e := range edges {
+		if !e.removed && (len(targets) == 0 || targets[len(targets)-1] != e.To) {
+			targets = append(targets, e.To)
+		}
+	}
+	return targets
 }
 
 func (ix *Index) noteStray(n *Node) {

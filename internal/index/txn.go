@@ -14,12 +14,14 @@ type txnKey struct {
 	size int
 }
 
+func (k txnKey) hash() uint64 { return event.HashID("txn\x00"+k.id) + uint64(k.size)<<1 }
+
 // addToTxn keeps a line back until its whole write is present. A finished
 // write stays in the map with no lines, for duplicates to find.
 func (ix *Index) addToTxn(h *event.Head) {
 	key := txnKey{h.Txn, h.TxnSize}
 	early, known := ix.txns[key]
-	if known && early == nil {
+	if known && early == nil || !known && ix.saved.hasSeen(key.hash()) {
 		ix.route(h)
 		return
 	}
@@ -95,7 +97,7 @@ func (ix *Index) Landed(ids ...string) []Written {
 		place[id] = i
 	}
 	found := ix.landedMemories(place)
-	for _, n := range ix.nodes {
+	for _, n := range ix.all() {
 		for l := n.lines; l != nil; l = l.next {
 			if _, wanted := place[l.ID]; wanted && !l.shadowed {
 				found = append(found, Written{n, &l.Line})
@@ -107,7 +109,7 @@ func (ix *Index) Landed(ids ...string) []Written {
 }
 
 // HasEvent reports whether a line with this event id has taken effect.
-func (ix *Index) HasEvent(id string) bool { return ix.seen.has(event.HashID(id)) }
+func (ix *Index) HasEvent(id string) bool { return ix.hasSeen(event.HashID(id)) }
 
 // Stray is a line that applies to no issue.
 type Stray struct {
@@ -120,6 +122,7 @@ type Stray struct {
 // Strays returns the lines whose issue is missing or contested. Edges from a
 // missing issue are left out: they are written first, and hold nothing up.
 func (ix *Index) Strays() []Stray {
+	ix.thawShelf(strayShelf)
 	var strays []Stray
 	for n := range ix.strays {
 		for l := n.lines; l != nil; l = l.next {

@@ -49,7 +49,7 @@ func (ix *Index) sumUsage() {
 		if n.usage != nil {
 			sum = usage{n.usage.own, n.usage.own}
 		}
-		for _, child := range n.children {
+		for _, child := range n.below() {
 			if child.usage != nil && child.parent == n && child.Live() && child.depth > n.depth {
 				sum.total = sum.total.Plus(child.usage.total)
 			}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"iter"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 )
@@ -12,8 +13,9 @@ import (
 // Block is a run of whole lines. Its bytes never change, so a reader may keep them.
 type Block struct {
 	Data []byte
-	// First is the number of its first line in the file, from 1.
-	First int
+	// First is the number of its first line in the file, from 1, and Offset where it starts.
+	First  int
+	Offset int64
 	// TooLong is set on a block that stands for one line past the size limit.
 	TooLong bool
 }
@@ -32,6 +34,11 @@ func (b Block) Lines() iter.Seq2[int, []byte] {
 			}
 		}
 	}
+}
+
+// OffsetOf returns where in the file one of the block's Lines starts.
+func (b Block) OffsetOf(line []byte) int64 {
+	return b.Offset + int64(uintptr(unsafe.Pointer(unsafe.SliceData(line)))-uintptr(unsafe.Pointer(unsafe.SliceData(b.Data))))
 }
 
 // Conflicts returns the number of each line at which git began a conflict.
@@ -64,6 +71,7 @@ func isConflictMarker(line []byte) bool {
 // Damage is a line that could not be read as it stands.
 type Damage struct {
 	Number int
+	Offset int64
 	Line   string
 	// Cause reads on from "a line that".
 	Cause error
@@ -91,7 +99,7 @@ func (b Block) Each(read func(number int, line []byte) error) (damage []Damage) 
 			err = read(number, text)
 		}
 		if err != nil {
-			damage = append(damage, Damage{Number: number, Line: codec.Shared(line), Cause: err})
+			damage = append(damage, Damage{Number: number, Offset: b.OffsetOf(line), Line: codec.Shared(line), Cause: err})
 		} else if garbled {
 			damage = append(damage, Damage{Number: number, Line: codec.Shared(line), Cause: ErrNotUTF8, Served: true})
 		}

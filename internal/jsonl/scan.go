@@ -29,6 +29,8 @@ type Scanner struct {
 	Lines int
 	Err   error
 
+	// offset is that of the next byte to be passed.
+	offset int64
 	// consumed is told of every byte that is not in Torn, in order.
 	consumed func([]byte)
 }
@@ -102,13 +104,14 @@ func (s *Scanner) finish(rest []byte, err error, yield func(Block) bool) {
 }
 
 func (s *Scanner) block(data []byte) Block {
-	b := Block{Data: data, First: s.Lines + 1}
+	b := Block{Data: data, First: s.Lines + 1, Offset: s.offset}
 	s.pass(data)
 	return b
 }
 
 func (s *Scanner) pass(data []byte) {
 	s.Lines += bytes.Count(data, []byte("\n"))
+	s.offset += int64(len(data))
 	if s.consumed != nil {
 		s.consumed(data)
 	}

@@ -4,14 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"iter"
 	"os"
 	"sync"
 	"time"
-
-	"github.com/zeebo/xxh3"
 )
 
 // window is how many of the last bytes consumed are checked before a tail resumes.
@@ -29,9 +28,11 @@ type Tail struct {
 	// it is resolved at the end of the file and the rest is left to a Checksum.
 	appended bool
 	offset   int64
-	sum      xxh3.Hasher
-	last     []byte
-	scanner  Scanner
+	// stop, if not nil, is where the next Read ends.
+	stop    *int64
+	sum     uint32
+	last    []byte
+	scanner Scanner
 }
 
 // NewTail starts at the top of the file at path.
@@ -43,6 +44,9 @@ func NewTail(path string) *Tail {
 
 // Stamp is the file's state at the last Read.
 func (t *Tail) Stamp() Stamp { return t.stamp }
+
+// StopAt has the next Read take the file for no longer than size.
+func (t *Tail) StopAt(size int64) { t.stop = &size }
 
 // Torn returns the unfinished last line that the last Read left, and its number.
 func (t *Tail) Torn() ([]byte, int) { return t.scanner.Torn, t.scanner.Lines + 1 }
@@ -75,6 +79,9 @@ func (t *Tail) Read(use func(iter.Seq[Block])) error {
 	stamp, err := Stat(t.Path)
 	if err != nil || t.proven && stamp == t.stamp {
 		return err
+	}
+	if t.stop != nil {
+		stamp.Size, t.stop = min(stamp.Size, *t.stop), nil
 	}
 	if stamp.Size < t.offset {
 		return ErrRewritten
@@ -110,7 +117,7 @@ func (t *Tail) resume(size int64, appended bool, use func(iter.Seq[Block])) erro
 	if err := t.checkSeam(f); err != nil {
 		return err
 	}
-	t.scanner.Err = nil
+	t.scanner.Err, t.scanner.offset = nil, t.offset
 	use(t.scanner.Blocks(io.NewSectionReader(f, t.offset, size-t.offset), size-t.offset))
 	return t.scanner.Err
 }
@@ -118,8 +125,10 @@ func (t *Tail) resume(size int64, appended bool, use func(iter.Seq[Block])) erro
 // windows are buffers for checkEnd. On the stack, one would grow that of every connection's goroutine.
 var windows = sync.Pool{New: func() any { return new([window]byte) }}
 
+func (t *Tail) end() []byte { return t.last[max(0, len(t.last)-window):] }
+
 func (t *Tail) checkEnd(f *os.File) error {
-	want := t.last[max(0, len(t.last)-window):]
+	want := t.end()
 	buf := windows.Get().(*[window]byte)
 	defer windows.Put(buf)
 	n, err := f.ReadAt(buf[:len(want)], t.offset-int64(len(want)))
@@ -159,7 +168,7 @@ func refuseUTF16(path, start string) error {
 }
 
 func (t *Tail) consume(data []byte) {
-	_, _ = t.sum.Write(data) // a hash cannot fail
+	t.sum = crc32.Update(t.sum, crc32.IEEETable, data)
 	t.offset += int64(len(data))
 	if keep := window - len(data); len(t.last)+len(data) > 2*window {
 		t.last = append(t.last[:0], t.last[len(t.last)-min(max(keep, 0), len(t.last)):]...)
@@ -172,11 +181,11 @@ func (t *Tail) consume(data []byte) {
 type Checksum struct {
 	path   string
 	offset int64
-	sum    uint64
+	sum    uint32
 }
 
 // Checksum returns that of all that was consumed so far.
-func (t *Tail) Checksum() Checksum { return Checksum{t.Path, t.offset, t.sum.Sum64()} }
+func (t *Tail) Checksum() Checksum { return Checksum{t.Path, t.offset, t.sum} }
 
 // Unchecked reports whether the last Read looked only at the end of a longer file.
 func (t *Tail) Unchecked() bool { return t.appended && t.offset > window }
@@ -188,11 +197,11 @@ func (c Checksum) check(f *os.File) error {
 	if c.offset == 0 {
 		return nil
 	}
-	var sum xxh3.Hasher
-	if _, err := io.CopyBuffer(&sum, io.NewSectionReader(f, 0, c.offset), make([]byte, min(c.offset, blockSize))); err != nil {
+	sum := crc32.NewIEEE()
+	if _, err := io.CopyBuffer(sum, io.NewSectionReader(f, 0, c.offset), make([]byte, min(c.offset, blockSize))); err != nil {
 		return err
 	}
-	if sum.Sum64() != c.sum {
+	if sum.Sum32() != c.sum {
 		return ErrRewritten
 	}
 	return nil

@@ -8,6 +8,23 @@ import (
 	"sync/atomic"
 )
 
+// confined counts the calls of Confine that are in force.
+var confined atomic.Int32
+
+// Confine keeps all work on its caller's goroutine until free is called. It
+// holds for the whole process, and is for while that has data which is not safe to share.
+func Confine() (free func()) {
+	confined.Add(1)
+	return func() { confined.Add(-1) }
+}
+
+func cores() int {
+	if confined.Load() > 0 {
+		return 1
+	}
+	return runtime.GOMAXPROCS(0)
+}
+
 // Pipe calls work on each input, several at a time, and passes the results to
 // use one at a time, in input order. Only a few results exist at once.
 //
@@ -35,7 +52,7 @@ func Pipe[In, Out any](inputs iter.Seq[In], work func(In) Out, use func(Out)) {
 				return
 			}
 			// The first input starts no helper: most calls have only one.
-			if turn > 0 && turn < runtime.GOMAXPROCS(0) {
+			if turn > 0 && turn < cores() {
 				workers.Go(run)
 			}
 			order.deliver(turn, work(in))
@@ -55,6 +72,12 @@ type sequencer[T any] struct {
 	waiting map[int]T
 }
 
+func (s *sequencer[T]) useUnlocked(result T) {
+	s.mu.Unlock()
+	defer s.mu.Lock() // also if use panics, which the caller may recover from
+	s.use(result)
+}
+
 func (s *sequencer[T]) deliver(turn int, result T) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -67,9 +90,7 @@ func (s *sequencer[T]) deliver(turn int, result T) {
 	}
 	for ok := true; ok; result, ok = s.waiting[s.due] {
 		delete(s.waiting, s.due)
-		s.mu.Unlock()
-		s.use(result)
-		s.mu.Lock()
+		s.useUnlocked(result)
 		s.due++
 		s.room.Broadcast()
 	}
@@ -86,7 +107,7 @@ func Chunks[In, Out any](items []In, size int, work func([]In) Out) []Out {
 		}
 	}
 	var workers sync.WaitGroup
-	for range min(len(results), runtime.GOMAXPROCS(0)) - 1 {
+	for range min(len(results), cores()) - 1 {
 		workers.Go(run)
 	}
 	run()

@@ -53,9 +53,16 @@ func find(state *store.State, id string) (*index.Node, error) {
 // Failing those, it takes any prefix. A deleted issue gives way to one that is not.
 func withPrefix(state *store.State, id string) []*index.Node {
 	var ranks [4][]*index.Node
+	var names []string
 	suffix := "-" + id
-	for n := range state.All() {
-		if prefix, fits := strings.CutSuffix(n.Ref().ID, suffix); fits {
+	for name := range state.Names() {
+		if strings.HasSuffix(name, suffix) {
+			names = append(names, name)
+		}
+	}
+	for _, name := range names {
+		prefix := strings.TrimSuffix(name, suffix)
+		for _, n := range slices.DeleteFunc(state.Lookup(name), func(n *index.Node) bool { return n.Ref().ID != name }) {
 			rank := 0
 			if prefix != state.Config.Prefix && strings.Contains(prefix, "-") {
 				rank = 2
@@ -76,25 +83,30 @@ func withPrefix(state *store.State, id string) []*index.Node {
 }
 
 // nearMisses returns up to three of the ids closest to a mistyped one.
-func nearMisses(state *store.State, id string) []string {
+func nearMisses(state *store.State, id string) (near []string) {
 	id = strings.ToLower(strings.TrimSpace(id))
-	best, near := min(2, len(id)/3), []string(nil)
-	for n := range state.All() {
-		distance := best + 1
-		if have := strings.ToLower(n.ID); strings.HasSuffix(have, "-"+id) {
+	most, suffix := min(2, len(id)/3), "-"+id
+	byDistance := make([][]string, most+1)
+	for name := range state.Names() {
+		distance := most + 1
+		if have := strings.ToLower(name); strings.HasSuffix(have, suffix) {
 			distance = 0
-		} else if gap := len(have) - len(id); gap >= -best && gap <= best {
+		} else if gap := len(have) - len(id); gap >= -most && gap <= most {
 			distance = levenshtein.ComputeDistance(id, have)
 		}
-		if distance < best {
-			best, near = distance, nil
-		}
-		if distance == best {
-			near = append(near, n.ID)
+		if distance <= most {
+			byDistance[distance] = append(byDistance[distance], name)
 		}
 	}
-	slices.Sort(near)
-	return near[:min(len(near), 3)]
+	for i := 0; i <= most && near == nil; i++ {
+		slices.Sort(byDistance[i])
+		for _, name := range byDistance[i] {
+			if len(near) < 3 && slices.ContainsFunc(state.Lookup(name), func(n *index.Node) bool { return n.ID == name }) {
+				near = append(near, name)
+			}
+		}
+	}
+	return near
 }
 
 func findLive(state *store.State, id string) (*index.Node, error) {

@@ -10,7 +10,7 @@ import (
 // scheduleCheck has whole logs checked in the background, which finds an edit that came together
 // with an append. Waiting many times as long as the last check took bounds its share of a core.
 func (s *Store) scheduleCheck() {
-	if l, ok := s.source.(*logs); ok && l.unchecked && !s.checkScheduled {
+	if l, ok := s.source.(*logs); ok && l.unchecked && s.cache.file == nil && !s.checkScheduled {
 		s.checkScheduled = true
 		time.AfterFunc(max(100*time.Millisecond, 20*s.checkTook), func() { s.runCheck(l) })
 	}

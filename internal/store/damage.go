@@ -88,7 +88,10 @@ func (s *Store) assess() error {
 }
 
 func (s *Store) checkReadable() error {
-	for range s.state.All() {
+	if s.state.Size() > 0 {
+		return nil
+	}
+	for range s.state.All() { // all may be deleted
 		return nil
 	}
 	for _, d := range s.damage {

@@ -72,6 +72,7 @@ type Subscription struct {
 
 // Subscribe returns the changes after the cursor since, or from now on if that is "".
 func (s *Store) Subscribe(since string) (*Subscription, error) {
+	s.LeaveCache()
 	if err := s.Read(func(*State) error { return nil }); err != nil {
 		return nil, err
 	}

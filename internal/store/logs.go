@@ -89,15 +89,25 @@ func (l *logs) Update(ix *index.Index) error {
 func (l *logs) read(log event.Log, ix *index.Index) error {
 	tail := l.tails[log]
 	before := tail.Stamp()
-	err := tail.Read(func(blocks iter.Seq[jsonl.Block]) {
-		damage, file := l.loader.Load(log, blocks, ix), workspace.LogName(log)
-		l.damaged = slices.Grow(l.damaged, len(damage))
-		for _, d := range damage {
-			l.damaged = append(l.damaged, Damage{File: file, Damage: d})
-		}
-	})
+	err := tail.Read(func(blocks iter.Seq[jsonl.Block]) { l.load(log, blocks, ix) })
 	l.unchecked = l.unchecked || tail.Stamp() != before && tail.Unchecked()
 	return err
+}
+
+func (l *logs) load(log event.Log, blocks iter.Seq[jsonl.Block], ix *index.Index) {
+	damage, file := l.loader.Load(log, blocks, ix), workspace.LogName(log)
+	l.damaged = slices.Grow(l.damaged, len(damage))
+	for _, d := range damage {
+		l.damaged = append(l.damaged, Damage{File: file, Damage: d})
+	}
+}
+
+// ends returns how far each log has been read.
+func (l *logs) ends() (ends [event.LogCount]int64) {
+	for log, tail := range l.tails {
+		ends[log] = tail.Stamp().Size
+	}
+	return ends
 }
 
 func (l *logs) Damage() []Damage {
@@ -154,7 +164,7 @@ func (d *decoded) decode(log event.Log, block jsonl.Block) {
 		d.heads = append(d.heads, event.Head{})
 		h := &d.heads[len(d.heads)-1]
 		err := d.decoder.Decode(log, codec.Shared(line), h)
-		h.Number = int32(number)
+		h.Number, h.Offset = int32(number), block.OffsetOf(line)
 		if err != nil {
 			d.heads = d.heads[:len(d.heads)-1]
 		}

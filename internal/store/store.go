@@ -64,6 +64,8 @@ type Store struct {
 	// pinned is set once the config is no longer read.
 	pinned bool
 
+	cache cacheUse
+
 	checkScheduled bool
 	checkTook      time.Duration
 }
@@ -110,12 +112,24 @@ func (s *Store) Close() { s.stop() }
 func (s *Store) Workspace() *workspace.Workspace { return s.ws.Load() }
 
 // Read calls use with the current state.
-func (s *Store) Read(use func(*State) error) error { return s.read(unlocked, use) }
+func (s *Store) Read(use func(*State) error) error {
+	defer s.visit(false)()
+	return s.read(unlocked, use)
+}
 
 // The values of haveLock, which says whether a caller has the writers' lock.
 const unlocked, locked = false, true
 
 func (s *Store) read(haveLock bool, use func(*State) error) error {
+	if s.cache.visiting {
+		if done, err := s.readCached(haveLock, use); done {
+			return err
+		}
+	}
+	return s.readIndex(haveLock, use)
+}
+
+func (s *Store) readIndex(haveLock bool, use func(*State) error) error {
 	s.mu.RLock()
 	for current := s.fresh(); !current; current = !errors.Is(s.err, copies.ErrNeedsLock) {
 		s.mu.RUnlock()
@@ -234,17 +248,12 @@ func (s *Store) update(haveLock bool) error {
 			s.source = nil
 		}
 		if s.source == nil {
-			s.source = newLogs(s.Workspace())
-			if s.state.InPlace && s.InPlace != nil {
-				s.source = s.InPlace(s.Workspace())
-			}
-			size := s.source.Size()
-			if s.state.Index == nil {
-				memory.Expect(min(size, maxExpected))
-			} else {
+			if s.state.Index != nil {
 				defer memory.Burst()()
 			}
-			s.state.Index = index.New(size)
+			if err := s.restart(); err != nil {
+				return err
+			}
 		}
 		l, own := s.source.(*logs)
 		switch err := s.source.Update(s.state.Index); {
@@ -255,6 +264,26 @@ func (s *Store) update(haveLock bool) error {
 		}
 	}
 	return errors.New("the logs keep being replaced while they are read")
+}
+
+// restart gives the store a source and an index: from the cache, or else ones that have read nothing.
+func (s *Store) restart() error {
+	var source Source = newLogs(s.Workspace())
+	if s.state.InPlace && s.InPlace != nil {
+		source = s.InPlace(s.Workspace())
+	}
+	if s.resume(source) {
+		return nil
+	}
+	size := source.Size()
+	if s.state.Index == nil {
+		memory.Expect(min(size, maxExpected))
+	}
+	s.source, s.state.Index = source, index.New(size)
+	if l, own := source.(*logs); own && s.cache.before != nil {
+		return s.loadAsBefore(l)
+	}
+	return nil
 }
 
 // Gather brings into the logs every line that only a spare or a linked worktree

@@ -25,6 +25,7 @@ func (s *Store) Append(ctx context.Context, draft func(*State) (event.Batch, err
 }
 
 func (s *Store) append(ctx context.Context, draft func(*State) (event.Batch, error), done func(*State, index.Delta) error) error {
+	defer s.visit(true)()
 	var (
 		batch event.Batch
 		paths [event.LogCount]string
@@ -44,6 +45,9 @@ func (s *Store) append(ctx context.Context, draft func(*State) (event.Batch, err
 	})
 	if err != nil {
 		return err
+	}
+	if l, own := s.source.(*logs); own && s.cache.file != nil {
+		s.cache.before = new(l.ends())
 	}
 	var delta index.Delta
 	s.collect(&delta)

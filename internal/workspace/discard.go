@@ -23,6 +23,9 @@ func (w *Workspace) LogCopies(log event.Log) []string {
 // Discard removes the tracker's files from this clone. A linked worktree keeps
 // the settings that its branch tracks.
 func (w *Workspace) Discard() error {
+	if err := w.RemoveCache(); err != nil {
+		return fmt.Errorf("cannot discard the tracker: %w", err)
+	}
 	var paths []string
 	stores, _ := w.Worktrees()
 	for _, dir := range stores {

@@ -36,6 +36,9 @@ func (m *mirror) Size() int64 {
 	return stamp.Size
 }
 
+// Sentries implements store.Watched.
+func (m *mirror) Sentries() jsonl.Sentries { return m.sentries }
+
 func (m *mirror) Damage() []store.Damage { return m.damaged }
 
 func (m *mirror) Folders() []string {

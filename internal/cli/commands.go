@@ -132,6 +132,7 @@ var commands = sync.OnceValue(func() cmdline.Table[action] {
 			method("lanes", rpc.Lanes, "cr lanes --label backend", (*printer).PageFields, (*printer).Lanes),
 			method("dep graph", rpc.DepGraph, "cr dep graph shop-k3v9 --json", nil, (*printer).DepGraph),
 			method("timeline", rpc.Timeline, "cr timeline --last 1d", nil, (*printer).Timeline),
+			method("totals", rpc.Totals, "cr totals --since monday", nil, (*printer).Totals),
 			method("assignee list", rpc.AssigneeList, "cr assignee list", nil, (*printer).Assignees),
 		),
 		section("Share",

@@ -26,29 +26,34 @@ func (s *Service) Report(ctx context.Context, p *rpc.ReportParams) (crumb.Recap,
 		if err != nil {
 			return crumb.Recap{}, err
 		}
-		since := cmp.Or(p.Since, &crumb.Since{Ago: crumb.Duration(24 * time.Hour)}).Time(state.Now)
-		r := recap{from: event.At(since), until: event.At(state.Now), efforts: map[*index.Node]*effort{}}
-		for n := range state.Select(index.Query{Scope: index.Everything, Order: index.ByLogged}, false) {
-			if n.LoggedAt < r.from {
-				break
-			} else if n.Live() && state.Selects(&q, n) {
-				r.add(n)
-			}
-		}
-		// Work that has been going on in silence takes time too.
-		for n := range state.Select(inProgress(q, index.AllIssues), false) {
-			if n.LoggedAt < r.from {
-				r.add(n)
-			}
-		}
+		r := gather(state, q, p.Since)
 		q.Scope = index.StuckIssues
 		result := r.result(index.Take(state.Select(q, false), 0))
-		result.Since, result.Until = since.UTC(), state.Now.UTC()
+		result.Since, result.Until = r.from.Std(), state.Now.UTC()
 		if format == "md" {
 			result.Markdown = present.Markdown(&result)
 		}
 		return result, nil
 	})
+}
+
+func gather(state *store.State, q index.Query, given *crumb.Since) *recap {
+	since := cmp.Or(given, &crumb.Since{Ago: crumb.Duration(24 * time.Hour)}).Time(state.Now)
+	r := &recap{from: event.At(since), until: event.At(state.Now), efforts: map[*index.Node]*effort{}}
+	for n := range state.Select(index.Query{Scope: index.Everything, Order: index.ByLogged}, false) {
+		if n.LoggedAt < r.from {
+			break
+		} else if n.Live() && state.Selects(&q, n) {
+			r.add(n)
+		}
+	}
+	// Work that has been going on in silence takes time too.
+	for n := range state.Select(inProgress(q, index.AllIssues), false) {
+		if n.LoggedAt < r.from {
+			r.add(n)
+		}
+	}
+	return r
 }
 
 // recap gathers what happened to issues between two times.

@@ -85,6 +85,7 @@ type API interface {
 	Lanes(context.Context, *LanesParams) (Encoded[LanesResult], error)
 	DepGraph(context.Context, *DepGraphParams) (DepGraphResult, error)
 	Timeline(context.Context, *TimelineParams) (TimelineResult, error)
+	Totals(context.Context, *TotalsParams) (TotalsResult, error)
 	AssigneeList(context.Context, *NoParams) ([]Assignee, error)
 
 	Wait(context.Context, *WaitParams) (Encoded[[]crumb.View], error)

@@ -159,3 +159,21 @@ type Span struct {
 	// Others counts the spans that were merged into it, being too short to tell apart.
 	Others int `json:"others"`
 }
+
+// TotalsParams are the params of totals. Their window is on the epics.
+type TotalsParams struct {
+	Since *crumb.Since `json:"since,omitempty" placeholder:"WHEN" group:"Filters" help:"Where it starts: 1d (the default), 1w, monday or a date."`
+	Criteria
+	Window
+}
+
+// TotalsResult is the result of totals: a Recap that counts the issues which that would list.
+type TotalsResult struct {
+	Closed     int            `json:"closed"`
+	Started    int            `json:"started"`
+	Filed      int            `json:"filed"`
+	Reworked   int            `json:"reworked"`
+	Epics      []crumb.Effort `json:"epics"`
+	EpicsTotal int            `json:"epics_total"`
+	Total      crumb.Effort   `json:"total"`
+}

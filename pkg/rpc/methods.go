@@ -65,6 +65,7 @@ var (
 	Lanes        = encoded(Reads, "lanes", "Count each epic's issues at each stage of the board.", API.Lanes)
 	DepGraph     = plain(Reads, "dep.graph", "List the links among issues, and their longest chain.", API.DepGraph)
 	Timeline     = plain(Reads, "timeline", "Show who held what and when. With --json, also burn-up, rework and cost over time.", API.Timeline)
+	Totals       = plain(Reads, "totals", "Give the figures of report, without its lists.", API.Totals)
 	AssigneeList = plain(Reads, "assignee.list", "List the names that issues are assigned to.", API.AssigneeList)
 
 	Wait      = encoded(Waits, "wait", "Wait until work is ready, or an issue is finished.", API.Wait)

@@ -32,10 +32,12 @@ func (r *results) writeDocs(dir string) error {
 		return err
 	}
 	page, tables := string(data), r.tables()
-	// The runner's table stands alone, so that it can be measured alone.
-	runOnly := !slices.ContainsFunc(r.Rows, func(row row) bool { return row.Section != "run" })
-	if runOnly {
-		tables = map[string]string{"run": tables["run"]}
+	// The runner's table and the board's stand alone, so that each can be measured alone.
+	alone := false
+	for _, name := range []string{"run", "board"} {
+		if !alone && !slices.ContainsFunc(r.Rows, func(row row) bool { return row.Section != name }) {
+			tables, alone = map[string]string{name: tables[name]}, true
+		}
 	}
 	for name, text := range tables {
 		begin, end := "<!-- begin "+name+" -->\n", "<!-- end "+name+" -->"
@@ -46,7 +48,7 @@ func (r *results) writeDocs(dir string) error {
 		}
 		page = before + begin + text + end + after
 	}
-	if err := os.WriteFile(path, []byte(page), 0o666); err != nil || runOnly {
+	if err := os.WriteFile(path, []byte(page), 0o666); err != nil || alone {
 		return err
 	}
 	return os.WriteFile(filepath.Join(dir, "performance.svg"), []byte(r.chart()), 0o666)
@@ -84,6 +86,7 @@ func (r *results) tables() map[string]string {
 		"peer":     pivot(main(in("peer")), byBoth, func(row row) string { return times(row.Base/row.Value) + " (" + row.amount(row.Base) + ")" }),
 		"other":    each("Issues", in("append", "notify", "load", "memory", "growth", "import", "sync")),
 		"run":      each("Repository", in("run")) + "\n" + notes[0] + "\n",
+		"board":    boardTable(in("board")) + "\n" + notes[0] + "\n",
 	}
 }
 

@@ -53,6 +53,7 @@ func sections() []section {
 		{"import", (*bench).timeImport},
 		{"sync", (*bench).timeSync},
 		{"run", (*bench).timeRun},
+		{"board", (*bench).timeBoard},
 		{"peer", (*bench).timePeer},
 	}
 }

@@ -35,6 +35,7 @@ const (
 	checksGoal   goal = "checks"
 	planGoal     goal = "plan"
 	pickUpGoal   goal = "pick-up"
+	boardGoal    goal = "board"
 )
 
 // target is what a goal asks: a ratio to the baseline of at most limit, or a speed-up of at least limit.
@@ -68,6 +69,7 @@ func targets() []target {
 		{checksGoal, "16 tasks, 8 workers and a one-second check, against one second", 8, false},
 		{planGoal, "A wide plan with agents that sleep, against the ideal schedule", 1.15, false},
 		{pickUpGoal, "From new work to an idle worker's agent, against 100 ms", 1, false},
+		{boardGoal, "The board in Chromium, against the time that each figure is allowed", 1, false},
 	}
 }
 

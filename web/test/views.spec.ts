@@ -93,8 +93,8 @@ test("a large graph folds by parent, and a long chain is still drawn", async ({ 
   await visit(page, await folder.serve(), "/graph?root=t-all");
   await expect(page.locator(".node")).toHaveCount(3);
   await item(page, "t-b").getByRole("link", { name: "+600 inside" }).click();
-  await expect(item(page, "t-20")).toBeVisible();
-  await page.locator(".frame").evaluate((frame) => frame.scrollTo(frame.scrollWidth, 0));
+  await expect(item(page, "t-0")).toBeInViewport();
+  await page.locator(".frame").evaluate((frame) => frame.scrollTo(0, frame.scrollHeight));
   await expect(item(page, "t-619")).toBeInViewport();
 });
 
@@ -116,7 +116,7 @@ test("Now shows what is stuck with a retry, and what changed since the last visi
   await project.sh("for i in 1 2 3; do cr claim t-tax; cr release t-tax --failed --reason 'No rates'; done");
   await open();
   await expectIssues(region(page, "At work"), ["t-store", "t-logo"]);
-  await expect(item(page, "t-logo")).toContainText("agent-2serve attempt 2");
+  await expect(item(page, "t-logo")).toContainText("agent-2serve attempt 2rework");
   await expect(item(page, "t-tax")).toContainText(/failures.*No rates/);
   const since = region(page, "Since your last visit");
   await expect(since).toContainText("1 closed");
@@ -128,7 +128,7 @@ test("Now shows what is stuck with a retry, and what changed since the last visi
   await expect(region(page, "Needs you")).toContainText("Nothing is stuck");
   expect(await project.show("t-tax")).toMatchObject({ ready: true, comments: [{ text: expect.stringContaining("tax.csv") }] });
   await page.reload();
-  await expect(since.getByRole("listitem")).toHaveText([/lead .*blocked → open/]);
+  await expect(since.locator(".log li")).toHaveText([/lead .*blocked → open/]);
 });
 
 test("Now follows a cr run, with each agent's phase and live transcript", async ({ page, folder }) => {

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"cmp"
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -100,12 +102,27 @@ func (p *Printer) Timeline(t rpc.TimelineResult) {
 	p.Note("%d closed, %d reworked, $%.2f.", last.Closed-first.Closed, last.Reworked, last.CostUSD)
 }
 
+// Totals draws the counts, and what went into each epic.
+func (p *Printer) Totals(t rpc.TotalsResult) {
+	p.Line("%d closed, %d started, %d filed, %d reworked, $%.2f", t.Closed, t.Started, t.Filed, t.Reworked, t.Total.CostUSD)
+	var lines [][]string
+	for _, e := range t.Epics {
+		spent := time.Duration(e.Seconds) * time.Second
+		lines = append(lines, []string{cmp.Or(e.ID, "-"), strconv.Itoa(e.Closed), spent.String(), fmt.Sprintf("$%.2f", e.CostUSD), cmp.Or(e.Title, "In no epic")})
+	}
+	p.grid([]string{"epic", "closed", "time", "cost", "title"}, lines)
+}
+
 // grid draws lines under a heading on a terminal, and else as fields between tabs.
 func (p *Printer) grid(head []string, lines [][]string) {
 	if !p.Terminal {
 		for _, line := range lines {
 			p.Fields(line...)
 		}
+		return
+	}
+	if len(lines) == 0 {
+		p.Note("There is nothing to list.")
 		return
 	}
 	toRow := func(s style, line []string) (r row) {

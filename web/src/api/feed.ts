@@ -1,5 +1,5 @@
 import { effect, signal } from "@preact/signals";
-import { authorization, token } from "./token";
+import { authorization, keepToken, token } from "./token";
 
 export const connection = signal<"opening" | "live" | "away" | "refused">("opening");
 
@@ -31,6 +31,7 @@ async function listen(stopped: AbortSignal) {
       refresh();
       return "away";
     }
+    keepToken();
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
       clearTimeout(timer);
@@ -58,6 +59,8 @@ async function follow(stopped: AbortSignal) {
 
 /** A hidden tab lets go of its stream, since a browser has only six connections for all tabs of one server. */
 export function startFeed() {
+  // Time alone changes some answers, such as which issues are idle, and how long a claim has lasted.
+  setInterval(() => visible.peek() && connection.peek() === "live" && refresh(), 30_000);
   effect(() => {
     if (!token.value) connection.value = "refused";
     if (!token.value || !visible.value) return;

@@ -1,20 +1,19 @@
 import { signal } from "@preact/signals";
 
-/** Moves the token from the address to this origin's storage, so that an address is safe to share and to bookmark. */
-function take(): string {
-  if (location.hash.length > 1) {
-    localStorage.setItem("token", location.hash.slice(1));
-    history.replaceState(null, "", location.pathname + location.search);
-  }
-  return localStorage.getItem("token") ?? "";
-}
+const offered = () => location.hash.slice(1) || (localStorage.getItem("token") ?? "");
 
-export const token = signal(take());
+export const token = signal(offered());
 
 for (const event of ["hashchange", "storage"]) {
   addEventListener(event, () => {
-    token.value = take();
+    token.value = offered() || token.peek();
   });
+}
+
+/** Moves a token that the server has accepted from the address to this origin's storage, so that an address is safe to share. */
+export function keepToken() {
+  localStorage.setItem("token", token.peek());
+  if (location.hash) history.replaceState(null, "", location.pathname + location.search);
 }
 
 export const authorization = () => ({ Authorization: `Bearer ${encodeURIComponent(token.peek())}` });

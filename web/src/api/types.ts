@@ -1,6 +1,6 @@
-import type { API, Row as WholeRow } from "./schema.gen";
+import type { API, Detail as WholeDetail, Row as WholeRow } from "./schema.gen";
 
-export type { Change, Detail, Error as Fault } from "./schema.gen";
+export type { Error as Fault } from "./schema.gen";
 
 export type Method = keyof API["methods"];
 export type Params<M extends Method> = API["methods"][M]["params"];
@@ -41,3 +41,28 @@ export const rowFields = [
 ] satisfies (keyof WholeRow)[];
 
 export type Row = Pick<WholeRow, (typeof rowFields)[number]>;
+
+/** What the panel needs of an issue. It leaves out the children, who may be very many and have a list of their own. */
+export const detailFields = [
+  ...([
+    "id",
+    "uid",
+    "title",
+    "issue_type",
+    "status",
+    "priority",
+    "labels",
+    "assignee",
+    "parent",
+    "updated_at",
+    "closed_at",
+  ] as const),
+  ...(["description", "user_story", "acceptance_criteria", "deliverables", "design", "notes", "close_reason"] as const),
+  ...(["external_ref", "epic_branch", "test_spec", "feature_spec", "acceptance_doc", "planning_context"] as const),
+  ...(["due_at", "defer_until", "estimated_minutes", "children_total", "children_closed", "comments"] as const),
+  ...(["ready", "not_ready", "blocked_by", "dependencies", "dependents", "claim", "resolution", "stuck", "usage"] as const),
+  ...(["workflow", "current_phase", "attempt", "round", "last_failure", "work_ref"] as const),
+  ...(["verify", "attempts", "max_attempts", "last_gate"] as const),
+] satisfies (keyof WholeDetail)[];
+
+export type Detail = Pick<WholeDetail, (typeof detailFields)[number]>;

@@ -1,7 +1,7 @@
 import type { RefObject, TextareaHTMLAttributes } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
-interface Props extends Pick<TextareaHTMLAttributes, "placeholder" | "onKeyDown" | "class" | "autofocus"> {
+interface Props extends Pick<TextareaHTMLAttributes, "placeholder" | "onKeyDown" | "class" | "readOnly"> {
   label: string;
   value: string;
   onText: (text: string) => void;

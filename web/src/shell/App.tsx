@@ -4,10 +4,11 @@ import { connection } from "../api/feed";
 import { useQuery } from "../api/query";
 import { IssueCommands } from "../edit/IssueCommands";
 import { creating, NewIssue } from "../edit/NewIssue";
+import { chosen } from "../state/filters";
 import { capital } from "../state/format";
 import { picker } from "../state/picker";
 import { project } from "../state/project";
-import { opened, view } from "../state/route";
+import { opened, query, view } from "../state/route";
 import { select } from "../state/selection";
 import { BoardView } from "../views/board/BoardView";
 import { GraphView } from "../views/graph/GraphView";
@@ -39,7 +40,8 @@ export function App() {
   useEffect(() => {
     document.title = title;
   }, [title]);
-  useEffect(() => view.subscribe(() => select([])), []);
+  // An edit must not reach issues that have gone out of sight.
+  useLayoutEffect(() => select([]), [view.value, JSON.stringify(chosen.value), query.value.get("show")]);
   if (locked) return <Locked />;
   return (
     <div class="app">

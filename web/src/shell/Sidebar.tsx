@@ -42,7 +42,9 @@ export function Sidebar() {
                 {number(stats.stuck)}
               </span>
             )}
-            {name === "issues" && !!stats?.total && <span class="count">{number(stats.total - stats.closed)}</span>}
+            {name === "issues" && stats && stats.total > stats.closed && (
+              <span class="count">{number(stats.total - stats.closed)}</span>
+            )}
           </a>
         ))}
       </nav>

@@ -42,7 +42,7 @@ function element(open: Token, children: ComponentChild[]): ComponentChild {
   if (open.tag === "a") return h("a", { href: String(open.attrGet("href")), target: "_blank", rel: "noreferrer" }, children);
   if (open.tag === "ol") return h("ol", { start: Number(open.attrGet("start") ?? 1) }, children);
   // An issue's headings come below the page's own.
-  return h(/^h\d$/.test(open.tag) ? "h3" : open.tag, null, children);
+  return h(/^h\d$/.test(open.tag) ? (open.tag > "h2" ? "h4" : "h3") : open.tag, null, children);
 }
 
 /** Makes elements from tokens. No HTML is ever made or parsed, so text cannot become markup. */

@@ -33,7 +33,7 @@ export function NoIssues() {
   }
   return (
     <Empty icon="issues" title="No issues yet">
-      <p>File the first one here or from a terminal. It appears at once.</p>
+      <p>File the first one here or from a terminal.</p>
       {editable.value && (
         <button type="button" class="button primary" onClick={() => startIssue()}>
           Create an issue <Keys keys="c" />

@@ -8,7 +8,7 @@ import { usePaged } from "../../ui/usePaged";
 import { Card } from "./Card";
 import { ColumnTitle } from "./ColumnTitle";
 import { dropTarget } from "./move";
-import { cardHeight } from "./stages";
+import { cardHeight, whenEmpty } from "./stages";
 
 interface Props {
   stage: string;
@@ -35,6 +35,7 @@ export function Column({ stage, active, onPoint, onFound }: Props) {
     <section class="column" aria-label={capital(words(stage))} {...dropTarget(stage)}>
       <ColumnTitle stage={stage} count={loaded ? number(paged.total) + (paged.more ? "+" : "") : ""} />
       <div ref={paged.ref} class="scroller">
+        {loaded && !any && <p class="none">{whenEmpty[stage]}</p>}
         <ul class="cards" style={{ height: `${paged.height}px` }}>
           {paged.items.map(({ index, start }) => {
             const row = paged.rowAt(index);

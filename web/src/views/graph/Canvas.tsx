@@ -1,4 +1,4 @@
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Result } from "../../api/types";
 import { useCommands } from "../../state/commands";
 import { IconButton } from "../../ui/IconButton";
@@ -10,7 +10,7 @@ import { box, type Point, shapeOf } from "./shape";
 import { useLayout } from "./useLayout";
 
 const margin = 32;
-const scales = { least: 0.25, legible: 0.7, most: 1.5 };
+const scales = { least: 0.25, legible: 0.8, most: 1.5 };
 
 /** Past this many nodes, only those near the screen are drawn. */
 const mostDrawn = 400;
@@ -21,8 +21,9 @@ function pan({ buttons, pointerType, movementX, movementY, currentTarget }: Poin
 }
 
 export function Canvas({ graph, root }: { graph: Result<"dep.graph">; root: string | null }) {
-  const layout = useLayout(useMemo(() => shapeOf(graph, root), [graph, root]));
   const frame = useRef<HTMLDivElement>(null);
+  const shape = useMemo(() => shapeOf(graph, root), [graph, root]);
+  const layout = useLayout(shape, () => (frame.current?.clientWidth || innerWidth) - 2 * margin);
   const [scale, setScale] = useState(1);
   const [corner, setCorner] = useState({ x: 0, y: 0 });
   const zoom = (to: number) => setScale(Math.max(scales.least, Math.min(to, scales.most)));
@@ -33,6 +34,16 @@ export function Canvas({ graph, root }: { graph: Result<"dep.graph">; root: stri
   };
   // A later layout keeps the zoom that the user chose.
   useLayoutEffect(() => fit(scales.legible), [!layout]);
+  // The graph of a long epic opens where its work is, and not among what is closed.
+  const placed = useRef(false);
+  useEffect(() => {
+    if (!layout || placed.current) return;
+    placed.current = true;
+    const start = layout.places.get(graph.chain[0] ?? root ?? "");
+    const { clientWidth = 0, clientHeight = 0 } = frame.current ?? {};
+    if (start)
+      frame.current?.scrollTo((start.x + box.width / 2) * scale + margin - clientWidth / 2, start.y * scale - clientHeight / 3);
+  });
   useSpatialKeys();
   useCommands([
     { label: "Zoom in", group: "View", keys: ["+", "="], run: () => zoom(scale * 1.25) },

@@ -1,6 +1,6 @@
 import "./graph.css";
 import { useQuery } from "../../api/query";
-import { orNone, parentOptions } from "../../edit/options";
+import { issueOptions, orNone } from "../../edit/options";
 import { ViewHeader } from "../../shell/ViewHeader";
 import { useCommands } from "../../state/commands";
 import { count } from "../../state/format";
@@ -15,7 +15,10 @@ import { Canvas } from "./Canvas";
 const mostNodes = 150;
 
 function chooseRoot(event?: Event) {
-  const options = orNone(parentOptions, "All that waits")((root) => go(href({ root: root || null, epic: null })));
+  const options = orNone(
+    issueOptions({ type: ["epic", "feature"], all: true, sort: "updated" }),
+    "All that waits",
+  )((root) => go(href({ root: root || null, epic: null })));
   pick({ title: "Graph of", placeholder: "Search for an epic or an issue", options }, event);
 }
 

@@ -1,34 +1,40 @@
 import type { Result } from "../../api/types";
 
-export const box = { width: 208, height: 68 };
+export const box = { width: 208, height: 72 };
 
 export interface Point {
   x: number;
   y: number;
 }
 
+export type Size = typeof box;
+
+/** Mirrors a point in the diagonal, for a layout that runs down. */
+export const turned = (at: Point, down: boolean) => (down ? { x: at.y, y: at.x } : at);
+
 /** All that a layout depends on. */
 export interface Shape {
   ids: string[];
-  links: [first: string, then: string][];
+  links: [first: string, next: string][];
+  room: { width: number };
 }
 
-export interface Layout {
-  width: number;
-  height: number;
+export interface Layout extends Size {
+  /** Whether links run down, and not to the right. */
+  down: boolean;
   places: Map<string, Point>;
   links: Shape["links"];
   /** The points that each link passes through. */
   bends: Point[][];
 }
 
-export const linkKey = (first: string, then: string) => `${first}\n${then}`;
+export const linkKey = (first: string, next: string) => `${first}\n${next}`;
 
 /** More lines than this into the root say nothing that the heading does not. */
 const mostIntoRoot = 12;
 
 /** Leaves out the lines to a parent that would only crowd the picture. */
-export function shapeOf({ nodes, links, chain }: Result<"dep.graph">, root: string | null): Shape {
+export function shapeOf({ nodes, links, chain }: Result<"dep.graph">, root: string | null): Omit<Shape, "room"> {
   const toParent = links.filter(({ type }) => type === "parent-child");
   const parentOf = new Map(toParent.map(({ first, next }) => [first, next]));
   const leadsOn = new Set(

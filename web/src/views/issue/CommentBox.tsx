@@ -11,17 +11,15 @@ import { Refusal } from "../../ui/Refusal";
 export function CommentBox({ issue }: { issue: Detail }) {
   const draft = stored(`draft:${issue.uid}:comment`, "");
   const box = useRef<HTMLTextAreaElement>(null);
-  const { failure, submit } = useSubmit();
+  const { failure, busy, submit } = useSubmit();
   useCommands([{ label: "Comment", group: "Issue", keys: ["m"], run: () => box.current?.focus() }]);
   const onText = (text: string) => {
     draft.value = text;
   };
   const send = () =>
     submit(async () => {
-      const text = draft.value;
-      await write("comment.add", { id: `uid:${issue.uid}`, text });
-      // What was typed while it was on its way stays.
-      onText(draft.value.startsWith(text) ? draft.value.slice(text.length) : draft.value);
+      await write("comment.add", { id: `uid:${issue.uid}`, text: draft.value });
+      onText("");
     });
   const onKeyDown = (event: KeyboardEvent) => {
     if (isSubmitKey(event)) void send();
@@ -34,6 +32,7 @@ export function CommentBox({ issue }: { issue: Detail }) {
         label="Comment"
         placeholder="Leave a comment"
         value={draft.value}
+        readOnly={busy}
         onText={onText}
         onKeyDown={onKeyDown}
       />

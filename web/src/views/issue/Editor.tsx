@@ -16,7 +16,7 @@ interface Props {
 export function Editor({ issue, field, oneLine }: Props) {
   const draft = draftOf(issue, field);
   const { text, base } = draft.value ?? { text: "", base: "" };
-  const { failure, submit } = useSubmit();
+  const { failure, busy, submit } = useSubmit();
   const box = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => {
     if (focus.wanted !== field.key) return;
@@ -32,8 +32,6 @@ export function Editor({ issue, field, oneLine }: Props) {
   const saveOver = (old: string) =>
     submit(async () => {
       if (text !== old && !(await save(issue, field, text, old))) refresh();
-      // What was typed while the write was on its way is still a draft.
-      else if (draft.value && draft.value.text !== text) draft.value = { ...draft.value, base: field.read(issue) && text };
       else discard();
     });
   const onKeyDown = (event: KeyboardEvent) => {
@@ -49,7 +47,7 @@ export function Editor({ issue, field, oneLine }: Props) {
   const clash = theirs !== base && theirs !== text;
   return (
     <div class={`editor ${field.key}`}>
-      <TextArea box={box} label={field.label} value={text} onText={onText} onKeyDown={onKeyDown} />
+      <TextArea box={box} label={field.label} value={text} readOnly={busy} onText={onText} onKeyDown={onKeyDown} />
       {clash && (
         <div class="callout warn" role="alert">
           <p>Someone changed this while you were editing. It now says:</p>

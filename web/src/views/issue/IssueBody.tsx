@@ -1,9 +1,7 @@
 import type { Detail } from "../../api/types";
 import { useCommands } from "../../state/commands";
 import { editable } from "../../state/project";
-import { Log } from "../../ui/Log";
 import { Markdown } from "../../ui/Markdown";
-import { Section } from "../../ui/Section";
 import { Attempts } from "./Attempts";
 import { Children } from "./Children";
 import { Comments } from "./Comments";
@@ -12,6 +10,7 @@ import { Edges } from "./Edges";
 import { Editable } from "./Editable";
 import { startEditing, textField } from "./fields";
 import { Gate } from "./Gate";
+import { History } from "./History";
 import { IssueTranscript } from "./IssueTranscript";
 import { Plan } from "./Plan";
 import { Properties } from "./Properties";
@@ -44,9 +43,7 @@ export function IssueBody({ issue }: { issue: Detail }) {
       <IssueTranscript issue={issue} />
       <Commits issue={issue} />
       <Comments issue={issue} />
-      <Section title="History">
-        <Log params={{ id: issue.id }} of={issue.id} empty="Nothing is logged." />
-      </Section>
+      <History id={issue.id} />
     </article>
   );
 }

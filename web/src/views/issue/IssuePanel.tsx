@@ -1,6 +1,7 @@
 import "./issue.css";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useQuery } from "../../api/query";
+import { detailFields } from "../../api/types";
 import { openPalette } from "../../shell/palette";
 import { freshHref, go, href } from "../../state/route";
 import { Icon } from "../../ui/Icon";
@@ -10,7 +11,7 @@ import { Refusal } from "../../ui/Refusal";
 import { IssueBody } from "./IssueBody";
 
 export function IssuePanel({ id }: { id: string }) {
-  const { data, failure } = useQuery("show", { id });
+  const { data, failure } = useQuery("show", { id, fields: detailFields });
   const [issue] = [data ?? []].flat();
   const panel = useRef<HTMLElement>(null);
   useLayoutEffect(() => {

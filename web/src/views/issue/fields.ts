@@ -1,5 +1,5 @@
 import { asFailure, call } from "../../api/rpc";
-import type { Detail, Params } from "../../api/types";
+import { type Detail, detailFields, type Params } from "../../api/types";
 import { update } from "../../edit/actions";
 import { stored } from "../../state/stored";
 
@@ -33,7 +33,7 @@ export const newItemField = (key: ListKey, label: string): Field => ({
   key,
   label,
   read: () => "",
-  change: (issue, text) => ({ [key]: [...issue[key], text] }),
+  change: (issue, text) => ({ [key]: [...issue[key].filter((item) => item !== text), text] }),
 });
 
 /** base is the text that the editing began from. */
@@ -51,7 +51,7 @@ export function startEditing(issue: Detail, field: Field) {
 
 /** Writes text over base, and says whether it has. Changes to other fields meanwhile do not stand in its way. */
 export async function save(issue: Detail, field: Field, text: string, base: string, triesLeft = 5): Promise<boolean> {
-  const [latest = issue] = [await call("show", { id: `uid:${issue.uid}` })].flat();
+  const [latest = issue] = [await call("show", { id: `uid:${issue.uid}`, fields: detailFields })].flat();
   if (field.read(latest) === text) return true;
   if (field.read(latest) !== base) return false;
   try {

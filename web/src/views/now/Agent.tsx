@@ -1,5 +1,5 @@
 import type { Row } from "../../api/types";
-import { dollars, words } from "../../state/format";
+import { dollars } from "../../state/format";
 import { issueHref, opened } from "../../state/route";
 import { Ago } from "../../ui/Ago";
 import { Avatar } from "../../ui/Avatar";
@@ -32,7 +32,7 @@ export function Agent({ row }: { row: Row }) {
           </span>
         )}
         {workflow?.state === "done" && <span class="chip good">landing</span>}
-        {row.last_verdict === "needs_changes" && <span class="chip warn">{words(row.last_verdict)}</span>}
+        {row.last_verdict === "needs_changes" && <span class="chip warn">rework</span>}
         {claim?.expired && <span class="chip bad">lease lapsed</span>}
         <span class="spacer" />
         {!!usage?.cost_usd && <span>{dollars(usage.cost_usd)}</span>}

@@ -8,7 +8,7 @@ import { Section } from "../../ui/Section";
 
 export function ByEpic({ since }: { since: string }) {
   const [shown, setShown] = useState(10);
-  const { data } = useQuery("report", { ...criteria.value, since });
+  const { data } = useQuery("totals", { ...criteria.value, since, limit: shown });
   if (!data?.epics.length) return null;
   return (
     <Section title="Time and cost by epic">
@@ -23,7 +23,7 @@ export function ByEpic({ since }: { since: string }) {
           </tr>
         </thead>
         <tbody>
-          {data.epics.slice(0, shown).map(({ id, title, closed, seconds, cost_usd, tokens: used }) => (
+          {data.epics.map(({ id, title, closed, seconds, cost_usd, tokens: used }) => (
             <tr key={id ?? ""}>
               <td>{id ? <IssueLink id={id} title={title} /> : "In no epic"}</td>
               <td>{number(closed)}</td>
@@ -34,7 +34,7 @@ export function ByEpic({ since }: { since: string }) {
           ))}
         </tbody>
       </table>
-      <More left={data.epics.length - shown} onClick={() => setShown(shown * 4)} />
+      <More left={data.epics_total - shown} onClick={() => setShown(shown * 4)} />
     </Section>
   );
 }

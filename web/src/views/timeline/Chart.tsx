@@ -14,6 +14,8 @@ interface Props {
   /** The key, the name and the colour's token of each line. The last is filled. */
   lines: [key: Exclude<keyof Point, "at">, name: string, token: string][];
   spell: (value: number) => string;
+  /** What to say while every value is 0. */
+  empty: string;
 }
 
 const height = 150;
@@ -67,7 +69,7 @@ function optionsFor(host: HTMLElement, { lines, spell }: Props, onPoint: (index:
 }
 
 export function Chart(props: Props) {
-  const { title, points, lines, spell } = props;
+  const { title, points, lines, spell, empty } = props;
   const host = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot | null>(null);
   const [pointed, setPointed] = useState<number | null>(null);
@@ -89,6 +91,7 @@ export function Chart(props: Props) {
     };
   }, [dark.value]);
   useLayoutEffect(() => plot.current?.setData(data()), [points]);
+  const flat = lines.every(([key]) => !points.at(-1)?.[key]);
   const shown = points.at(pointed ?? -1);
   return (
     <section class="chart box" aria-label={title}>
@@ -104,7 +107,8 @@ export function Chart(props: Props) {
           </span>
         ))}
       </p>
-      <div ref={host} class="plot" aria-hidden="true" />
+      <div ref={host} class={`plot ${flat ? "flat" : ""}`} aria-hidden="true" />
+      {flat && <p class="none">{empty}</p>}
     </section>
   );
 }

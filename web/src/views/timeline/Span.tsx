@@ -21,7 +21,7 @@ export function Span({ span, actor, from, range, isStop }: Props) {
   const style = { left: `${((start - from) / range) * 100}%`, width: `${(length / range) * 100}%` };
   return (
     <a
-      class={`open span ${span.outcome}`}
+      class={`open span ${span.outcome} ${length / range < 0.006 ? "brief" : ""}`}
       style={style}
       href={issueHref(span.id)}
       data-id={span.id}

@@ -31,6 +31,7 @@ export function TimelineView() {
             <div class="charts">
               <Chart
                 title="Burn-up"
+                empty="Nothing was filed."
                 points={data.points}
                 spell={number}
                 lines={[
@@ -40,6 +41,7 @@ export function TimelineView() {
               />
               <Chart
                 title="Rework"
+                empty="No review has sent work back, and no phase has failed."
                 points={data.points}
                 spell={number}
                 lines={[
@@ -47,7 +49,13 @@ export function TimelineView() {
                   ["reworked", "sent back", "--progress"],
                 ]}
               />
-              <Chart title="Cost" points={data.points} spell={dollars} lines={[["cost_usd", "spent", "--review"]]} />
+              <Chart
+                title="Cost"
+                empty="No cost is recorded. cr run reads it from agents, and cr phase takes --cost."
+                points={data.points}
+                spell={dollars}
+                lines={[["cost_usd", "spent", "--review"]]}
+              />
             </div>
             <Tracks timeline={data} />
             <ByEpic since={range === "all" ? data.from : range} />

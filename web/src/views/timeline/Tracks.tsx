@@ -17,7 +17,7 @@ const key = (
 );
 
 export function Tracks({ timeline: { tracks, ...ends } }: { timeline: Result<"timeline"> }) {
-  const [shown, setShown] = useState(14);
+  const [shown, setShown] = useState(24);
   const from = Date.parse(ends.from);
   const range = Date.parse(ends.to) - from;
   return (

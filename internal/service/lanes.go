@@ -38,6 +38,9 @@ func (s *Service) Lanes(ctx context.Context, p *rpc.LanesParams) (rpc.Encoded[rp
 	if err != nil {
 		return nil, err
 	}
+	if isEmpty(p.Words) {
+		return nil, rpc.EmptyFilter("words")
+	}
 	if p.Cards < 0 {
 		return nil, crumb.Errorf(crumb.Invalid, "cards %d is negative", p.Cards)
 	}
@@ -89,10 +92,8 @@ func (s *Service) lanes(state *store.State, p *rpc.LanesParams) ([]*lane, error)
 		if done {
 			part = narrowToStage(q, crumb.StageDone)
 		}
-		for n := range s.selected(state, &p.Selection, part, false, false) {
-			if n.Unfinished() == done {
-				continue
-			}
+		all := keeping(state.Select(part, false), func(n *index.Node) bool { return n.Unfinished() != done })
+		for n := range s.selected(state, &p.Selection, all, false) {
 			column := slices.Index(stages, present.Stage(n, state.Workflows))
 			if column < 0 {
 				continue

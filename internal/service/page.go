@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/service/present"
@@ -18,7 +17,7 @@ import (
 const (
 	defaultPage = 100
 	// searchAhead is how far past its page a search counts. Each match costs a look at an issue's text.
-	searchAhead = 200
+	searchAhead = 100
 )
 
 // placed is an issue and its place in a tree.
@@ -38,6 +37,9 @@ func (s *Service) Page(ctx context.Context, p *rpc.PageParams) (rpc.Encoded[rpc.
 	if err != nil {
 		return nil, err
 	}
+	if isEmpty(p.Words) {
+		return nil, rpc.EmptyFilter("words")
+	}
 	if len(p.Fold) > 0 && !p.Tree {
 		return nil, crumb.Errorf(crumb.Invalid, "--fold goes with --tree")
 	}
@@ -51,9 +53,9 @@ func (s *Service) Page(ctx context.Context, p *rpc.PageParams) (rpc.Encoded[rpc.
 			all = asTree(chosen, p.Fold)
 		}
 		var rows []placed
-		total, more := 0, false
+		total, more, searching := 0, false, len(p.Words) > 0 && !p.Tree
 		for row := range all {
-			more = hasWords(p.Words) && !p.Tree && total-searchAhead >= to
+			more = searching && total-searchAhead >= to
 			if more {
 				break
 			}
@@ -115,9 +117,7 @@ func (s *Service) paged(state *store.State, p *rpc.PageParams) (iter.Seq[*index.
 	if err != nil {
 		return nil, err
 	}
-	all := order(state, func(reverse bool) iter.Seq[*index.Node] {
-		return s.selected(state, &p.Selection, q, p.Sort != "" || p.Reverse, reverse)
-	}, p.Reverse)
+	all := order(state, func(reverse bool) iter.Seq[*index.Node] { return state.Select(q, reverse) }, p.Reverse)
 	at := func(stages ...crumb.Stage) func(*index.Node) bool {
 		return func(n *index.Node) bool { return slices.Contains(stages, present.Stage(n, state.Workflows)) }
 	}
@@ -132,7 +132,7 @@ func (s *Service) paged(state *store.State, p *rpc.PageParams) (iter.Seq[*index.
 		held := func(n *index.Node) bool { return n.Claim() != nil }
 		all = slices.Values(slices.AppendSeq(slices.Collect(keeping(all, held)), keeping(all, func(n *index.Node) bool { return !held(n) })))
 	}
-	return all, nil
+	return s.selected(state, &p.Selection, all, p.Sort == "" && !p.Reverse), nil
 }
 
 // narrowToStage returns a query that selects all that q does at the stage, and few others.
@@ -147,47 +147,19 @@ func narrowToStage(q index.Query, stage crumb.Stage) index.Query {
 	return q
 }
 
-// selected yields what q and the rest of a selection choose. Unless it must be sorted, a search has its best matches first.
-func (s *Service) selected(state *store.State, sel *rpc.Selection, q index.Query, sorted, reverse bool) (all iter.Seq[*index.Node]) {
-	switch {
-	case !hasWords(sel.Words):
-		all = state.Select(q, reverse)
-	case sorted:
-		nodes := slices.Collect(s.matches(state, sel.Words, q))
-		q.Order.Sort(nodes)
-		if reverse {
-			slices.Reverse(nodes)
-		}
-		all = slices.Values(nodes)
-	default:
-		all = s.matches(state, sel.Words, q)
-	}
+// selected applies the part of a selection that a query does not. If ranked, a search has its best matches first.
+func (s *Service) selected(state *store.State, sel *rpc.Selection, all iter.Seq[*index.Node], ranked bool) iter.Seq[*index.Node] {
 	if sel.NoEpic {
-		return keeping(all, func(n *index.Node) bool { return n.Epic() == nil && n.Type != crumb.Epic })
+		all = keeping(all, func(n *index.Node) bool { return n.Epic() == nil && n.Type != crumb.Epic })
 	}
-	return all
-}
-
-func hasWords(words []string) bool { return strings.TrimSpace(strings.Join(words, "")) != "" }
-
-// matches searches only as far as its reader goes.
-func (s *Service) matches(state *store.State, words []string, q index.Query) iter.Seq[*index.Node] {
+	words := index.Words(sel.Words)
+	if len(words) == 0 {
+		return all
+	}
 	if s.searched.Swap(true) {
 		state.IndexText()
 	}
-	return func(yield func(*index.Node) bool) {
-		for given, limit := 0, 2*searchAhead; ; given, limit = limit, 8*limit {
-			found := state.Search(index.Words(words), q, limit)
-			for _, n := range found[given:] {
-				if !yield(n) {
-					return
-				}
-			}
-			if len(found) < limit {
-				return
-			}
-		}
-	}
+	return state.Matches(words, all, ranked)
 }
 
 func keeping(all iter.Seq[*index.Node], keep func(*index.Node) bool) iter.Seq[*index.Node] {

@@ -9,7 +9,7 @@ import (
 // Selection chooses issues by their fields and their text.
 type Selection struct {
 	Criteria
-	Words  crumb.List `json:"words,omitempty" sep:"none" placeholder:"WORD" help:"Keep issues that have all these words, as search does."`
+	Words  crumb.List `json:"words,omitzero" sep:"none" placeholder:"WORD" help:"Keep issues that have all these words, as search does."`
 	NoEpic bool       `json:"no_epic,omitempty" help:"Keep issues that are in no epic."`
 }
 

@@ -75,13 +75,17 @@ func Serve(ctx context.Context, c *client.Client, options client.BoardOptions, a
 	return s.serve(seat.listener, seat.address)
 }
 
-// warmUp loads the project, so that a fault is reported on the terminal and the first search waits for no index.
+// warmUp loads the project, so that a fault is reported on the terminal, and has the index make what the first views need.
 func warmUp(ctx context.Context, c *client.Client) error {
-	search := &rpc.PageParams{Selection: rpc.Selection{Words: crumb.List{"-"}}, Stuck: true}
-	if _, err := rpc.Page.CallRaw(ctx, c, search); err != nil {
-		return err
+	// It is the second search that indexes the text.
+	search := rpc.Selection{Words: crumb.List{"-"}}
+	for _, all := range []bool{false, true} {
+		if _, err := rpc.Page.CallRaw(ctx, c, &rpc.PageParams{Selection: search, All: all}); err != nil {
+			return err
+		}
+		ctx = rpc.OnWarning(ctx, func(crumb.Warning) {}) // they have been given once
 	}
-	_, err := rpc.Page.CallRaw(rpc.OnWarning(ctx, func(crumb.Warning) {}), c, search) // it is the second search that makes the index
+	_, err := rpc.Lanes.CallRaw(ctx, c, nil)
 	return err
 }
 

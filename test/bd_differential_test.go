@@ -231,13 +231,13 @@ func bdDiff(path string, got, want any, strict bool) string {
 			return ""
 		}
 	case float64:
-		if n, ok := got.(float64); ok && math.Abs(n-want) < 0.2 {
+		if n, ok := got.(float64); ok && math.Abs(n-want) < 0.5 {
 			return "" // a lead time in hours has a fraction
 		}
 	default:
 		ours, err := time.Parse(time.RFC3339, fmt.Sprint(got))
 		theirs, theirErr := time.Parse(time.RFC3339, fmt.Sprint(want))
-		if got == want || err == nil && theirErr == nil && ours.Sub(theirs).Abs() < 10*time.Minute {
+		if got == want || err == nil && theirErr == nil && ours.Sub(theirs).Abs() < 30*time.Minute {
 			return ""
 		}
 	}

@@ -69,13 +69,14 @@ func (s *bdScript) partial() string {
 func (s *bdScript) flags(least, most int, all ...string) (args []string) {
 	for _, i := range s.Perm(len(all))[:least+s.IntN(most-least+1)] {
 		name, choices, valued := strings.Cut(all[i], "=")
+		value := s.pick(choices)
 		switch name = s.pick(name); {
 		case !valued:
 			args = append(args, name)
-		case name[1] == '-' && s.IntN(2) == 0:
-			args = append(args, name+"="+s.pick(choices))
+		case s.IntN(2) == 0 && (name[1] == '-' || value != ""):
+			args = append(args, name+"="+value)
 		default:
-			args = append(args, name, s.pick(choices))
+			args = append(args, name, value)
 		}
 	}
 	return args

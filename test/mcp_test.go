@@ -136,7 +136,7 @@ func TestMCPStartsOutsideAProjectAndOutlivesTheDaemon(t *testing.T) {
 			t.Errorf("%s requires %s, want %s", tool.Name, got, want)
 		}
 		for name, param := range params {
-			if param := param.(map[string]any); param["description"] == nil || param["type"] == nil {
+			if param := param.(map[string]any); param["description"] == nil || param["type"] == nil || name == "assignee" && param["type"] != "string" {
 				t.Errorf("%s has %s as %v", tool.Name, name, param)
 			}
 		}
@@ -165,7 +165,7 @@ func TestMCPTakesArgumentsAsModelsWriteThem(t *testing.T) {
 	if v := ask[crumb.View](p, "show", "t-a"); v.Description != "Why" || v.Notes != nil {
 		t.Errorf("the description is %q and the notes are %v, want only the notes cleared", v.Description, v.Notes)
 	}
-	a.expect("list", `{"priority":[2.0],"fields":"id"}`, `[{"id":"t-b"}]`)
+	a.expect("list", `{"priority":2.0,"fields":"id"}`, `[{"id":"t-b"}]`)
 	a.expect("list", `{"priority":2,"assignee":"","fields":"id"}`, `[{"id":"t-b"}]`)
 	a.expect("claim", `{"id":"","next":true,"lease":"","stale":""}`, `"t-a"`)
 }

@@ -31,10 +31,12 @@ func (c *blockedCmd) run(ctx context.Context, s *Shim) error {
 	q.need("status")
 	q.keep(true, "blocked_by", func(v *crumb.View) bool { return len(v.BlockedBy) > 0 || setAside(v) })
 	views, err := rpc.List.Call(ctx, s.Client(), &rpc.ListParams{Filter: q.Filter})
-	if err != nil {
+	if err = cmp.Or(err, s.checkWhole(ctx, c.Parent)); err != nil {
 		return err
 	}
-	details, err := s.first(ctx, q.sift(views), 0, func(x, y *crumb.View) int { return cmp.Or(cmp.Compare(x.Priority, y.Priority), cmp.Compare(x.ID, y.ID)) })
+	details, err := s.first(ctx, q.sift(views), 0, func(x, y *crumb.View) int {
+		return cmp.Or(cmp.Compare(x.Priority, y.Priority), cmp.Compare(x.ID, y.ID))
+	})
 	out, views := []blocked{}, nil
 	for i := range details {
 		v := details[i].View

@@ -28,8 +28,13 @@ func (c *closeCmd) run(ctx context.Context, s *Shim) error {
 	if err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(found, func(d crumb.Detail) bool { return d.Status == crumb.Pinned }); i >= 0 && !c.Force {
-		return crumb.Errorf(crumb.Refused, "cannot close %s: it is pinned", found[i].ID)
+	// The service checks only an issue that is unfinished.
+	for i := 0; i < len(found) && !c.Force; i++ {
+		if d := &found[i]; d.Status == crumb.Pinned {
+			return crumb.Errorf(crumb.Refused, "cannot close %s: it is pinned", d.ID)
+		} else if d.Status == crumb.Closed && slices.ContainsFunc(d.Dependencies, blocks) {
+			return crumb.Errorf(crumb.Refused, "cannot close %s again: it has an open blocker", d.ID)
+		}
 	}
 	result, err := s.close(ctx, &rpc.CloseParams{Targets: targetsOf(found), Reason: cmp.Or(c.Reason, c.Message, "Closed"), Override: rpc.Override{Force: c.Force}}, c.Gate)
 	var answer any = issuesOf(result.Closed)

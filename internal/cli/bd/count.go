@@ -127,4 +127,3 @@ func (*statsCmd) run(ctx context.Context, s *Shim) error {
 		Summary summary `json:"summary"`
 	}{sum}, err, nil)
 }
-

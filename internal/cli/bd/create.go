@@ -40,6 +40,8 @@ func (f *fields) content() (c rpc.Content, err error) {
 		c.EstimatedMinutes = new(crumb.Count(*f.Estimate))
 	}
 	switch {
+	case valueOf(f.Assignee) == crumb.Me:
+		err = crumb.Errorf(crumb.Invalid, "bd would take %s for a name", crumb.Me).WithHint("give your own")
 	case f.BodyFile != nil && c.Description != nil || f.Description != nil && f.Message != nil:
 		err = crumb.Errorf(crumb.Invalid, "the description is given twice")
 	case f.BodyFile != nil || valueOf(c.Description) == "-":

@@ -83,7 +83,8 @@ type filters struct {
 	basics
 	Status           status     `short:"s" help:"Keep issues with this status, or all."`
 	ID               crumb.List `help:"Keep the issues with these ids."`
-	Title            string     `aliases:"title-contains" placeholder:"TEXT" help:"Keep issues whose title holds this."`
+	Title            string     `placeholder:"TEXT" help:"Keep issues whose title holds this."`
+	TitleContains    string     `placeholder:"TEXT"`
 	DescContains     string     `placeholder:"TEXT"`
 	NotesContains    string     `placeholder:"TEXT"`
 	EmptyDescription bool
@@ -102,6 +103,7 @@ func (f *filters) query() *query {
 	}
 	q.keep(len(f.ID) > 0, "id", func(v *crumb.View) bool { return slices.Contains(f.ID, v.ID) })
 	q.containing(f.Title, "title", func(v *crumb.View) string { return v.Title })
+	q.containing(f.TitleContains, "title", func(v *crumb.View) string { return v.Title })
 	q.containing(f.DescContains, "description", func(v *crumb.View) string { return v.Description })
 	q.containing(f.NotesContains, "notes", func(v *crumb.View) string { return valueOf(v.Notes) })
 	q.keep(f.EmptyDescription, "description", func(v *crumb.View) bool { return v.Description == "" })

@@ -29,6 +29,14 @@ func (s *Shim) findExact(ctx context.Context, id string) (*crumb.Detail, error) 
 	return &found[0], refuseDeleted(&found[0])
 }
 
+// checkWhole refuses an id in a filter that lacks its prefix. The service would take it, and bd would find nothing.
+func (s *Shim) checkWhole(ctx context.Context, id string) (err error) {
+	if id != "" {
+		_, err = s.findExact(ctx, id)
+	}
+	return err
+}
+
 // find returns the issue that an id, or a part of one, names.
 func (s *Shim) find(ctx context.Context, typed string) (*crumb.Detail, error) {
 	found, err := s.details(ctx, []string{typed})

@@ -104,11 +104,11 @@ func isLive(e *crumb.Dependency) bool { return e.Status != nil && *e.Status != c
 // listed is an issue in a list.
 type listed struct {
 	issue
-	Dependencies    []edge `json:"dependencies,omitempty"`
-	DependencyCount int    `json:"dependency_count"`
-	DependentCount  int    `json:"dependent_count"`
-	CommentCount    int    `json:"comment_count"`
-	Parent *string `json:"parent,omitempty"`
+	Dependencies    []edge  `json:"dependencies,omitempty"`
+	DependencyCount int     `json:"dependency_count"`
+	DependentCount  int     `json:"dependent_count"`
+	CommentCount    int     `json:"comment_count"`
+	Parent          *string `json:"parent,omitempty"`
 }
 
 func listedOf(details []crumb.Detail) []listed {

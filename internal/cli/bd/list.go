@@ -36,7 +36,7 @@ func (c *readyCmd) run(ctx context.Context, s *Shim) error {
 	q.Epic, q.Unassigned, q.Status = c.Parent, c.Unassigned, crumb.List{string(crumb.Open)}
 	q.keep(c.Type == "", "id", func(v *crumb.View) bool { return !holds(v.ID, "-mol-") && !holds(v.ID, "-wisp-") })
 	views, err := rpc.Ready.Call(ctx, s.Client(), &rpc.ReadyParams{IncludeEpics: true, Filter: q.Filter})
-	if err != nil {
+	if err = cmp.Or(err, s.checkWhole(ctx, c.Parent)); err != nil {
 		return err
 	}
 	recent := time.Now().Add(-48 * time.Hour)
@@ -160,7 +160,7 @@ func (c *listCmd) run(ctx context.Context, s *Shim) error {
 	q.between(c.DeferAfter, c.DeferBefore, "defer_until", func(v *crumb.View) *time.Time { return v.DeferUntil })
 	q.between(c.DueAfter, c.DueBefore, "due_at", func(v *crumb.View) *time.Time { return v.DueAt })
 	views, err := rpc.List.Call(ctx, s.Client(), &rpc.ListParams{All: c.All, Filter: q.Filter})
-	if err != nil {
+	if err = cmp.Or(err, s.checkWhole(ctx, c.Parent)); err != nil {
 		return err
 	}
 	return c.answer(ctx, s, q.sift(views), c.limit())

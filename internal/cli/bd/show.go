@@ -20,7 +20,7 @@ type shown struct {
 	Dependencies []linked        `json:"dependencies,omitempty"`
 	Dependents   []linked        `json:"dependents,omitempty"`
 	Comments     []beads.Comment `json:"comments,omitempty"`
-	Parent *string `json:"parent,omitempty"`
+	Parent       *string         `json:"parent,omitempty"`
 }
 
 func (c *showCmd) run(ctx context.Context, s *Shim) error {

@@ -84,6 +84,11 @@ func (c *Command[R]) Parser(program string, command R, more ...any) (*kong.Kong,
 func arrange(parser *kong.Kong, args []string, bd bool) ([]string, error) {
 	arranged, flags := slices.Clone(args), parser.Model.Flags
 	for i := 0; i < len(args) && args[i] != "--"; i++ {
+		// To bd, -d=x is --description=x. Kong would keep the = in the value.
+		short := slices.IndexFunc(flags, func(f *kong.Flag) bool { return bd && strings.HasPrefix(args[i], "-"+string(f.Short)+"=") })
+		if short >= 0 {
+			arranged[i] = "--" + flags[short].Name + args[i][2:]
+		}
 		long, isLong := strings.CutPrefix(args[i], "--")
 		named := slices.IndexFunc(flags, func(f *kong.Flag) bool {
 			return isLong && (long == f.Name || slices.Contains(f.Aliases, long)) || args[i] == "-"+string(f.Short)

@@ -91,6 +91,13 @@ func (t tool) input() *jsonschema.Schema {
 		}
 	}
 	input.PropertyOrder = slices.DeleteFunc(input.PropertyOrder, func(name string) bool { return input.Properties[name] == nil })
+	// One value is enough for a model, and a client that checks the schema would refuse one where it has a list.
+	for name, description := range map[string]string{"priority": "Keep issues of this priority.", "assignee": "Keep issues assigned to this name; @me is you."} {
+		if param := input.Properties[name]; param != nil && param.Items != nil {
+			input.Properties[name] = param.Items
+			param.Items.Description = description
+		}
+	}
 	if limit := input.Properties["limit"]; limit != nil {
 		limit.Default = []byte(strconv.Itoa(listLimit))
 	}

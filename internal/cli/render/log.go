@@ -40,7 +40,13 @@ func (p *Printer) Log(entries []crumb.LogEntry) {
 			r.text.style = dim
 		}
 		if day := p.day(at); day != last {
-			r.heading, last = day, day
+			// Each day has columns of its own, so that a long name last year does not squeeze today.
+			p.table("", rows)
+			if last != "" {
+				p.line()
+			}
+			p.line(bold.of(day))
+			rows, last = nil, day
 		}
 		rows = append(rows, r)
 	}

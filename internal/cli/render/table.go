@@ -15,8 +15,8 @@ type row struct {
 	extra span
 	// aside takes what room is left, and under a line of its own. Both are cut to fit.
 	aside, under span
-	// heading, if any, goes above the row, and diff after one that is whole.
-	heading, diff string
+	// diff goes after a row that is whole.
+	diff string
 	// whole makes the text run on over more lines, where it would be cut.
 	whole bool
 	// below goes on a line of its own if it does not fit after the text.
@@ -57,12 +57,7 @@ func columnWidths(rows []row) (widths []int) {
 
 func (p *Printer) table(indent string, rows []row) {
 	widths := columnWidths(rows)
-	for at, r := range rows {
-		if r.heading != "" && at == 0 {
-			p.line(bold.of(r.heading))
-		} else if r.heading != "" {
-			p.heading(r.heading)
-		}
+	for _, r := range rows {
 		line := cell{{text: indent}}
 		for i, c := range r.cells {
 			if max(widths[i], c.width()) > 0 {

@@ -144,7 +144,22 @@ func everything(text string) func(*Printer) {
 	payload := codec.Raw(`{"verdict":"needs_changes","summary":` + string(quoted) + `}`)
 	record := crumb.PhaseRecord{IssueID: "s-1", Phase: crumb.Serve, Status: crumb.Completed, Timestamp: noon, Payload: payload}
 	edges := []crumb.Dependency{{FromID: "s-2", ToID: "s-1", Type: crumb.Blocks, Title: &text, Status: new(crumb.Open)}}
+	var edits []crumb.Edit
+	for _, field := range []string{"title", "assignee", "status", crumb.EditLabel, crumb.EditComment, crumb.EditMemory, crumb.EditDependency} {
+		edits = append(edits, crumb.Edit{Field: field, New: text})
+	}
+	write := crumb.LogEntry{Op: "0123456789", At: noon, Actor: "ann", Issues: []crumb.Edited{{ID: "s-1", Title: text, Changes: edits}, {ID: "s-2", Title: text, Changes: edits[:1]}}}
+	brief := crumb.Brief{ID: "s-1", Title: text, Type: crumb.Task, Status: crumb.Blocked, Assignee: text, Stuck: &crumb.Stuck{Why: crumb.StuckOnReview, Message: text}}
+	briefs, efforts := []crumb.Brief{brief, brief}, []crumb.Effort{{ID: "s-1", Title: text, Closed: 2, Seconds: 4000}, {Closed: 1}}
+	views[2].Match = &crumb.Match{Field: "notes", Text: text}
 	return func(p *Printer) {
+		p.Log([]crumb.LogEntry{write, {Op: write.Op, At: noon, Issues: write.Issues[1:]}})
+		p.Edits(&write)
+		p.Undone(write)
+		p.Recap(crumb.Recap{Since: noon, Closed: briefs, Stuck: briefs, Epics: efforts, Total: efforts[0]})
+		p.Holdups(crumb.Holdups{Issue: brief, Remaining: 2, Roots: []crumb.Root{{Brief: brief, Why: text, Unblocks: 2}}, Chain: briefs})
+		p.Matches(views, []string{"b", "words"})
+		p.Overview(crumb.Stats{Total: 9, Ready: 9}, nil, nil, views)
 		p.List(views, "issue")
 		p.Blocked(views)
 		p.Changed("Closed", views...)
@@ -179,7 +194,14 @@ func TestEverythingFitsTheWidth(t *testing.T) {
 }
 
 func TestColourIsTheOnlyControlSequence(t *testing.T) {
-	draw := everything("a\x1b[31mb\x1b]0;title\x07\r\b\u009b\u202e\x00")
+	const hostile = "a\x1b[31mb\x1b]0;title\x07\r\b\u009b\u202e\x00"
+	draw := func(p *Printer) {
+		everything(hostile)(p)
+		// Names and diffs are never cut or wrapped, so they are not among everything.
+		p.Log([]crumb.LogEntry{{Actor: hostile, Issues: []crumb.Edited{{ID: hostile}}}})
+		p.Labels([]crumb.LabelCount{{Label: hostile}})
+		p.History([]crumb.HistoryEntry{{Type: "mutation", Diff: "+" + hostile + "\n"}})
+	}
 	bare := onTerminal(t, 80, false, draw)
 	if strings.ContainsFunc(bare, func(r rune) bool { return r != '\n' && codec.IsControl(r) }) {
 		t.Errorf("a control character reached the terminal:\n%q", bare)

@@ -49,10 +49,11 @@ func (f *Facts) Differences(other *Facts) (keys []Key) {
 // FactsOf returns the facts of an issue. Its comments, phase records and tries of the gate cost a
 // decoding each, so they are left out unless records is set.
 func FactsOf(p *index.Past, records bool) *Facts {
-	f := &Facts{values: map[Key]string{}}
 	if !p.Exists() {
-		return f
+		return &Facts{}
 	}
+	const usual = 14
+	f := &Facts{keys: make([]Key, 0, usual), values: make(map[Key]string, usual)}
 	field := func(name, value string) { f.set(name, "", value) }
 	field("id", p.Name())
 	field("status", string(p.Status))
@@ -134,13 +135,21 @@ func recordEdit(l *event.Line) crumb.Edit {
 
 // Edits returns what each of the wanted lines of an issue changed, when it was written.
 func Edits(ix *index.Index, n *index.Node, wanted func(*event.Line) bool) map[*event.Line][]crumb.Edit {
-	edits, past := map[*event.Line][]crumb.Edit{}, ix.Past(n)
-	lines := n.Recorded()
-	for len(lines) > 0 && !wanted(lines[len(lines)-1]) {
-		lines = lines[:len(lines)-1]
+	edits, lines := map[*event.Line][]crumb.Edit{}, n.Recorded()
+	// A record speaks for itself, so the replay need go only as far as the last wanted line of another kind.
+	end := 0
+	for i, l := range lines {
+		if !wanted(l) {
+			continue
+		} else if record := recordEdit(l); record.Field != "" {
+			edits[l] = []crumb.Edit{record}
+		} else {
+			end = i + 1
+		}
 	}
-	for _, l := range lines {
-		if wanted(l) {
+	past := ix.Past(n)
+	for _, l := range lines[:end] {
+		if wanted(l) && edits[l] == nil {
 			edits[l] = take(past, l)
 		} else {
 			past.Take(l)
@@ -151,10 +160,6 @@ func Edits(ix *index.Index, n *index.Node, wanted func(*event.Line) bool) map[*e
 
 // take has past take the line, and returns what that changed.
 func take(past *index.Past, l *event.Line) (edits []crumb.Edit) {
-	if record := recordEdit(l); record.Field != "" {
-		past.Take(l)
-		return []crumb.Edit{record}
-	}
 	existed, before := past.Exists(), FactsOf(past, l.Kind == event.Undo)
 	past.Take(l)
 	switch {

@@ -126,7 +126,7 @@ func (c *editCmd) current(ctx context.Context, a *app) (crumb.View, error) {
 func (c *editCmd) apply(ctx context.Context, a *app, mine form.Form, now *crumb.View) error {
 	theirs := form.Of(now, time.Local)
 	merged, clashes := form.Merge(mine, c.base, theirs, func(mine, base, theirs string) (string, bool) {
-		return mergeLines(ctx, filepath.Dir(c.path), mine, base, theirs)
+		return mergeLines(ctx, mine, base, theirs)
 	})
 	if len(clashes) > 0 {
 		c.base = theirs
@@ -141,13 +141,14 @@ func (c *editCmd) apply(ctx context.Context, a *app, mine form.Form, now *crumb.
 }
 
 // mergeLines has git merge two versions of a text. Where it cannot, both are kept whole.
-func mergeLines(ctx context.Context, dir, mine, base, theirs string) (merged string, clashed bool) {
+func mergeLines(ctx context.Context, mine, base, theirs string) (merged string, clashed bool) {
 	names := []string{"yours", "base", "theirs"}
-	var err error
-	for i, text := range []string{mine, base, theirs} {
-		path := filepath.Join(dir, names[i])
-		err = cmp.Or(err, os.WriteFile(path, []byte(text+"\n"), 0o600))
-		defer os.Remove(path)
+	dir, err := os.MkdirTemp("", "cr-merge-")
+	if err == nil {
+		defer os.RemoveAll(dir)
+		for i, text := range []string{mine, base, theirs} {
+			err = cmp.Or(err, os.WriteFile(filepath.Join(dir, names[i]), []byte(text+"\n"), 0o600))
+		}
 	}
 	if err == nil {
 		merged, err = gitsync.Unattended(ctx, dir, nil, nil, append([]string{"merge-file", "--stdout"}, names...)...)

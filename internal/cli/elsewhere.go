@@ -1,5 +1,7 @@
 package cli
 
+import "slices"
+
 // ourWord returns the command that does what one of bd's or gh's does, or "".
 func ourWord(words []string) string {
 	word := words[0]
@@ -14,61 +16,38 @@ func ourWord(words []string) string {
 	if cmd, _ := commands().Find([]string{word}, nil); cmd != nil {
 		return cmd.Name
 	}
-	switch word {
-	case "issue", "ls", "query":
-		return "list"
-	case "view", "info", "get":
-		return "show ID"
-	case "new", "add", "q", "create-form", "todo":
-		return "create TITLE"
-	case "status", "count", "types":
-		return "stats"
-	case "activity", "changelog":
-		return "log"
-	case "stale":
-		return "list --idle 30d"
-	case "undefer":
-		return `update ID --defer ""`
-	case "assign":
-		return "update ID --assignee NAME"
-	case "priority":
-		return "update ID --priority N"
-	case "note":
-		return "update ID --append-notes TEXT"
-	case "tag", "labels":
-		return "label add ID LABEL"
-	case "move", "refile", "transfer":
-		return "update ID --parent PARENT"
-	case "pin":
-		return "update ID --status pinned"
-	case "done":
-		return "close ID"
-	case "rm", "remove":
-		return "delete ID"
-	case "restore", "undelete":
-		return "reopen ID"
-	case "duplicate", "supersede":
-		return "close ID --duplicate-of OTHER"
-	case "link", "relate", "dep relate":
-		return "dep add ID OTHER --type relates_to"
-	case "unrelate", "dep unrelate":
-		return "dep remove ID OTHER"
-	case "dep cycles", "lint", "orphans", "validate", "preflight", "duplicates":
-		return "audit"
-	case "epic status", "swarm":
-		return "tree"
-	case "import", "migrate":
-		return "import-beads"
-	case "onboard", "quickstart", "setup":
-		return "prime"
-	case "recall":
-		return "memories"
-	case "repair":
-		return "doctor --fix"
-	case "browse":
-		return "board"
-	case "push", "pull":
-		return "sync"
+	for ours, theirs := range map[string][]string{
+		"list":                               {"issue", "ls", "query"},
+		"show ID":                            {"view", "info", "get"},
+		"create TITLE":                       {"new", "add", "q", "create-form", "todo"},
+		"stats":                              {"status", "count", "types"},
+		"log":                                {"activity", "changelog"},
+		"list --idle 30d":                    {"stale"},
+		`update ID --defer ""`:               {"undefer"},
+		"update ID --assignee NAME":          {"assign"},
+		"update ID --priority N":             {"priority"},
+		"update ID --append-notes TEXT":      {"note"},
+		"label add ID LABEL":                 {"tag", "labels"},
+		"update ID --parent PARENT":          {"move", "refile", "transfer"},
+		"update ID --status pinned":          {"pin"},
+		"close ID":                           {"done"},
+		"delete ID":                          {"rm", "remove"},
+		"reopen ID":                          {"restore", "undelete"},
+		"close ID --duplicate-of OTHER":      {"duplicate", "supersede"},
+		"dep add ID OTHER --type relates_to": {"link", "relate", "dep relate"},
+		"dep remove ID OTHER":                {"unrelate", "dep unrelate"},
+		"audit":                              {"dep cycles", "lint", "orphans", "validate", "preflight", "duplicates"},
+		"tree":                               {"epic status", "swarm"},
+		"import-beads":                       {"import", "migrate"},
+		"prime":                              {"onboard", "quickstart", "setup"},
+		"memories":                           {"recall"},
+		"doctor --fix":                       {"repair"},
+		"board":                              {"browse"},
+		"sync":                               {"push", "pull"},
+	} {
+		if slices.Contains(theirs, word) {
+			return ours
+		}
 	}
 	return ""
 }

@@ -85,7 +85,9 @@ func reverse(tx *store.Tx, w *op, lines []index.Written) (*reversal, error) {
 	}
 	past, effect := tx.Past(n), effect{changed: map[present.Key]string{}}
 	for _, l := range n.Recorded() {
-		if later := effect.take(past, l, own[l]); later != "" {
+		if own[l] {
+			effect.takeOwn(past, l)
+		} else if later := effect.takeOther(past, l); later != "" {
 			return nil, laterChange(w, n.ID, later, l)
 		}
 	}
@@ -116,34 +118,41 @@ type effect struct {
 	created, course, checked bool
 }
 
-// take has past take a line. If that is not the write's own, and overwrites or builds on what the write did, it names the field.
-func (e *effect) take(past *index.Past, l *event.Line, own bool) (field string) {
-	counts := !l.Undone && l.Kind != event.Undo && l.Kind != event.Erasure && l.Kind != event.Renewal
-	switch {
-	case !own && counts && e.created:
-		return l.Kind.String()
-	case !own && counts && e.course && l.Kind == event.Phase:
-		return crumb.EditPhase
-	case !own && (!counts || len(e.changed) == 0):
-		past.Take(l)
-		return ""
-	}
-	existed, wasClosed, before := past.Exists(), past.Status == crumb.Closed, present.FactsOf(past, own)
+// takeOwn has past take one of the write's lines.
+func (e *effect) takeOwn(past *index.Past, l *event.Line) {
+	existed, before := past.Exists(), present.FactsOf(past, true)
 	past.Take(l)
-	// A close rests on the reviews and the tries before it.
-	if !own && e.checked && !wasClosed && past.Status == crumb.Closed {
-		return "status"
-	}
-	e.checked = e.checked || own && (l.Kind == event.Phase || l.Kind == event.Gate)
-	for _, key := range before.Differences(present.FactsOf(past, own)) {
-		_, changed := e.changed[key]
-		if !own && changed {
-			return key.Field
-		} else if own && !changed {
+	for _, key := range before.Differences(present.FactsOf(past, true)) {
+		if _, changed := e.changed[key]; !changed {
 			e.changed[key], e.course = before.Get(key), e.course || key.Field == crumb.EditPhase || key.Field == "round"
 		}
 	}
-	e.created = e.created || own && !existed && past.Exists()
+	e.created = e.created || !existed && past.Exists()
+	e.checked = e.checked || l.Kind == event.Phase || l.Kind == event.Gate
+}
+
+// takeOther has past take any other line. If that overwrites or builds on what the write did, it names the field.
+func (e *effect) takeOther(past *index.Past, l *event.Line) (field string) {
+	switch {
+	case len(e.changed) == 0 || l.Undone || l.Kind == event.Undo || l.Kind == event.Erasure || l.Kind == event.Renewal:
+		past.Take(l)
+		return ""
+	case e.created:
+		return l.Kind.String()
+	case e.course && l.Kind == event.Phase:
+		return crumb.EditPhase
+	}
+	wasClosed, before := past.Status == crumb.Closed, present.FactsOf(past, false)
+	past.Take(l)
+	// A close rests on the reviews and the tries before it.
+	if e.checked && !wasClosed && past.Status == crumb.Closed {
+		return "status"
+	}
+	for _, key := range before.Differences(present.FactsOf(past, false)) {
+		if _, changed := e.changed[key]; changed {
+			return key.Field
+		}
+	}
 	return ""
 }
 

@@ -96,7 +96,7 @@ func (e *edit) checkStatusReversal(r *reversal) error {
 func (e *edit) checkReviewKept(r *reversal, author string) error {
 	_, review := r.issue.PhaseState()
 	if review.Line == nil || review.Verdict() == crumb.Approved || author == e.Actor ||
-		slices.ContainsFunc(r.then.Lines(), func(l *event.Line) bool { return l.ID == review.Line.ID }) {
+		slices.ContainsFunc(r.then.Lines(), func(l *event.Line) bool { return l.ID == review.ID }) {
 		return nil
 	}
 	return e.unlessForced(r.issue, crumb.Errorf(crumb.Refused, "cannot take back the review of %s: %s said %s", r.issue.ID, cmp.Or(author, "someone"), review.Verdict()).

@@ -17,11 +17,12 @@ func (p *Printer) History(entries []crumb.HistoryEntry) {
 	for _, e := range entries {
 		what := describe(e, born)
 		born = born || e.Type == "mutation" || e.Type == "import"
-		if e.Undone {
+		switch {
+		case e.Undone:
 			what = "(undone) " + what
-		} else if !e.Applied && (e.Type == "phase" || e.Type == "renewal") {
+		case !e.Applied && (e.Type == "phase" || e.Type == "renewal"):
 			what = "(passed over) " + what
-		} else if !e.Applied {
+		case !e.Applied:
 			what = "(status passed over) " + what
 		}
 		if p.Terminal {

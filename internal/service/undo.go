@@ -42,6 +42,7 @@ func (s *Service) Undo(ctx context.Context, p *rpc.UndoParams) (crumb.LogEntry, 
 
 // findOp returns the write with the given id or, for "", the writer's last. Passing over
 // undos and what they took back makes a second undo go further back, as in an editor.
+// It also passes over a write that is dated far ahead, which would be the last for ever.
 func findOp(tx *store.Tx, id string) (*op, error) {
 	var all ops
 	all.addMemories(tx.State)
@@ -53,6 +54,9 @@ func findOp(tx *store.Tx, id string) (*op, error) {
 		return nil, crumb.Errorf(crumb.NotFound, "%s has made no write that is not undone", tx.Actor).WithHint("find another's op with: cr log")
 	case len(found) == 0:
 		return nil, crumb.Errorf(crumb.NotFound, "no write has the op %.40q", id).WithHint("find it with: cr log")
+	case id == "" && found[0].at.Std().After(tx.Now):
+		return nil, crumb.Errorf(crumb.Conflict, "cannot tell your last write: %s is dated later than now, so some clock is wrong", found[0].id).
+			WithHint("name the write; find its op with: cr log --by @me")
 	case found[0].undone:
 		return nil, crumb.Errorf(crumb.Conflict, "%s has been undone already", id).WithHint("to bring it back, undo that undo; find it with: cr log")
 	}

@@ -130,6 +130,9 @@ func (c *Client) local() rpc.Local {
 
 // callHere makes a call in this process.
 func (c *Client) callHere(ctx context.Context, op *rpc.Op, params any) (rpc.JSON, error) {
+	if c.options.Brief && c.store == nil {
+		go service.Warm(op)
+	}
 	if op == rpc.Erase.Op || op == rpc.Doctor.Op { // they work on the files
 		c.ownStore()
 	}

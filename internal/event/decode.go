@@ -261,3 +261,10 @@ func parseTime(key, value string) (Time, error) {
 	}
 	return t, nil
 }
+
+// Warm has the JSON library compile the decoders of lines, which it otherwise does at their first use.
+func Warm() {
+	for _, into := range []any{new(issueWire), new(phaseWire), new(edgeWire), new(Text), new(Body)} {
+		_ = codec.UnmarshalString("{}", into)
+	}
+}

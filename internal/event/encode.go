@@ -188,8 +188,9 @@ func (b *Batch) Empty() bool { return len(b[Deps])+len(b[Issues])+len(b[Phases])
 // Add encodes e. An event that has no id gets a hash of its content, so that
 // every clone which converts the same source writes the same line.
 func (b *Batch) Add(e Event) error {
-	hashed := *e.id() == ""
+	hashed, encode := *e.id() == "", codec.AppendFew
 	if hashed {
+		encode = codec.Append
 		*e.id() = blankID
 		if e.Log() == Phases {
 			*e.id() = PhasePrefix + blankID
@@ -197,7 +198,7 @@ func (b *Batch) Add(e Event) error {
 		defer func() { *e.id() = "" }()
 	}
 	buf := bytes.NewBuffer(b[e.Log()])
-	if err := codec.Append(buf, e); err != nil {
+	if err := encode(buf, e); err != nil {
 		return err
 	}
 	line := buf.Bytes()[len(b[e.Log()]) : buf.Len()-1]

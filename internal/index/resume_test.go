@@ -92,7 +92,8 @@ func questions(uid string) []func(*index.Index, *transcript) {
 			list(ix, out, index.Query{Scope: index.Everything, Order: index.ByLogged})
 			list(ix, out, index.Query{Statuses: []crumb.Status{crumb.Closed}, Order: index.ByClosed})
 			list(ix, out, index.Query{Statuses: []crumb.Status{crumb.InProgress}, Order: index.ByUpdated})
-			list(ix, out, index.Query{Scope: index.UnfinishedIssues, Verdicts: []crumb.Verdict{crumb.NeedsChanges}})
+			list(ix, out, index.Query{Scope: index.ReadyIssues, Verdicts: []crumb.Verdict{crumb.NeedsChanges}})
+			list(ix, out, index.Query{Statuses: []crumb.Status{crumb.InProgress}, Verdicts: []crumb.Verdict{crumb.NeedsChanges}})
 		},
 		func(ix *index.Index, out *transcript) {
 			for _, id := range []string{"a", "b", "f", "g", "a-aaab"} {

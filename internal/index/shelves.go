@@ -18,7 +18,9 @@ type shelf uint8
 
 // The shelves are in the usual order, but where they say otherwise.
 const (
-	reworkShelf shelf = iota
+	// These two have what a review has sent back.
+	startedReworkShelf shelf = iota
+	readyReworkShelf
 	lapsedShelf
 	stuckShelf
 	closeableShelf
@@ -42,9 +44,10 @@ func (set shelfSet) has(s shelf) bool { return set&(1<<s) != 0 }
 
 // shelves returns those that the node belongs on, in an index that was settled at now.
 func (n *Node) shelves(now event.Time) (set shelfSet) {
-	f := &n.filed
+	f, rework := &n.filed, n.Unfinished() && n.Verdict() == crumb.NeedsChanges
 	for s, holds := range [shelfCount]bool{
-		reworkShelf: n.Unfinished() && n.Verdict() == crumb.NeedsChanges, lapsedShelf: f.lapsed, stuckShelf: f.stuck, closeableShelf: f.closeable,
+		startedReworkShelf: rework && n.Status == crumb.InProgress, readyReworkShelf: rework && n.startable(now),
+		lapsedShelf: f.lapsed, stuckShelf: f.stuck, closeableShelf: f.closeable,
 		startedShelf: n.exists && n.Status == crumb.InProgress, startableShelf: n.startable(now), blockedShelf: f.blocked, unfinishedShelf: n.Unfinished(),
 		closedShelf: n.stage == closed, loggedShelf: n.exists,
 		wakeShelf: f.nextWake(now) != event.Never, knotShelf: n.knot != nil, strayShelf: !n.exists && n.lines != nil,
@@ -62,11 +65,11 @@ func (s shelf) covers(q *Query) bool {
 		return len(q.Statuses) > 0 && !slices.ContainsFunc(q.Statuses, func(status crumb.Status) bool { return !wanted(status) })
 	}
 	unfinished := q.Scope != AllIssues && q.Scope != Everything && q.Scope != LapsedIssues || only(func(status crumb.Status) bool { return !status.Finished() })
+	rework, started := slices.Equal(q.Verdicts, []crumb.Verdict{crumb.NeedsChanges}), only(func(status crumb.Status) bool { return status == crumb.InProgress })
 	return [shelfCount]bool{
-		reworkShelf: unfinished && slices.Equal(q.Verdicts, []crumb.Verdict{crumb.NeedsChanges}),
+		startedReworkShelf: rework && started, readyReworkShelf: rework && q.Scope == ReadyIssues,
 		lapsedShelf: q.Scope == LapsedIssues, stuckShelf: q.Scope == StuckIssues, closeableShelf: q.Scope == CloseableIssues,
-		startedShelf:   only(func(status crumb.Status) bool { return status == crumb.InProgress }),
-		startableShelf: q.Scope == ReadyIssues, blockedShelf: q.Scope == BlockedIssues, unfinishedShelf: unfinished,
+		startedShelf: started, startableShelf: q.Scope == ReadyIssues, blockedShelf: q.Scope == BlockedIssues, unfinishedShelf: unfinished,
 		closedShelf: only(func(status crumb.Status) bool { return status == crumb.Closed }), loggedShelf: q.Order == ByLogged,
 	}[s]
 }
@@ -139,7 +142,7 @@ func (ix *Index) wakeSaved() {
 
 // selectSaved is Select from a shelf, or nil if no shelf is of use.
 func (ix *Index) selectSaved(q *Query, reverse bool) iter.Seq[*Node] {
-	s := reworkShelf
+	s := shelf(0)
 	for s < shelfCount && !s.covers(q) {
 		s++
 	}

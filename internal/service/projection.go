@@ -112,7 +112,7 @@ func (p projection[T]) unblocks(state *store.State, nodes []*index.Node) map[*in
 // append writes v to buf, followed by a comma.
 func (p projection[T]) append(buf *bytes.Buffer, v *T) error {
 	value := func(v any) error {
-		err := codec.Append(buf, v)
+		err := codec.AppendFew(buf, v)
 		if err == nil {
 			buf.Bytes()[buf.Len()-1] = ','
 		}

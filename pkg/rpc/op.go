@@ -111,8 +111,9 @@ func plain[P, R any](effect Effect, name, summary string, run func(API, context.
 		if err != nil {
 			return nil, err
 		}
-		data, err := codec.Marshal(&result)
-		return Encoded[R]{data}, err
+		var buf bytes.Buffer
+		err = codec.AppendFew(&buf, &result)
+		return Encoded[R]{bytes.TrimSuffix(buf.Bytes(), []byte("\n"))}, err
 	})
 }
 

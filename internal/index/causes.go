@@ -76,7 +76,7 @@ func (ix *Index) Causes(n *Node) (c Causes) {
 	if !n.Unfinished() {
 		return c
 	}
-	order, found := walkCauses(vertex{n, finish})
+	order, found := ix.walkCauses(vertex{n, finish})
 	seen := map[*Node]bool{}
 	for _, at := range slices.Backward(order) {
 		for _, need := range at.needs {
@@ -99,27 +99,29 @@ func (ix *Index) Causes(n *Node) (c Causes) {
 	}
 	slices.Reverse(c.Chain)
 	ByPriority.Sort(c.Roots)
-	c.Unblocks = (&impact{within: found}).unblocks(c.Roots)
+	c.Unblocks = (&impact{within: found, numbers: byVertex[int32]{nodes: ix.fixedSize()}}).unblocks(c.Roots)
 	return c
 }
 
 func (c *cause) isFinish() bool { return c.moment == finish }
 
 // walkCauses returns root and all that it needs, each after its own needs. A cycle is cut where the walk closes it.
-func walkCauses(root vertex) (order []*cause, found map[vertex]*cause) {
+func (ix *Index) walkCauses(root vertex) (order []*cause, found *byVertex[*cause]) {
 	type frame struct {
 		*cause
 		pending []vertex
 	}
-	found = map[vertex]*cause{root: {vertex: root}}
-	for frames := []frame{{found[root], root.waitsFor(nil)}}; len(frames) > 0; {
+	found = &byVertex[*cause]{nodes: ix.fixedSize()}
+	found.set(root, &cause{vertex: root})
+	for frames := []frame{{found.get(root), root.waitsFor(nil)}}; len(frames) > 0; {
 		f := &frames[len(frames)-1]
 		if len(f.pending) > 0 {
 			v := f.pending[0]
-			need, known := found[v]
+			need := found.get(v)
+			known := need != nil
 			if !known {
 				need = &cause{vertex: v}
-				found[v] = need
+				found.set(v, need)
 			}
 			f.pending, f.needs = f.pending[1:], append(f.needs, need)
 			if !known {

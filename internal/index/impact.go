@@ -9,16 +9,43 @@ import (
 // until it is finished: directly, through an ancestor, or through others that cannot.
 // It follows the graph of deadlock.go backwards. Within a deadlock nothing frees anything.
 func (ix *Index) Unblocks(issues []*Node) []int {
-	g := &impact{}
-	// Clearing a table of all vertices pays only for a walk that will be long.
-	if len(issues) > fewIssues && ix.saved == nil {
-		g.table = make([]int32, 3*len(ix.nodes))
+	return (&impact{numbers: byVertex[int32]{nodes: ix.fixedSize()}}).unblocks(issues)
+}
+
+// byVertex is a map that turns into a table of all vertices once a walk has proved long, since only then does clearing one pay.
+type byVertex[T any] struct {
+	// nodes is 0 if there can be no table.
+	nodes int
+	few   map[vertex]T
+	all   []T
+}
+
+func (b *byVertex[T]) get(v vertex) T {
+	if b.all == nil {
+		return b.few[v]
 	}
-	return g.unblocks(issues)
+	return b.all[3*v.node.seq+int32(v.moment)]
+}
+
+func (b *byVertex[T]) set(v vertex, value T) {
+	if b.all == nil && b.nodes > 0 && len(b.few) > 3*fewIssues {
+		b.all = make([]T, 3*b.nodes)
+		for v, value := range b.few {
+			b.set(v, value)
+		}
+	}
+	switch {
+	case b.all != nil:
+		b.all[3*v.node.seq+int32(v.moment)] = value
+	case b.few == nil:
+		b.few = map[vertex]T{v: value}
+	default:
+		b.few[v] = value
+	}
 }
 
 func (g *impact) unblocks(issues []*Node) []int {
-	g.steps, g.numbers = make([]step, 1, 3*len(issues)+1), map[vertex]int32{}
+	g.steps = make([]step, 1, 3*len(issues)+1)
 	var forks []int32
 	starts := make([]int32, len(issues))
 	for i, n := range issues {
@@ -45,19 +72,28 @@ func (g *impact) unblocks(issues []*Node) []int {
 // impact holds the part of the graph that leads to some issue's start. Each step comes after all that it leads to.
 type impact struct {
 	// within, if not nil, has the only vertices that count.
-	within map[vertex]*cause
-	// table, or else numbers, has a vertex's place in steps: 0 if it has not been seen, or deadEnd.
-	table   []int32
-	numbers map[vertex]int32
+	within *byVertex[*cause]
+	// numbers has a vertex's place in steps: 0 if it has not been seen, or deadEnd.
+	numbers byVertex[int32]
 	// steps has nothing at 0.
 	steps []step
 	arcs  []int32
+	// frames and pending are visit's stacks, kept so that each root does not grow its own.
+	frames  []visitFrame
+	pending []vertex
+}
+
+type visitFrame struct {
+	vertex
+	// from and to bound its arcs in the shared stack, and done is how far they have been followed.
+	from, done, to int32
 }
 
 const deadEnd = -1
 
 type step struct {
-	next []int32
+	// from and to bound its arcs.
+	from, to int32
 	// counts is set for the start of an unfinished issue.
 	counts bool
 	// A path that does not divide needs no search, which keeps a chain linear. So a step knows
@@ -67,41 +103,18 @@ type step struct {
 	beyond int32
 }
 
-func (g *impact) number(v vertex) int32 {
-	if g.table == nil {
-		return g.numbers[v]
-	}
-	return g.table[3*v.node.seq+int32(v.moment)]
-}
-
-func (g *impact) setNumber(v vertex, number int32) {
-	if g.table == nil {
-		g.numbers[v] = number
-	} else {
-		g.table[3*v.node.seq+int32(v.moment)] = number
-	}
-}
-
 // visit numbers all that root leads to, without recursion, and returns root's number or 0.
 func (g *impact) visit(root vertex) int32 {
-	type frame struct {
-		vertex
-		// from and to bound its arcs in the shared stack, and done is how far they have been followed.
-		from, done, to int
-	}
-	var (
-		frames []frame
-		arcs   []vertex
-	)
+	frames, arcs := g.frames, g.pending
 	enter := func(v vertex) {
-		g.setNumber(v, deadEnd)
-		from := len(arcs)
-		if g.within == nil || g.within[vertex{v.node, start}] != nil || v.moment == childrenDone {
+		g.numbers.set(v, deadEnd)
+		from := int32(len(arcs))
+		if g.within == nil || g.within.get(vertex{v.node, start}) != nil || v.moment == childrenDone {
 			arcs = v.frees(arcs)
 		}
-		frames = append(frames, frame{v, from, from, len(arcs)})
+		frames = append(frames, visitFrame{v, from, from, int32(len(arcs))})
 	}
-	if g.number(root) == 0 {
+	if g.numbers.get(root) == 0 {
 		enter(root)
 	}
 	for len(frames) > 0 {
@@ -112,26 +125,27 @@ func (g *impact) visit(root vertex) int32 {
 			continue
 		}
 		f.done++
-		if next := arcs[f.done-1]; g.number(next) == 0 {
+		if next := arcs[f.done-1]; g.numbers.get(next) == 0 {
 			enter(next)
 		}
 	}
-	return max(g.number(root), 0)
+	g.frames, g.pending = frames, arcs
+	return max(g.numbers.get(root), 0)
 }
 
 func (g *impact) add(v vertex, frees []vertex) {
-	from := len(g.arcs)
+	from := int32(len(g.arcs))
 	for _, next := range frees {
-		if number := g.number(next); number != deadEnd {
+		if number := g.numbers.get(next); number != deadEnd {
 			g.arcs = append(g.arcs, number)
 		}
 	}
-	s := step{next: g.arcs[from:], counts: v.moment == start && v.node.Unfinished() && (g.within == nil || g.within[vertex{v.node, finish}] != nil)}
+	s := step{from: from, to: int32(len(g.arcs)), counts: v.moment == start && v.node.Unfinished() && (g.within == nil || g.within.get(vertex{v.node, finish}) != nil)}
 	switch {
-	case len(s.next) > 1:
+	case s.to-s.from > 1:
 		s.fork = int32(len(g.steps))
-	case len(s.next) == 1:
-		next := &g.steps[s.next[0]]
+	case s.to-s.from == 1:
+		next := &g.steps[g.arcs[s.from]]
 		s.fork, s.before = next.fork, next.before
 		if next.counts {
 			s.before++
@@ -139,7 +153,7 @@ func (g *impact) add(v vertex, frees []vertex) {
 	case !s.counts:
 		return
 	}
-	g.setNumber(v, int32(len(g.steps)))
+	g.numbers.set(v, int32(len(g.steps)))
 	g.steps = append(g.steps, s)
 }
 
@@ -147,7 +161,7 @@ func (g *impact) add(v vertex, frees []vertex) {
 func (g *impact) count(forks []int32, masks []uint64) {
 	lowest := forks[0]
 	mark := func(s *step, mask uint64) {
-		for _, next := range s.next {
+		for _, next := range g.arcs[s.from:s.to] {
 			masks[next], lowest = masks[next]|mask, min(lowest, next)
 		}
 	}

@@ -62,3 +62,16 @@ func TestALongChainHasOneRootCause(t *testing.T) {
 		t.Errorf("%d roots, which unblock %v, and a chain of %d", len(causes.Roots), causes.Unblocks, len(causes.Chain))
 	}
 }
+
+func TestUnblocksDoesNotAllocateForEachIssue(t *testing.T) {
+	const pairs = 2000
+	var lines []logLine
+	for i := 0; i < 2*pairs; i += 2 {
+		lines = append(lines, taskLine(i), taskLine(i+1), blocksLine(i+1, i))
+	}
+	ix := load(t, 0, lines...)
+	all := byID(ix)
+	if allocations := testing.AllocsPerRun(1, func() { ix.Unblocks(all) }); allocations > pairs/10 {
+		t.Errorf("%v allocations for %d pairs", allocations, pairs)
+	}
+}

@@ -89,6 +89,14 @@ func (ix *Index) all() []*Node {
 	return ix.nodes
 }
 
+// fixedSize is the number of nodes, or 0 if a query may add to them.
+func (ix *Index) fixedSize() int {
+	if ix.saved != nil {
+		return 0
+	}
+	return len(ix.nodes)
+}
+
 // known returns the node with a uid, or nil.
 func (ix *Index) known(uid string) *Node {
 	n := ix.byUID[uid]

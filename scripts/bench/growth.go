@@ -17,7 +17,7 @@ func (b *bench) timeGrowth() error {
 
 func (b *bench) timeRealisticGrowth(sizes []int) error {
 	return b.withProjects(sizes, false, func(ps ...*project) error {
-		for _, c := range []string{"show", "ready", daemonStart} {
+		for _, c := range []string{"ready", daemonStart} {
 			err := b.compareSizes(ps, c, func(p *project) (string, timed) {
 				if c == daemonStart {
 					return viaDaemon, b.restart(c, p)

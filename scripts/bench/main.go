@@ -50,6 +50,7 @@ func sections() []section {
 		{"load", (*bench).timeLoad},
 		{"memory", (*bench).watchMemory},
 		{"growth", (*bench).timeGrowth},
+		{"cache", (*bench).timeCache},
 		{"import", (*bench).timeImport},
 		{"sync", (*bench).timeSync},
 		{"run", (*bench).timeRun},
@@ -120,7 +121,7 @@ func parseOptions(args []string) (o options, err error) {
 	flags.StringVar(&o.bin, "bin", "bin", "the `folder` of cr and crumbsd")
 	flags.StringVar(&o.peerCache, "bd-cache", "", "keep prepared bd projects in this `folder`")
 	flags.StringVar(&o.saveFile, "save", "", "write the results to this `file`, as JSON")
-	flags.StringVar(&o.loadFile, "load", "", "time nothing, and report the results that were saved in this `file`")
+	flags.StringVar(&o.loadFile, "load", "", "time nothing, and report the results that were saved in these `files`, with commas between")
 	_ = flags.Parse(args) // it exits on an error
 	if flags.NArg() > 0 {
 		return o, fmt.Errorf("%q is neither generate nor a flag: see them with -h", flags.Arg(0))
@@ -139,7 +140,7 @@ func runBench(args []string) error {
 	defer stop()
 	var r results
 	if o.loadFile != "" {
-		err = readJSON(o.loadFile, &r)
+		r, err = loadResults(strings.Split(o.loadFile, ","))
 	} else {
 		r, err = runSections(ctx, o)
 	}
@@ -157,6 +158,18 @@ func runBench(args []string) error {
 		return errors.Join(err, fmt.Errorf("these failed, or gave a wrong answer:\n  %s", strings.Join(r.Failures, "\n  ")))
 	}
 	return err
+}
+
+// loadResults joins the results of runs of different sections.
+func loadResults(paths []string) (all results, _ error) {
+	for _, path := range paths {
+		var r results
+		if err := readJSON(path, &r); err != nil {
+			return all, err
+		}
+		all = results{max(all.Machine, r.Machine), append(all.Rows, r.Rows...), append(all.Notes, r.Notes...), append(all.Failures, r.Failures...)}
+	}
+	return all, nil
 }
 
 func runSections(ctx context.Context, o options) (results, error) {

@@ -179,6 +179,10 @@ func (b *bench) timeRead(p *project, v via, c command, budget time.Duration) err
 		if len(b.output) > smallAnswer {
 			base, goal = timed{viaDirect, b.crVia(viaDirect, p).step(c).run}, largeGoal
 		}
+	case viaDirect:
+		if cachedGoal(c) != noGoal {
+			base, goal = b.emptyProgram(), cachedGoal(c)
+		}
 	}
 	m, err := b.measure(budget, manyRounds, step, base)
 	if err == nil {
@@ -205,7 +209,7 @@ func (b *bench) timeWrites(p *project, v via, budget time.Duration) {
 	case viaDaemon:
 		base, goal = b.appendProgram(), smallGoal
 	case viaDirect:
-		base, goal = b.readProgram(p), directGoal
+		base = b.appendProgram()
 	}
 	cycle := b.chosenWrites(p.answers, v)
 	var steps []timed
@@ -217,6 +221,9 @@ func (b *bench) timeWrites(p *project, v via, budget time.Duration) {
 		return
 	}
 	for _, c := range cycle {
+		if v.name == viaDirect {
+			goal = cachedGoal(c)
+		}
 		if b.commands.has(c.name) {
 			b.add(m.row(goal, p.name, c.name, v.name, v.key(c), base.name))
 		}

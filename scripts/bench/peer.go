@@ -130,5 +130,8 @@ func (bd *peer) addComparison(m medians, p *project, c command, own, theirs via)
 			r.Goal = peerListGoal
 		}
 	}
+	if p.total == headlineSize && own.name == viaDirect && cachedGoal(c) != noGoal {
+		r.Goal = peerCachedGoal
+	}
 	bd.add(r)
 }

@@ -13,29 +13,35 @@ import (
 type goal string
 
 const (
-	noGoal       goal = ""
-	smallGoal    goal = "small"
-	socketGoal   goal = "socket"
-	largeGoal    goal = "large"
-	surveyGoal   goal = "survey"
-	directGoal   goal = "direct"
-	peerGoal     goal = "bd"
-	peerWireGoal goal = "bd socket"
-	peerShowGoal goal = "bd show"
-	peerListGoal goal = "bd list"
-	appendGoal   goal = "append"
-	notifyGoal   goal = "notify"
-	memoryGoal   goal = "memory"
-	flatGoal     goal = "flat"
-	idleGoal     goal = "idle"
-	growthGoal   goal = "growth"
-	importGoal   goal = "import"
-	syncGoal     goal = "sync"
-	taskGoal     goal = "task"
-	checksGoal   goal = "checks"
-	planGoal     goal = "plan"
-	pickUpGoal   goal = "pick-up"
-	boardGoal    goal = "board"
+	noGoal           goal = ""
+	smallGoal        goal = "small"
+	socketGoal       goal = "socket"
+	largeGoal        goal = "large"
+	surveyGoal       goal = "survey"
+	directGoal       goal = "direct"
+	cachedSmallGoal  goal = "cached"
+	cachedWiderGoal  goal = "cached list"
+	cachedWriteGoal  goal = "cached write"
+	cachedMemoryGoal goal = "cached memory"
+	buildGoal        goal = "cache build"
+	peerCachedGoal   goal = "bd cached"
+	peerGoal         goal = "bd"
+	peerWireGoal     goal = "bd socket"
+	peerShowGoal     goal = "bd show"
+	peerListGoal     goal = "bd list"
+	appendGoal       goal = "append"
+	notifyGoal       goal = "notify"
+	memoryGoal       goal = "memory"
+	flatGoal         goal = "flat"
+	idleGoal         goal = "idle"
+	growthGoal       goal = "growth"
+	importGoal       goal = "import"
+	syncGoal         goal = "sync"
+	taskGoal         goal = "task"
+	checksGoal       goal = "checks"
+	planGoal         goal = "plan"
+	pickUpGoal       goal = "pick-up"
+	boardGoal        goal = "board"
 )
 
 // target is what a goal asks: a ratio to the baseline of at most limit, or a speed-up of at least limit.
@@ -52,7 +58,13 @@ func targets() []target {
 		{socketGoal, "`show` and `phase.last_verdict` on an open socket, against a bare echo", 5, false},
 		{largeGoal, "A large answer through the daemon, against direct", 1, false},
 		{surveyGoal, "`report --since 1w` and `ready --sort impact --limit 10` through the daemon at up to 100,000 issues, against an empty Go program", 20, false},
-		{directGoal, "Direct mode and daemon start, against a Go program that reads the logs", 3, false},
+		{cachedSmallGoal, "`show`, `phase last-verdict`, `next ID`, `ready --limit 10` and `stats` with no daemon, against an empty Go program", 3, false},
+		{cachedWiderGoal, "`ready --epic`, `prime`, `stuck` and `log --since 1h` with no daemon, against the same", 4, false},
+		{cachedWriteGoal, "`create`, `claim`, `phase complete`, `comment add` and `close` with no daemon, against a Go program that appends and syncs", 3.5, false},
+		{cachedMemoryGoal, "The memory of those reads, against 30 MB", 1, false},
+		{buildGoal, "Building the cache, against loading the logs", 3, false},
+		{directGoal, "Other reads with no daemon, and daemon start, against a Go program that reads the logs", 3, false},
+		{peerCachedGoal, "The commands named above with no daemon at 10,000 issues, against `bd` with none", 100, true},
 		{peerGoal, "Every command, against `bd`", 10, true},
 		{peerWireGoal, "`show` on an open socket, against `bd`'s socket", 10, true},
 		{peerShowGoal, "`show` and writes through the daemon at 10,000 issues, against `bd`", 50, true},

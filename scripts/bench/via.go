@@ -62,15 +62,21 @@ func (b *bench) crVia(name string, p *project) via {
 	start := []string{"CRUMBS_DAEMON=require", b.cr()}
 	if name == viaDirect {
 		start[0] = "CRUMBS_NO_DAEMON=1"
+		_, _, _ = b.run(p.dir, append(start, "stats")...) // so that no row pays for building the cache; the rows report a failure
 	}
 	return via{name: name, has: func(command) bool { return true }, send: func(c command) (time.Duration, error) {
-		line, text := strings.CutSuffix(c.name, asText)
-		line += " " + c.args
-		if !text {
-			line += " --json"
-		}
-		return checked(c.check)(b.run(p.dir, slices.Concat(start, strings.Fields(line))...))
+		return checked(c.check)(b.run(p.dir, slices.Concat(start, c.words())...))
 	}}
+}
+
+// words are cr's arguments.
+func (c command) words() []string {
+	line, text := strings.CutSuffix(c.name, asText)
+	line += " " + c.args
+	if !text {
+		line += " --json"
+	}
+	return strings.Fields(line)
 }
 
 func (v via) steps(commands []command) (steps []timed) {

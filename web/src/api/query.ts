@@ -10,6 +10,9 @@ export interface Answer<M extends Method> {
   failure?: Failure;
 }
 
+/** More changes than this in quick succession are a storm. */
+const storm = 3;
+
 /** Keeps one answer current, with one call at a time. */
 class Loader<M extends Method> {
   private wanted = "";
@@ -17,6 +20,8 @@ class Loader<M extends Method> {
   private busy = false;
   private outdated = false;
   private restsUntil = 0;
+  /** How many changes in a row have come before the rest was over. */
+  private streak = 0;
   private timer?: ReturnType<typeof setTimeout>;
 
   constructor(
@@ -32,12 +37,17 @@ class Loader<M extends Method> {
   }
 
   outdate = () => {
+    this.streak = this.busy || performance.now() < this.restsUntil ? this.streak + 1 : 0;
     this.outdated = true;
-    if (this.busy || this.timer) return;
-    const rest = this.restsUntil - performance.now();
-    if (rest > 0) this.timer = setTimeout(() => this.load(), rest);
-    else void this.load();
+    this.reload();
   };
+
+  /** Under a storm of writes a costly answer is fetched less often, so the page and the server stay free for the user. */
+  private reload() {
+    if (this.busy || this.timer) return;
+    if (this.streak > storm) this.timer = setTimeout(() => this.load(), this.restsUntil - performance.now());
+    else void this.load();
+  }
 
   private async load() {
     clearTimeout(this.timer);
@@ -48,11 +58,10 @@ class Loader<M extends Method> {
     this.outdated = false;
     const began = performance.now();
     await this.ask(params);
-    // Under a storm of writes a costly answer is fetched less often, so the page and the server stay free for the user.
-    this.restsUntil = performance.now() + Math.min(3 * (performance.now() - began), 2000);
+    this.restsUntil = performance.now() + Math.min(100 + 3 * (performance.now() - began), 2000);
     this.busy = false;
     if (this.wanted !== params) void this.load();
-    else if (this.outdated) this.outdate();
+    else if (this.outdated) this.reload();
   }
 
   private async ask(params: string) {

@@ -23,13 +23,15 @@ export function href(changes: Changes, to: View = view.value, from = query.value
   return (to === "now" ? "/" : `/${to}`) + (params.size ? `?${params}` : "");
 }
 
-export const issueHref = (id: string) => href({ issue: id });
+/** It does not depend on the address, so no list is drawn again when that changes. Following it keeps the filters. */
+export const issueHref = (id: string) => `?issue=${encodeURIComponent(id)}`;
 
 /** Returns the address of a view with only these params. */
 export const freshHref = (to: View, changes: Changes) => href(changes, to, new URLSearchParams());
 
 export function go(to: string, replace = false) {
-  history[replace ? "replaceState" : "pushState"](null, "", to);
+  const whole = to.startsWith("?") ? href(Object.fromEntries(new URLSearchParams(to))) : to;
+  history[replace ? "replaceState" : "pushState"](null, "", whole);
   address.value = new URL(location.href);
 }
 
@@ -41,5 +43,5 @@ addEventListener("click", (event) => {
   const link = event.target instanceof Element ? event.target.closest("a") : null;
   if (!link || link.target || event.defaultPrevented || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
-  go(link.href);
+  go(link.getAttribute("href") ?? "");
 });

@@ -1,22 +1,12 @@
-import markdownIt, { type MarkdownIt, type Token } from "markdown-it";
+import type { Token } from "markdown-it";
 import { type ComponentChild, h } from "preact";
 import { useMemo } from "preact/hooks";
+import { later } from "./later";
 
-let parser: MarkdownIt | undefined;
+const library = later(() => import("./parser"));
 
 /** Past this, text is shown as it is: parsing it would hold up the page. */
 const longest = 200_000;
-
-const isWebLink = (address: string) => /^(https?:\/\/|mailto:)/i.test(address);
-
-function parse(text: string) {
-  if (!parser) {
-    parser = markdownIt({ linkify: true, breaks: true }).disable("image");
-    parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
-    parser.validateLink = isWebLink;
-  }
-  return parser.parse(text, {});
-}
 
 function leaf(token: Token): ComponentChild {
   switch (token.type) {
@@ -61,6 +51,10 @@ function build(tokens: Token[]): ComponentChild[] {
 }
 
 export function Markdown({ text }: { text: string }) {
-  const content = useMemo(() => (text.length > longest ? <pre>{text}</pre> : build(parse(text))), [text]);
+  const parser = library()?.parser;
+  const content = useMemo(
+    () => (parser && text.length <= longest ? build(parser.parse(text, {})) : <p class="plain">{text}</p>),
+    [text, parser],
+  );
   return <div class="markdown">{content}</div>;
 }

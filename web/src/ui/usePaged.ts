@@ -1,7 +1,19 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { useQuery } from "../api/query";
 import { type Params, type Row, rowFields } from "../api/types";
 import { useWindow } from "./useWindow";
+
+/** Gives back the same object for a row that has not changed, so that it is not drawn again. */
+function useSameRows(fresh: Row[] | undefined) {
+  const known = useRef(new Map<string, Row>());
+  return useMemo(() => {
+    const before = known.current;
+    known.current = new Map(
+      fresh?.map((row) => [JSON.stringify(row), row] as const).map(([text, row]) => [text, before.get(text) ?? row]),
+    );
+    return [...known.current.values()];
+  }, [fresh]);
+}
 
 /** A list of any length, of which the page holds only the part around what is on screen. */
 export function usePaged(params: Params<"page">, rowHeight: number) {
@@ -19,7 +31,7 @@ export function usePaged(params: Params<"page">, rowHeight: number) {
   });
   // Another list starts at its top, and folding a branch is not another.
   useLayoutEffect(() => ref.current?.scrollTo({ top: 0 }), [JSON.stringify({ ...JSON.parse(key), fold: 0 })]);
-  const rows: Row[] = data?.rows ?? [];
+  const rows = useSameRows(data?.rows);
   const first = asked?.offset ?? 0;
   return {
     ref,

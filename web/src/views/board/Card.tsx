@@ -10,17 +10,16 @@ import { Label } from "../../ui/Label";
 import { Marks } from "../../ui/Marks";
 import { PriorityIcon } from "../../ui/PriorityIcon";
 import { dragged, endDrag, followed } from "./move";
+import { cardHeight } from "./stages";
 
 interface Props {
   row: Row;
-  top: number;
+  index: number;
   isCursor?: boolean;
-  /** Whether Tab stops here. The arrows reach the other cards. */
-  isStop: boolean;
-  onPoint?: () => void;
+  on?: { point: (index: number) => void };
 }
 
-export function Card({ row, top, isCursor, isStop, onPoint }: Props) {
+export function Card({ row, index, isCursor, on }: Props) {
   const link = useRef<HTMLAnchorElement>(null);
   useLayoutEffect(() => {
     if (followed.id !== row.id || followed.stage !== row.stage) return;
@@ -34,7 +33,7 @@ export function Card({ row, top, isCursor, isStop, onPoint }: Props) {
   return (
     <li
       class={`card ${row.status === "closed" ? "faded" : ""}`}
-      style={{ top: `${top}px` }}
+      style={{ top: `${index * cardHeight}px` }}
       data-id={row.id}
       data-stage={row.stage}
       data-cursor={isCursor}
@@ -64,8 +63,8 @@ export function Card({ row, top, isCursor, isStop, onPoint }: Props) {
         href={issueHref(row.id)}
         title={row.title}
         draggable={false}
-        tabIndex={isStop ? 0 : -1}
-        onFocus={onPoint}
+        tabIndex={isCursor || index === 0 ? 0 : -1}
+        onFocus={() => on?.point(index)}
       >
         {row.title}
       </a>

@@ -5,6 +5,7 @@ import { capital, number, words } from "../../state/format";
 import { useCursor } from "../../ui/useCursor";
 import { useListKeys } from "../../ui/useListKeys";
 import { usePaged } from "../../ui/usePaged";
+import { useStable } from "../../ui/useStable";
 import { Card } from "./Card";
 import { ColumnTitle } from "./ColumnTitle";
 import { dropTarget } from "./move";
@@ -22,6 +23,12 @@ export function Column({ stage, active, onPoint, onFound }: Props) {
   const paged = usePaged({ ...chosen.value, stage }, cardHeight);
   const cursor = useCursor(paged, !!active);
   useListKeys(paged, cursor, !!active);
+  const on = useStable({
+    point: (index: number) => {
+      onPoint();
+      cursor.pointAt(index);
+    },
+  });
   const { loaded, failure } = paged;
   const any = paged.total > 0;
   useLayoutEffect(() => void ((loaded || failure) && onFound({ any, failure })), [loaded, any, failure]);
@@ -37,18 +44,9 @@ export function Column({ stage, active, onPoint, onFound }: Props) {
       <div ref={paged.ref} class="scroller">
         {loaded && !any && <p class="none">{whenEmpty[stage]}</p>}
         <ul class="cards" style={{ height: `${paged.height}px` }}>
-          {paged.items.map(({ index, start }) => {
+          {paged.items.map(({ index }) => {
             const row = paged.rowAt(index);
-            const point = () => {
-              onPoint();
-              cursor.pointAt(index);
-            };
-            const isCursor = index === cursor.index;
-            return (
-              row && (
-                <Card key={row.id} row={row} top={start} isCursor={isCursor} isStop={isCursor || index === 0} onPoint={point} />
-              )
-            );
+            return row && <Card key={row.id} row={row} index={index} isCursor={index === cursor.index} on={on} />;
           })}
         </ul>
       </div>

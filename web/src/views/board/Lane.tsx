@@ -44,7 +44,7 @@ export function Lane({ lane: { epic, totals, cards }, top, height }: Props) {
             <div key={stage} class="cell" data-cell={stage} {...dropTarget(stage, epic?.id ?? "")}>
               <ul class="cards" aria-label={capital(words(stage))} style={{ height: `${rows.length * cardHeight}px` }}>
                 {rows.map((row, i) => (
-                  <Card key={row.id} row={row} top={i * cardHeight} isStop={i === 0} />
+                  <Card key={row.id} row={row} index={i} />
                 ))}
               </ul>
               {left > 0 && (

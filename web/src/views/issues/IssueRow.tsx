@@ -11,36 +11,44 @@ import { Marks } from "../../ui/Marks";
 import { PriorityIcon } from "../../ui/PriorityIcon";
 import { StatusIcon } from "../../ui/StatusIcon";
 
+export interface RowHandlers {
+  fold: (id: string, shut: boolean) => void;
+  select: (index: number, id: string, range: boolean) => void;
+  point: (index: number) => void;
+}
+
+export const rowHeight = 36;
+
+/** Each is the same from one frame of a scroll to the next, which spares drawing the row again. */
 interface Props {
   row: Row;
-  place: { index: number; total: number; top: number };
+  index: number;
+  total: number;
   isCursor: boolean;
   /** Unset in a list. */
   isFolded?: boolean;
-  onFold: (shut: boolean) => void;
-  onSelect: (range: boolean) => void;
-  onPoint: () => void;
+  on: RowHandlers;
 }
 
-export function IssueRow({ row, place, isCursor, isFolded, onFold, onSelect, onPoint }: Props) {
+export function IssueRow({ row, index, total, isCursor, isFolded, on }: Props) {
   const selected = selection.value.has(row.id);
   return (
     <li
       class={`row ${row.context || row.status === "closed" ? "faded" : ""}`}
-      style={{ top: `${place.top}px` }}
+      style={{ top: `${index * rowHeight}px` }}
       data-id={row.id}
       data-cursor={isCursor}
       data-selected={selected}
       data-open={opened.value === row.id}
-      aria-posinset={place.index + 1}
-      aria-setsize={place.total}
+      aria-posinset={index + 1}
+      aria-setsize={total}
     >
       <input
         type="checkbox"
         tabIndex={-1}
         aria-label={`Select ${row.id}`}
         checked={selected}
-        onClick={(event) => onSelect(event.shiftKey)}
+        onClick={(event) => on.select(index, row.id, event.shiftKey)}
       />
       <Quick id={row.id} action={pickPriority} label="priority">
         <PriorityIcon priority={row.priority} />
@@ -54,7 +62,7 @@ export function IssueRow({ row, place, isCursor, isFolded, onFold, onSelect, onP
               tabIndex={-1}
               aria-label={`Children of ${row.id}`}
               aria-expanded={!isFolded}
-              onClick={() => onFold(!isFolded)}
+              onClick={() => on.fold(row.id, !isFolded)}
             >
               <Icon name={isFolded ? "right" : "down"} />
             </button>
@@ -68,8 +76,8 @@ export function IssueRow({ row, place, isCursor, isFolded, onFold, onSelect, onP
         class="open clip"
         href={issueHref(row.id)}
         title={row.title}
-        tabIndex={isCursor || place.index === 0 ? 0 : -1}
-        onFocus={onPoint}
+        tabIndex={isCursor || index === 0 ? 0 : -1}
+        onFocus={() => on.point(index)}
       >
         {row.title}
       </a>

@@ -15,10 +15,10 @@ import { Segments } from "../../ui/Segments";
 import { useCursor } from "../../ui/useCursor";
 import { useListKeys } from "../../ui/useListKeys";
 import { usePaged } from "../../ui/usePaged";
-import { IssueRow } from "./IssueRow";
+import { useStable } from "../../ui/useStable";
+import { IssueRow, type RowHandlers, rowHeight } from "./IssueRow";
 import { SortButton } from "./SortButton";
 
-const rowHeight = 36;
 const folded = stored<string[]>("folded", []);
 
 function fold(id: string, shut: boolean) {
@@ -63,12 +63,16 @@ export function IssuesView() {
     { label: "Fold the branch", group: "Move", keys: ["ArrowLeft"], when: inTree, run: () => foldPointed(true) },
     { label: "Unfold the branch", group: "Move", keys: ["ArrowRight"], when: inTree, run: () => foldPointed(false) },
   ]);
-  const onSelect = (index: number, id: string, range: boolean) => {
-    if (range && cursor.index >= 0)
-      attempt(selectRows(params, Math.min(index, cursor.index), Math.abs(index - cursor.index) + 1));
-    else toggle(id);
-    cursor.pointAt(index);
-  };
+  const on = useStable<RowHandlers>({
+    fold,
+    point: cursor.pointAt,
+    select: (index, id, range) => {
+      if (range && cursor.index >= 0)
+        attempt(selectRows(params, Math.min(index, cursor.index), Math.abs(index - cursor.index) + 1));
+      else toggle(id);
+      cursor.pointAt(index);
+    },
+  });
   return (
     <>
       <ViewHeader narrows="search" count={paged.loaded ? number(paged.total) + (paged.more ? "+" : "") : ""}>
@@ -80,19 +84,18 @@ export function IssuesView() {
         {paged.failure && <Refusal failure={paged.failure} />}
         {paged.loaded && paged.total === 0 && <NoIssues />}
         <ul class="rows" aria-label="Issues" style={{ height: `${paged.height}px` }}>
-          {paged.items.map(({ index, start }) => {
+          {paged.items.map(({ index }) => {
             const row = paged.rowAt(index);
             return (
               row && (
                 <IssueRow
                   key={row.id}
                   row={row}
-                  place={{ index, total: paged.total, top: start }}
+                  index={index}
+                  total={paged.total}
                   isCursor={index === cursor.index}
                   isFolded={params.tree ? folded.value.includes(row.id) : undefined}
-                  onFold={(shut) => fold(row.id, shut)}
-                  onSelect={(range) => onSelect(index, row.id, range)}
-                  onPoint={() => cursor.pointAt(index)}
+                  on={on}
                 />
               )
             );

@@ -1,9 +1,10 @@
 import "uplot/dist/uPlot.min.css";
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import uPlot from "uplot";
+import type uPlot from "uplot";
 import type { Result } from "../../api/types";
 import { dateTime } from "../../state/format";
+import { later } from "../../ui/later";
 import { tickLabel } from "./ticks";
 
 type Point = Result<"timeline">["points"][number];
@@ -19,6 +20,8 @@ interface Props {
 }
 
 const height = 150;
+
+const library = later(() => import("uplot"));
 
 const scheme = matchMedia("(prefers-color-scheme: dark)");
 const dark = signal(scheme.matches);
@@ -70,6 +73,7 @@ function optionsFor(host: HTMLElement, { lines, spell }: Props, onPoint: (index:
 
 export function Chart(props: Props) {
   const { title, points, lines, spell, empty } = props;
+  const Plot = library()?.default;
   const host = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot | null>(null);
   const [pointed, setPointed] = useState<number | null>(null);
@@ -80,8 +84,8 @@ export function Chart(props: Props) {
   // A canvas has to be drawn again in the other scheme's colours.
   useLayoutEffect(() => {
     const element = host.current;
-    if (!element) return;
-    const chart = new uPlot(optionsFor(element, props, setPointed), data(), element);
+    if (!element || !Plot) return;
+    const chart = new Plot(optionsFor(element, props, setPointed), data(), element);
     const observer = new ResizeObserver(() => chart.setSize({ width: element.clientWidth, height }));
     observer.observe(element);
     plot.current = chart;
@@ -89,7 +93,7 @@ export function Chart(props: Props) {
       observer.disconnect();
       chart.destroy();
     };
-  }, [dark.value]);
+  }, [dark.value, Plot]);
   useLayoutEffect(() => plot.current?.setData(data()), [points]);
   const flat = lines.every(([key]) => !points.at(-1)?.[key]);
   const shown = points.at(pointed ?? -1);

@@ -93,7 +93,7 @@ test("a large graph folds by parent, and a long chain is still drawn", async ({ 
   await visit(page, await folder.serve(), "/graph?root=t-all");
   await expect(page.locator(".node")).toHaveCount(3);
   await item(page, "t-b").getByRole("link", { name: "+600 inside" }).click();
-  await expect(item(page, "t-0")).toBeInViewport();
+  await expect(item(page, "t-a")).toBeInViewport();
   await page.locator(".frame").evaluate((frame) => frame.scrollTo(0, frame.scrollHeight));
   await expect(item(page, "t-619")).toBeInViewport();
 });

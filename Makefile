@@ -32,7 +32,7 @@ $(MODULES): web/package-lock.json
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
-demo: build ## Show the main queries on a copy of the example project
+demo: build ## Show the main queries and a run of scripted agents, on the example project
 	@scripts/demo
 
 completions: build

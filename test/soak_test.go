@@ -79,6 +79,11 @@ func TestSoak(t *testing.T) {
 
 	s.ledger.verify(s.with("CRUMBS_DAEMON=require"))
 	s.ledger.verify(s.direct())
+	for _, list := range []string{"ready", "list", "stats"} {
+		if got, want := s.direct().with("CRUMBS_CACHE=always").try("cr", list, "--json"), s.direct().with("CRUMBS_CACHE=never").try("cr", list, "--json"); got.stdout != want.stdout || want.status != 0 {
+			t.Errorf("%s from the cache:\n%+v\nfrom the logs:\n%+v", list, got, want)
+		}
+	}
 	eventually(t, fmt.Sprintf("the daemon is back to %d descriptors", idleFiles), func() bool { return soakFiles(d) <= idleFiles })
 	files, goroutines := soakFiles(d), soakGoroutines(t, d)
 	t.Logf("descriptors %d → %d, goroutines %d → %d", idleFiles, files, idleGoroutines, goroutines)
@@ -105,8 +110,8 @@ func soakPause(ctx context.Context, random *rand.Rand, longest time.Duration) {
 }
 
 func (s *soak) eitherWay(random *rand.Rand) *project {
-	if random.IntN(4) == 0 {
-		return s.direct()
+	if random.IntN(2) == 0 {
+		return s.direct().with("CRUMBS_CACHE=always")
 	}
 	return s.project
 }

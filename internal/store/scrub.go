@@ -53,8 +53,9 @@ func (s *Store) SideFiles() []string {
 // is not an event, such as a damaged line, loses the given pieces of text too.
 func (s *Store) Scrub(ctx context.Context, pieces ...string) error {
 	return s.withLock(ctx, func() error {
-		// A cache has the text of a beads file that was read in place, and otherwise hashes that could confirm a guess.
-		if err := errors.Join(s.scrub(pieces), s.Workspace().RemoveCache()); err != nil {
+		// A cache has hashes that could confirm a guess. If it cannot be removed, it has no text but that of a source of imports.
+		defer s.Workspace().RemoveCache() //nolint:errcheck // as above
+		if err := s.scrub(pieces); err != nil {
 			return crumb.Errorf(crumb.Failure, "the erasure is recorded, but a file may still have the text: %v", err).
 				WithHint("make that file and its folder writable, and erase the text again")
 		}

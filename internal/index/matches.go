@@ -10,7 +10,7 @@ import (
 // Matches is Search for issues that are in order already. It reads their texts only as far as its reader
 // goes, so a page of a common word costs no more than one of a rare word. Unless ranked, it keeps their order.
 func (ix *Index) Matches(words []string, ordered iter.Seq[*Node], ranked bool) iter.Seq[*Node] {
-	possible := make([]bool, len(ix.nodes))
+	possible := make([]bool, len(ix.all()))
 	for _, n := range ix.mayHave(words) {
 		possible[n.seq] = true
 	}

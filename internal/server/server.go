@@ -88,7 +88,11 @@ func (c *boardCmd) Run(ctx context.Context, g *grammar) error {
 
 // Main runs crumbsd and returns its exit status.
 func Main(args []string) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	defer stop()
 	var g grammar
 	command, err := kong.Must(&g, kong.Name("crumbsd"), kong.Vars{"version": "crumbsd " + build.Version()}, kong.BindTo(ctx, (*context.Context)(nil)),

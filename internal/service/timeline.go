@@ -24,7 +24,7 @@ func (s *Service) Timeline(ctx context.Context, p *rpc.TimelineParams) (rpc.Time
 		if err != nil {
 			return rpc.TimelineResult{}, err
 		}
-		nodes, now := index.Take(state.Select(q, false), 0), event.At(time.Now())
+		nodes, now := index.Take(state.Select(q, false), 0), event.At(state.Now)
 		t := &timeline{from: max(0, now-event.Time(p.Last)), to: now, spans: map[string][]span{}}
 		if p.Last == 0 {
 			t.from, t.to = lifetime(nodes, now)

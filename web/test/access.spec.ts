@@ -82,7 +82,7 @@ test("markup, script links and remote images stay text, in every field and every
   const { origin, asked } = await otherSite();
   const tag = `<img src=${origin}/tag onerror=alert(1)>`;
   const text = [
-    tag,
+    `${tag} **parsed**`,
     `<script>alert(2)</script><iframe src=${origin}/frame></iframe><style>@import "${origin}/style";</style>`,
     `![image](${origin}/image) ![ref][r] [script](javascript:alert(3)) [case](JaVaScRiPt:alert(4)) <javascript:alert(5)>`,
     "[data](data:text/html,x) [coded](&#106;avascript:alert(6)) [local](/rpc) [file](file:///x)",
@@ -132,6 +132,7 @@ test("markup, script links and remote images stay text, in every field and every
     await expect(item(page, "t-bad")).toBeAttached();
     for (const name of ["Commits", "Attempts", "Comments", "Notes", "Gate", "History"])
       await expect(region(page, name)).toContainText("<img src=");
+    await expect(region(page, "Notes").locator("strong")).toHaveText("parsed");
     await expect(page.locator(".stage").locator("img, script, iframe, style, [onerror]")).toHaveCount(0);
   }
   await expect(region(page, "Notes")).toContainText("[script](javascript:alert(3))");

@@ -52,6 +52,7 @@ for (const [colorScheme, width] of [
 
     await open("/issues?issue=t-logo");
     await expect(region(page, "Attempts")).toBeVisible();
+    await expect(page.getByRole("heading", { name: "Why" })).toBeVisible();
     await page.keyboard.press("E");
     await page.keyboard.type("x");
     await project.cr("update", "t-logo", "--title", "Theirs");

@@ -74,6 +74,9 @@ test("changes every property, and links, closes, reopens and deletes", async ({ 
   await page.keyboard.press("Control+k");
   await choose(page, "estimate");
   await choose(page, "45");
+  await page.keyboard.press("Control+k");
+  await choose(page, "external ref");
+  await choose(page, "gh-12");
   expect(await project.show("t-crash")).toMatchObject({
     priority: 3,
     assignee: "lead",
@@ -83,6 +86,7 @@ test("changes every property, and links, closes, reopens and deletes", async ({ 
     defer_until: "2030-01-01T00:00:00Z",
     status: "in_progress",
     estimated_minutes: 45,
+    external_ref: "gh-12",
   });
   for (const [key, value] of Object.entries({
     a: "nobody",

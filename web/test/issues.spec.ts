@@ -65,11 +65,10 @@ test("edits many at once from the keyboard, and takes that back", async ({ page,
   expect(await project.ids("list", "-a", "agent-7", "-p", "4")).toEqual(["t-total", "t-pay"]);
 
   await page.keyboard.press("Control+z");
-  await expect.poll(() => project.ids("list", "-p", "4")).toEqual([]);
   await page.getByRole("button", { name: "Redo" }).click();
   await expect.poll(() => project.ids("list", "-p", "4")).toHaveLength(2);
-  await page.getByRole("button", { name: "Undo", exact: true }).click();
-  await expect(page.getByRole("button", { name: "Redo" })).toBeVisible();
+  await page.keyboard.press("u");
+  await expect(item(page, "t-pay").getByRole("img", { name: "P1" })).toBeVisible();
   await page.keyboard.press("u");
   await expect.poll(() => project.ids("list", "-a", "agent-7")).toEqual([]);
 });

@@ -13,9 +13,9 @@ test("the board has each issue at its stage, and moves cards by pointer and by k
   await expect(item(page, "t-total")).toContainText("Waits fort-store");
 
   await item(page, "t-tax").dragTo(region(page, "Done"));
-  await expectIssues(region(page, "Done"), ["t-tax", "t-old"]);
   await page.getByRole("button", { name: "Undo" }).click();
-  await expectIssues(region(page, "Ready"), columns.Ready);
+  await expect(page.getByText("Undone. t-tax: closed → open")).toBeVisible();
+  for (const [name, ids] of Object.entries(columns)) await expectIssues(region(page, name), ids);
 
   for (const [id, column, reason] of [
     ["t-pay", "Done", "t-total"],
@@ -32,6 +32,7 @@ test("the board has each issue at its stage, and moves cards by pointer and by k
   await item(page, "t-crash").getByRole("link").focus();
   await page.keyboard.press("]");
   await expectIssues(region(page, "In progress"), ["t-crash", "t-store"]);
+  await expectIssues(region(page, "Ready"), ["t-tax"]);
   await expect(item(page, "t-crash").getByRole("link")).toBeFocused();
   await page.keyboard.press("ArrowRight");
   await expect(item(page, "t-logo").getByRole("link")).toBeFocused();

@@ -25,8 +25,21 @@ async function once<M extends Method>(method: M, params: Params<M>) {
   }
 }
 
+let previous: Promise<unknown> = Promise.resolve();
+
+/** An undo that is asked for while a write is on its way is meant for that write, and not for the one before. */
+function inTurn<T>(action: () => Promise<T>) {
+  const result = previous.then(action);
+  previous = result.catch(() => "its own caller is told");
+  return result;
+}
+
 /** Makes a write, and offers to undo it. It throws a Failure, for the caller to show where the user is looking. */
-export async function write<M extends Method>(method: M, params: Params<M>) {
+export function write<M extends Method>(method: M, params: Params<M>) {
+  return inTurn(() => makeWrite(method, params));
+}
+
+async function makeWrite<M extends Method>(method: M, params: Params<M>) {
   const { result, meta } = await once(method, params);
   const entry = meta?.entry;
   if (entry) {
@@ -37,7 +50,9 @@ export async function write<M extends Method>(method: M, params: Params<M>) {
 }
 
 /** Takes back a write: by default, this tab's last. */
-export async function undo(op = written.value.at(-1)) {
+export const undo = (op?: string) => inTurn(() => takeBack(op));
+
+async function takeBack(op = written.value.at(-1)) {
   if (!op) return announce("Nothing to undo");
   written.value = written.value.filter((other) => other !== op);
   try {

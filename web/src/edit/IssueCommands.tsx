@@ -1,8 +1,10 @@
 import { useCommands } from "../state/commands";
+import { words } from "../state/format";
 import { editable } from "../state/project";
 import { freshHref, go } from "../state/route";
 import { targets } from "../state/selection";
 import { announce } from "../state/toasts";
+import { artifacts } from "../state/vocabulary";
 import * as actions from "./actions";
 
 const edits: [label: string, run: (ids: string[]) => unknown, key?: string][] = [
@@ -16,6 +18,7 @@ const edits: [label: string, run: (ids: string[]) => unknown, key?: string][] = 
   ["Defer…", actions.pickDefer, "d"],
   ["Set due date…", actions.pickDue, "D"],
   ["Set estimate…", actions.pickEstimate],
+  ...artifacts.map((key): [string, actions.Action] => [`Set ${words(key)}…`, actions.pickArtifact(key)]),
   ["Close…", actions.pickClose, "C"],
   ["Retry…", actions.pickRetry, "r"],
   ["Reopen", actions.reopen, "O"],

@@ -1,9 +1,9 @@
 import { call } from "../api/rpc";
 import type { Params } from "../api/types";
 import { write } from "../api/write";
-import { count } from "../state/format";
+import { capital, count, words } from "../state/format";
 import { type Choice, matching, pick } from "../state/picker";
-import { dependencyTypes } from "../state/vocabulary";
+import { type artifacts, dependencyTypes } from "../state/vocabulary";
 import {
   assigneeOptions,
   dateOptions,
@@ -15,13 +15,14 @@ import {
   type Source,
   sourceOf,
   statusOptions,
+  textOptions,
   typeOptions,
 } from "./options";
 
 /** Opens a picker that changes some issues. */
 export type Action = (ids: string[], event?: Event) => void;
 
-const named = (ids: string[]) => (ids.length === 1 ? `${ids[0]}` : count(ids.length, "issue"));
+export const named = (ids: string[]) => (ids.length === 1 ? `${ids[0]}` : count(ids.length, "issue"));
 
 /** The result of a write is not read, so the least of it is asked for. */
 const fields = ["id"];
@@ -90,6 +91,9 @@ export const pickEstimate = setter("Estimate", orNone(minutes, "No estimate"), n
   // The server reads a count from text, and takes "" for none.
   update(ids, { estimated_minutes: text as unknown as number }),
 );
+
+export const pickArtifact = (key: (typeof artifacts)[number]) =>
+  setter(capital(words(key)), orNone(textOptions, "None"), null, (ids, text) => update(ids, { [key]: text }));
 
 export function pickDependency(id: string, event?: Event) {
   const options = Object.entries(dependencyTypes).map(([type, { out: label }]) => ({

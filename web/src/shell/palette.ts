@@ -1,3 +1,4 @@
+import { named } from "../edit/actions";
 import { issueOptions } from "../edit/options";
 import { allCommands, applies, type Command } from "../state/commands";
 import { matching, pick } from "../state/picker";
@@ -10,15 +11,10 @@ export function openPalette() {
   const about = targets();
   const commands = order
     .flatMap((group) => allCommands().filter((command) => command.group === group && applies(command)))
-    .map(({ label, keys, run, group }) => ({
-      label,
-      run,
-      keys: keys?.[0],
-      detail: group === "Issue" && about.length === 1 ? about[0] : "",
-    }));
+    .map(({ label, keys, run }) => ({ label, run, keys: keys?.[0] }));
   const issues = issueOptions()((id) => go(issueHref(id)));
   pick({
-    title: "Commands and search",
+    title: about.length ? `Commands · ${named(about)}` : "Commands and search",
     placeholder: "Type a command, or search for an issue",
     options: async (typed) => [...matching(commands, typed), ...(typed.trim() ? await issues(typed) : [])],
   });

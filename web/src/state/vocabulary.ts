@@ -2,6 +2,14 @@
 export const statuses = ["open", "in_progress", "blocked", "deferred", "closed"];
 export const types = ["task", "bug", "chore", "feature", "epic"];
 export const priorities = ["Critical", "High", "Medium", "Low", "Backlog"];
+export const artifacts = [
+  "external_ref",
+  "epic_branch",
+  "test_spec",
+  "feature_spec",
+  "acceptance_doc",
+  "planning_context",
+] as const;
 
 export const dependencyTypes: Record<string, { out: string; in: string }> = {
   blocks: { out: "Blocked by", in: "Blocks" },

@@ -22,6 +22,7 @@ const looks: Record<string, { line?: string; fill?: string; mark?: string }> = {
 
 export function lookOf({ status, stage, resolution }: Props) {
   if (status === "tombstone" || (resolution && resolution !== "done")) return "dropped";
+  if (status === "hooked") return stage ?? "in_progress";
   if (status === "closed") return "done";
   return status === "deferred" ? status : (stage ?? (Object.hasOwn(looks, status) ? status : "open"));
 }

@@ -1,14 +1,12 @@
 import type { Detail } from "../../api/types";
 import * as actions from "../../edit/actions";
 import { capital, dateTime, dollars, duration, tokens, words } from "../../state/format";
-import { priorities } from "../../state/vocabulary";
+import { artifacts, priorities } from "../../state/vocabulary";
 import { Avatar } from "../../ui/Avatar";
 import { Label } from "../../ui/Label";
 import { PriorityIcon } from "../../ui/PriorityIcon";
 import { StatusIcon } from "../../ui/StatusIcon";
 import { Property } from "./Property";
-
-const artifacts = ["external_ref", "epic_branch", "test_spec", "feature_spec", "acceptance_doc", "planning_context"] as const;
 
 export function Properties({ issue }: { issue: Detail }) {
   const { id, usage, resolution } = issue;
@@ -62,7 +60,7 @@ export function Properties({ issue }: { issue: Detail }) {
         {usage && `${dollars(usage.cost_usd)} · ${tokens(usage.tokens)} tokens`}
       </Property>
       {artifacts.map((key) => (
-        <Property key={key} id={id} name={capital(words(key))}>
+        <Property key={key} id={id} name={capital(words(key))} action={issue[key] ? actions.pickArtifact(key) : undefined}>
           {issue[key]}
         </Property>
       ))}

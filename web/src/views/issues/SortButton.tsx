@@ -31,8 +31,8 @@ export function SortButton() {
   const name = orders[query.value.get("sort") ?? ""] ?? (searched.value.trim() ? "Best match" : "Priority");
   return (
     <button type="button" class="button quiet" aria-label={`Sort by: ${name}`} onClick={choose}>
-      {name}
-      <Icon name={query.value.has("reverse") ? "up" : "down"} />
+      <Icon name={query.value.has("reverse") ? "reversed" : "sort"} />
+      <span class="order">{name}</span>
     </button>
   );
 }

@@ -62,8 +62,9 @@ test: ## Run all tests; the board's need npm and Chromium, and are required if C
 test-board: page build ## Drive the board in Chromium
 	cd web && npm test
 
+# -short cuts the property tests and the stories' third mode, which run on one goroutine.
 race: ## Run the Go tests under the race detector (needs a C compiler)
-	CGO_ENABLED=1 go test -race -timeout 30m ./...
+	CGO_ENABLED=1 go test -race -short -timeout 30m ./...
 
 soak: ## Run writers, readers, kill -9 and git against one store for 10 minutes
 	CRUMBS_SOAK=10m go test ./test -run TestSoak -timeout 20m -v

@@ -37,6 +37,9 @@ func TestScripts(t *testing.T) {
 	check(t, err)
 	for mode, path := range map[string]string{"direct": bin, "cached": bin, "daemon": wrapper + ":" + bin} {
 		t.Run(mode, func(t *testing.T) {
+			if mode == "cached" && testing.Short() {
+				t.Skip("a resumed index is used by one goroutine")
+			}
 			testscript.Run(t, testscript.Params{
 				Dir:                 "script",
 				RequireExplicitExec: true,

@@ -125,18 +125,19 @@ func drawAmendments(t *rapid.T, lines []logLine) (amendments []logLine) {
 		)
 		_ = new(event.Decoder).Decode(l.Log, l.Raw, &h)
 		ref := *h.Refs()[rapid.IntRange(0, 1).Draw(t, "ref")]
-		if ranges := erase.Find(l.Raw, []string{"alpha"}); len(ranges) > 0 && h.Issue.UID != "" && h.Txn == "" && h.ID != "e1" && h.ID != "e2" {
+		switch ranges := erase.Find(l.Raw, []string{"alpha"}); {
+		case len(ranges) > 0 && h.Issue.UID != "" && h.Txn == "" && h.ID != "e1" && h.ID != "e2":
 			erasure := event.NewIssueEvent(event.Erasure, h.Issue)
 			erasure.Masks = []event.Mask{new(erase.Set).Mask(l.Log, l.Raw, ranges)}
 			_ = batch.Add(erasure)
-		} else if rapid.IntRange(0, 2).Draw(t, "undoes") == 0 {
+		case rapid.IntRange(0, 2).Draw(t, "undoes") == 0:
 			undo := event.NewIssueEvent(event.Undo, h.Issue)
 			undo.Lines, undo.UpdatedAt = []string{h.Key()}, event.At(minute(rapid.IntRange(6, 14).Draw(t, "at")))
 			_ = batch.Add(undo)
-		} else if ref.Loose() && len(ref.ID) == 1 {
+		case ref.Loose() && len(ref.ID) == 1:
 			ref.UID = strings.Repeat(ref.ID, 3) + rapid.SampledFrom([]string{ref.ID + "1", "b2"}).Draw(t, "uid")
 			_ = batch.Add(event.NewBinding(ref, []string{h.Key()}))
-		} else {
+		default:
 			continue
 		}
 		amendments = append(amendments, logLine{event.Issues, strings.TrimSpace(string(batch[event.Issues]))})
@@ -149,7 +150,7 @@ type transcript struct{ strings.Builder }
 
 func (out *transcript) say(label string, v any) {
 	text, _ := json.Marshal(v)
-	fmt.Fprintf(out, "%s %s\n", label, text)
+	out.WriteString(label + " " + string(text) + "\n")
 }
 
 // issues is everything that can be asked about each of the issues.

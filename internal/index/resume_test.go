@@ -49,11 +49,11 @@ func (s *savedInMemory) append(lines []logLine) {
 }
 
 // catchUp adds the lines after the first few.
-func (s *savedInMemory) catchUp(ix *index.Index, from, now int) index.Delta {
+func (s *savedInMemory) catchUp(ix *index.Index, from, now int) {
 	for _, h := range s.heads[from:] {
 		ix.Add(&h)
 	}
-	return ix.Settle(event.At(minute(now)))
+	ix.Settle(event.At(minute(now)))
 }
 
 func (s *savedInMemory) save(ix *index.Index) {

@@ -144,7 +144,7 @@ func TestAnyWriteAndItsUndoLeaveEveryViewAsItWas(t *testing.T) {
 			}
 		}
 	})
-	if len(undone) < 15 {
+	if len(undone) < 15 && !testing.Short() {
 		t.Errorf("only these writes were undone: %v", undone)
 	}
 }

@@ -97,7 +97,8 @@ func (s *Store) openCache(size int64) bool {
 		c.file, err = cache.Open(dir, write, patience)
 		if err == nil && (write || c.writing || !s.isBehind()) {
 			return true
-		} else if err == nil {
+		}
+		if err == nil {
 			c.file.Close()
 		} else if !write || errors.Is(err, cache.ErrBusy) {
 			break

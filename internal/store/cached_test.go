@@ -126,7 +126,7 @@ func TestABadCacheChangesNoAnswerAndIsBuiltAgain(t *testing.T) {
 		"left by a killed writer": func(path string) error {
 			return errors.Join(os.Chtimes(path, time.Now(), time.Now()), os.WriteFile(path+".new", []byte("half"), 0o600))
 		},
-		"of another build": func(path string) error {
+		"of another build": func(string) error {
 			return p.rewriteUnseen(func(data []byte) []byte {
 				return bytes.ReplaceAll(data, []byte(build.Version()+" "), bytes.Repeat([]byte("x"), len(build.Version())+1))
 			})
@@ -152,11 +152,8 @@ func TestAFlippedBitInARecordIsNoticed(t *testing.T) {
 	for range 10 {
 		p.check(p.rewriteUnseen(func(data []byte) []byte {
 			const key = "nu399"
-			at := len(key) + random.IntN(30)
-			for rest := data; bytes.Contains(rest, []byte(key)); {
-				rest = rest[bytes.Index(rest, []byte(key)):]
-				rest[at] ^= 1 << random.IntN(8)
-				rest = rest[len(key):]
+			for _, rest, found := bytes.Cut(data, []byte(key)); found; _, rest, found = bytes.Cut(rest, []byte(key)) {
+				rest[random.IntN(30)] ^= 1 << random.IntN(8)
 			}
 			return data
 		}))

@@ -199,7 +199,7 @@ func runGenerate(args []string) error {
 	name := flags.String("shape", "realistic", about+"\n")
 	n := flags.Int("n", 0, "the number of issues, if not the shape's own")
 	beads := flags.Bool("beads", false, "write .beads/issues.jsonl in place of .crumbs/")
-	seed := flags.Uint64("seed", 1, "the same seed gives the same bytes")
+	seed := flags.Uint64("seed", 1, "the same seed gives the same issues")
 	_ = flags.Parse(args) // it exits on an error
 	if flags.NArg() != 1 {
 		return errors.New("generate takes one folder, after its flags")

@@ -58,15 +58,25 @@ func (p *Printer) recap(r *crumb.Recap) {
 		p.heading("By epic")
 		p.efforts(r)
 	}
+	listed := map[string]bool{}
 	for _, section := range r.Sections() {
-		p.heading(fmt.Sprintf("%s (%d)", section.Name, len(section.Issues)))
-		rows := make([]row, len(section.Issues))
+		var rows []row
 		for i := range section.Issues {
 			b := &section.Issues[i]
-			rows[i] = p.briefRow(b)
-			if section.Name == "Stuck" {
-				rows[i].notes, rows[i].below = nil, red.of(string(b.Stuck.Why)+": "+b.Stuck.Message)
+			// That a closed issue was started goes without saying, but not that it took rework.
+			if listed[b.ID] && section.Name != "Reworked" {
+				continue
 			}
+			r := p.briefRow(b)
+			if section.Name == "Stuck" {
+				r.notes, r.below = nil, red.of(string(b.Stuck.Why)+": "+b.Stuck.Message)
+			}
+			listed[b.ID], rows = true, append(rows, r)
+		}
+		if above := len(section.Issues) - len(rows); above == 0 {
+			p.heading(fmt.Sprintf("%s (%d)", section.Name, len(rows)))
+		} else if len(rows) > 0 {
+			p.heading(fmt.Sprintf("%s (%d, and %d above)", section.Name, len(rows), above))
 		}
 		p.table("  ", rows)
 	}

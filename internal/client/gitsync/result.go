@@ -65,7 +65,7 @@ func (r Result) Upsets() (lines []string) {
 		lines = append(lines, fmt.Sprintf("id collision: the issues created as %s are now %s", c.ID, strings.Join(c.IDs, " and ")))
 	}
 	for _, lost := range r.LostClaims {
-		now := "it is " + string(lost.Status)
+		now := "it is " + strings.Replace(string(lost.Status), string(crumb.Tombstone), "deleted", 1)
 		if lost.Status == crumb.InProgress {
 			now = cmp.Or(lost.Assignee, "someone") + " holds it from another clone"
 		}

@@ -1,8 +1,10 @@
 package cache
 
 import (
+	"io"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -16,6 +18,27 @@ const (
 	// rest is how long a build that failed, as on a full disk, is not tried again.
 	rest = 10 * time.Minute
 )
+
+// WorthBuilding counts a miss, and reports whether the source has had three. A build costs about
+// two more loads, which would be wasted on a source that changes between one command and the next.
+func WorthBuilding(dir, source string) bool {
+	file, err := os.OpenFile(pathIn(dir)+".missed", os.O_RDWR|os.O_CREATE|unix.O_NOFOLLOW, 0o600)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	noted, _ := io.ReadAll(file) // a count that is lost starts again
+	misses, same := strings.CutPrefix(string(noted), source)
+	if !same {
+		misses = ""
+		_ = file.Truncate(0)
+	}
+	if len(misses) >= 2 {
+		return true
+	}
+	_, _ = file.WriteAt([]byte(source+misses+"+"), 0)
+	return false
+}
 
 // Build puts a new cache in dir, unless another process is doing so. It calls save only if it is going to.
 func Build(dir, source string, save func() []index.Entry) (err error) {

@@ -55,6 +55,9 @@ func NewUsage(dollars, tokens float64) (u Usage) {
 // Plus returns the sum.
 func (u Usage) Plus(other Usage) Usage { return Usage{u.Cost + other.Cost, u.Tokens + other.Tokens} }
 
+// Minus returns the difference.
+func (u Usage) Minus(other Usage) Usage { return Usage{u.Cost - other.Cost, u.Tokens - other.Tokens} }
+
 // Shown returns the usage as users see it, or nil if there is none.
 func (u Usage) Shown() *crumb.Usage {
 	if u == (Usage{}) {

@@ -49,6 +49,8 @@ type Index struct {
 	// unsummed are the nodes whose usage Settle must add up again, if any node has ever had some.
 	unsummed []*Node
 	hasUsage bool
+	// regrouped is set if some of them have gained or lost a child.
+	regrouped bool
 
 	dirty   []*Node
 	touched []*Node

@@ -200,6 +200,7 @@ func (ix *Index) thawLines(n *Node, r *reader) {
 			n.thawed.edges = append(n.thawed.edges, l)
 		} else if n.usage != nil {
 			n.usage.own = n.usage.own.Plus(h.Usage)
+			n.usage.summed = n.usage.own
 		}
 	})
 	n.rewired = false

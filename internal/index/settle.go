@@ -127,7 +127,7 @@ func (ix *Index) relate(n *Node) (moved bool) {
 		return moved
 	}
 	if ix.hasUsage && (reparented || (stage == gone) != (n.stage == gone)) && (n.usage != nil || n.children.size() > 0) {
-		ix.unsummed = append(ix.unsummed, n, n.parent)
+		ix.unsummed, ix.regrouped = append(ix.unsummed, n, n.parent), true
 	}
 	ix.count(n, -1)
 	if reparented {

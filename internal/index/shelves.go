@@ -50,7 +50,7 @@ func (n *Node) shelves(now event.Time) (set shelfSet) {
 		lapsedShelf: f.lapsed, stuckShelf: f.stuck, closeableShelf: f.closeable,
 		startedShelf: n.exists && n.Status == crumb.InProgress, startableShelf: n.startable(now), blockedShelf: f.blocked, unfinishedShelf: n.Unfinished(),
 		closedShelf: n.stage == closed, loggedShelf: n.exists,
-		wakeShelf: f.nextWake(now) != event.Never, knotShelf: n.knot != nil, strayShelf: !n.exists && n.lines != nil,
+		wakeShelf: f.nextWake(now) != event.Never, knotShelf: n.knot != nil, strayShelf: !n.exists && n.hasStray(),
 	} {
 		if holds {
 			set |= 1 << s

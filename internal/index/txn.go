@@ -126,10 +126,22 @@ func (ix *Index) Strays() []Stray {
 	var strays []Stray
 	for n := range ix.strays {
 		for l := n.lines; l != nil; l = l.next {
-			if contested := strings.HasPrefix(n.UID, limbo); contested || l.Kind != event.Edge {
-				strays = append(strays, Stray{&l.Line, n.name, contested})
+			if n.isStray(l) {
+				strays = append(strays, Stray{&l.Line, n.name, strings.HasPrefix(n.UID, limbo)})
 			}
 		}
 	}
 	return strays
+}
+
+// isStray and hasStray are for a node that is no issue.
+func (n *Node) isStray(l *line) bool { return l.Kind != event.Edge || strings.HasPrefix(n.UID, limbo) }
+
+func (n *Node) hasStray() bool {
+	for l := n.lines; l != nil; l = l.next {
+		if n.isStray(l) {
+			return true
+		}
+	}
+	return false
 }

@@ -16,7 +16,11 @@ func (n *Node) Usage() event.Usage {
 }
 
 // usage is kept apart from the node, since most projects record none.
-type usage struct{ own, total event.Usage }
+type usage struct {
+	own, total event.Usage
+	// summed is what own was when total was last worked out.
+	summed event.Usage
+}
 
 func (ix *Index) addUsage(n *Node, u event.Usage) {
 	if u == (event.Usage{}) {
@@ -29,10 +33,11 @@ func (ix *Index) addUsage(n *Node, u event.Usage) {
 	ix.unsummed = append(ix.unsummed, n)
 }
 
-// sumUsage adds up the unsummed nodes and all above them, children first.
+// sumUsage adds up the unsummed nodes and all above them, children first. While the hierarchy
+// stays as it is only the differences are passed up, so a record costs the same however many siblings its issue has.
 func (ix *Index) sumUsage() {
-	unsummed := ix.unsummed
-	ix.unsummed = nil
+	unsummed, regrouped := ix.unsummed, ix.regrouped
+	ix.unsummed, ix.regrouped = nil, false
 	if !ix.hasUsage {
 		return
 	}
@@ -44,19 +49,29 @@ func (ix *Index) sumUsage() {
 		}
 	}
 	slices.SortFunc(nodes, func(a, b *Node) int { return cmp.Compare(b.depth, a.depth) })
+	gained := map[*Node]event.Usage{}
 	for _, n := range nodes {
-		var sum usage
-		if n.usage != nil {
-			sum = usage{n.usage.own, n.usage.own}
-		}
-		for _, child := range n.below() {
-			if child.usage != nil && child.parent == n && child.Live() && child.depth > n.depth {
-				sum.total = sum.total.Plus(child.usage.total)
+		was := *cmp.Or(n.usage, new(usage))
+		sum := usage{was.own, was.own, was.own}
+		if regrouped {
+			for _, child := range n.below() {
+				if child.countsUnder(n) {
+					sum.total = sum.total.Plus(child.Usage())
+				}
+			}
+		} else {
+			sum.total = was.total.Plus(was.own.Minus(was.summed)).Plus(gained[n])
+			if n.parent != nil && n.countsUnder(n.parent) {
+				gained[n.parent] = gained[n.parent].Plus(sum.total.Minus(was.total))
 			}
 		}
-		if sum.total != n.Usage() {
+		if sum != was {
 			n.usage = new(sum)
+		}
+		if sum.total != was.total {
 			ix.touch(n)
 		}
 	}
 }
+
+func (n *Node) countsUnder(p *Node) bool { return n.parent == p && n.Live() && n.depth > p.depth }

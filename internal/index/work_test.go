@@ -101,7 +101,11 @@ func TestDrawnWorkHasEveryOutcome(t *testing.T) {
 
 func TestUsageIsThatOfTheIssueAndAllBelowIt(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		ix := load(t, 40, drawWork(t)...)
+		ix := index.New(0)
+		for piece := range slices.Chunk(drawWork(t), rapid.SampledFrom([]int{1, 3, 100}).Draw(t, "piece")) {
+			add(t, ix, piece...)
+			ix.Settle(event.At(minute(40)))
+		}
 		want := map[*index.Node]event.Usage{}
 		for n := range ix.All() {
 			var own event.Usage

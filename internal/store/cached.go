@@ -33,8 +33,8 @@ type cacheUse struct {
 	release func()
 	// caughtUp is set once the index has all the logs' lines.
 	caughtUp bool
-	// useless asks for a new cache.
-	useless bool
+	// useless asks for a new cache. outdated says that the last was for files read in place, which have changed.
+	useless, outdated bool
 	// before is how far the logs went when the write in progress appended to them.
 	before *[event.LogCount]int64
 }
@@ -112,12 +112,14 @@ func (s *Store) openCache(size int64) bool {
 // readCached is read during a visit. done is false if the cache failed, and the read must be made again.
 func (s *Store) readCached(haveLock bool, use func(*State) error) (done bool, err error) {
 	c := &s.cache
+	c.caughtUp = false // if a write's own lines are too much for the cache, they will be so for the next command
 	defer func() {
 		if done || c.file == nil {
 			return
 		}
 		cause, _ := recover().(error)
 		c.useless, c.on = !c.caughtUp || !errors.Is(cause, index.ErrNeedsAll), false
+		c.outdated = s.state.InPlace && errors.Is(cause, errOtherSource)
 		s.closeCache()
 	}()
 	if !haveLock {
@@ -167,20 +169,21 @@ func (s *Store) closeCache() {
 	c.file, c.release, s.source, s.state.Index, s.loaded = nil, nil, nil, nil, nil
 }
 
-// BuildCache saves the index if the cache was wanted and of no use. That takes about
-// as long as the load did, so it is for after the answer. Nothing depends on its success.
+// BuildCache saves the index if the cache was wanted and of no use. That takes
+// longer than the load did, so it is for after the answer. Nothing depends on its success.
 func (s *Store) BuildCache() {
-	if !s.cache.useless || s.source == nil || onNFS(s.Workspace().Root) || !s.state.Savable() {
+	s.mu.Lock() // a watcher may still be catching up
+	defer s.mu.Unlock()
+	if !s.cache.useless || s.source == nil || onNFS(s.Workspace().Root) || len(s.state.Strays()) > mostDamage || !s.state.Savable() {
 		return
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	note, ok := s.sourceNote()
 	// From here on the stamps are trusted, so an edit that came within one tick of the load must show now.
 	if l, own := s.source.(*logs); own && ok {
 		ok = !slices.ContainsFunc(l.tails[:], func(t *jsonl.Tail) bool { return !t.Checksum().Matches() })
 	}
-	if dir := s.Workspace().CacheDir(); ok && dir != "" && os.MkdirAll(dir, 0o777) == nil {
+	dir := s.Workspace().CacheDir()
+	if ok && dir != "" && os.MkdirAll(dir, 0o777) == nil && (!s.cache.outdated || cache.WorthBuilding(dir, note)) {
 		_ = cache.Build(dir, note, func() []index.Entry { return s.state.Save(s.state.InPlace) })
 	}
 }

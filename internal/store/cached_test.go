@@ -18,6 +18,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/cache"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -215,5 +216,117 @@ func TestAnEditFarFromTheEndIsSeen(t *testing.T) {
 		if entries, _ := os.ReadDir(filepath.Dir(path)); name == beadsFile && len(entries) != 1 {
 			t.Errorf(".beads has %v", entries)
 		}
+	}
+}
+
+func (p cachedProject) appendTo(log event.Log, count int, format string) {
+	p.Helper()
+	var lines []byte
+	for i := range count {
+		lines = fmt.Appendf(lines, format+"\n", i)
+	}
+	p.check(jsonl.Append(p.ws.Log(log), lines))
+}
+
+// builds reports whether some work put a new cache in place.
+func (p cachedProject) builds(work func()) bool {
+	p.Helper()
+	before, err := os.Open(p.file()) // which keeps its inode from being used again
+	p.check(err)
+	defer before.Close()
+	work()
+	was, _ := before.Stat()
+	now, _ := os.Stat(p.file())
+	return !os.SameFile(was, now)
+}
+
+func TestEdgesFromMissingIssuesDoNotSpoilTheCache(t *testing.T) {
+	p := newCachedProject(t, issuesLog)
+	p.appendTo(event.Deps, 1000, `{"from_id":"gone-%d","to_id":"t-0"}`)
+	p.ask()
+	p.expect(asMade, true)
+	p.expect(asMade, true)
+}
+
+func TestACacheThatNoCommandCouldUseIsNotBuilt(t *testing.T) {
+	p := newCachedProject(t, issuesLog)
+	p.appendTo(event.Issues, 3000, `{"id":"gone-%d","uid":"g%[1]d","priority":1,"updated_at":"2026-01-01T00:00:00Z"}`)
+	p.ask()
+	if p.builds(func() { p.expect(asMade, false) }) {
+		t.Error("it was built")
+	}
+}
+
+func TestACostIsAddedUpWithoutReadingTheSiblings(t *testing.T) {
+	p := newCachedProject(t, issuesLog)
+	p.appendTo(event.Issues, 3000, `{"id":"c-%d","uid":"c%[1]d","title":"Child","parent":"t-1","parent_uid":"u1","updated_at":"2026-01-01T00:00:00Z"}`)
+	p.untilCached()
+	for round := int64(1); round <= 2; round++ {
+		p.appendTo(event.Phases, 2, fmt.Sprintf(`{"id":"p%d-%%d","issue_id":"c-%%[1]d","issue_uid":"c%%[1]d","phase":"cook","status":"completed","tokens":5,"timestamp":"2026-01-02T00:00:00Z"}`, round))
+		var tokens int64
+		cached := p.process(func(st *Store) error {
+			return st.Read(func(state *State) error { tokens = state.ByUID("u1").Usage().Tokens; return nil })
+		})
+		if tokens != 10*round || !cached {
+			t.Fatalf("%d tokens in round %d, from the cache: %v", tokens, round, cached)
+		}
+	}
+}
+
+func TestAWriteThatIsTooMuchForTheCacheLeavesANewOne(t *testing.T) {
+	p := newCachedProject(t, issuesLog)
+	p.appendTo(event.Issues, 3000, `{"id":"c-%d","uid":"c%[1]d","title":"Child","status":"closed","parent":"t-1","parent_uid":"u1","updated_at":"2026-01-01T00:00:00Z"}`)
+	p.untilCached()
+	if p.close("u0", func(*Outcome) {}) {
+		t.Fatal("the cache was enough to free 3000 children")
+	}
+	p.expect("Walnut 1;Walnut 399;", true)
+}
+
+func TestAFileThatChangesBetweenCommandsIsNotCachedEachTime(t *testing.T) {
+	p := newCachedProject(t, beadsFile)
+	for i := range 3 {
+		p.check(os.Chtimes(filepath.Join(p.ws.Root, beadsFile), time.Now(), time.Unix(int64(i), 0)))
+		for began := time.Now(); !jsonl.NoteAll(filepath.Join(p.ws.Root, beadsFile)).Fresh() && time.Since(began) < time.Minute; {
+			time.Sleep(time.Millisecond)
+		}
+		if p.builds(func() { p.expect(asMade, false); p.expect(asMade, false) }) {
+			t.Fatal("it was built")
+		}
+	}
+	p.untilCached()
+}
+
+func TestACopyOfAProjectDoesNotAnswerFromTheOriginal(t *testing.T) {
+	p := newCachedProject(t, beadsFile)
+	// The copy is in the folder above, so the original's files are inside it.
+	above := filepath.Dir(p.ws.Root)
+	p.check(exec.Command("cp", "-Rp", filepath.Join(p.ws.Root, ".git"), filepath.Join(p.ws.Root, ".beads"), above).Run())
+	data, _ := os.ReadFile(filepath.Join(above, beadsFile))
+	p.check(os.WriteFile(filepath.Join(above, beadsFile), bytes.ReplaceAll(data, []byte("Walnut"), []byte("Pecan")), 0o666))
+	ws, err := workspace.Find(above)
+	p.check(err)
+	cachedProject{t, ws}.expect("Pecan 0;Pecan 399;", false)
+}
+
+func TestWorktreesWithStoresOfTheirOwnKeepTheirCaches(t *testing.T) {
+	p, dir := newCachedProject(t, issuesLog), filepath.Join(t.TempDir(), "linked")
+	config := p.ws.DefaultConfig()
+	config.Storage = workspace.InTree
+	p.check(p.ws.Create(config))
+	p.check(exec.Command("sh", "-ec", `cd "$0"; git add -f .crumbs/*.jsonl .crumbs/config.yaml
+		git -c user.name=t -c user.email=t@example.com -c commit.gpgSign=false commit -qm first; git worktree add -q "$1"`, p.ws.Root, dir).Run())
+	ws, err := workspace.Find(dir)
+	p.check(err)
+	linked := cachedProject{t, ws}
+	linked.close("u0", func(*Outcome) {})
+	p.close("u399", func(*Outcome) {})
+	for range 2 {
+		linked.expect("Walnut 1;Walnut 399;", true)
+		p.expect(asMade, true)
+	}
+	p.check(p.ws.RemoveCache())
+	if _, err := os.Stat(ws.CacheDir()); err == nil {
+		t.Error("the linked worktree's cache was not removed")
 	}
 }

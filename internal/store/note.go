@@ -17,8 +17,7 @@ import (
 // The cache has a note of what its index was made from. For the logs that is their
 // marks, and where their damaged lines are. For files read in place it is their stamps.
 const (
-	logsNote  = "logs:"
-	filesNote = "files:"
+	logsNote = "logs:"
 	// mostDamage bounds the damaged lines that every command would read back.
 	mostDamage = 256
 )
@@ -47,14 +46,16 @@ func (s *Store) sourceNote() (note string, ok bool) {
 		for _, sentry := range source.Sentries() {
 			paths = append(paths, sentry.Path)
 		}
-		note = stampsOf(paths)
+		note = s.filesNote() + stampsOf(paths)
 		ok = source.Sentries().Fresh() && len(s.source.Damage()) == 0
 	}
 	return note, ok && s.err == nil
 }
 
-func stampsOf(paths []string) string {
-	note := filesNote
+// filesNote starts the note of files read in place. It names the project, since a copy of one has a cache that names the original's files.
+func (s *Store) filesNote() string { return "files:" + s.Workspace().Root + "\x00" }
+
+func stampsOf(paths []string) (note string) {
 	for _, path := range paths {
 		stamp, err := jsonl.Stat(path)
 		note += fmt.Sprint(path, "\x00", stamp, err, "\x00")
@@ -109,11 +110,11 @@ func (s *Store) resumeSource(size int64) Source {
 	note := file.Source()
 	if s.state.InPlace {
 		var paths []string
-		for pair := range slices.Chunk(strings.Split(strings.TrimSuffix(strings.TrimPrefix(note, filesNote), "\x00"), "\x00"), 2) {
+		stamps, ours := strings.CutPrefix(note, s.filesNote())
+		for pair := range slices.Chunk(strings.Split(strings.TrimSuffix(stamps, "\x00"), "\x00"), 2) {
 			paths = append(paths, pair[0])
 		}
-		// A project that was copied has a cache that names the files of the original.
-		if stampsOf(paths) != note || !strings.HasPrefix(paths[0], s.Workspace().Root+"/") {
+		if !ours || stampsOf(paths) != stamps {
 			panic(errOtherSource)
 		}
 		return unchanged(note)

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -167,7 +168,11 @@ func TestMCPTakesArgumentsAsModelsWriteThem(t *testing.T) {
 	}
 	a.expect("list", `{"priority":2.0,"fields":"id"}`, `[{"id":"t-b"}]`)
 	a.expect("list", `{"priority":2,"assignee":"","fields":"id"}`, `[{"id":"t-b"}]`)
-	a.expect("claim", `{"id":"","next":true,"lease":"","stale":""}`, `"t-a"`)
+	for _, filter := range []string{`"epic":""`, `"parent":""`, `"assignee":""`, `"priority":""`, `"type":[]`, `"label":[ ]`, `"label":[""]`} {
+		a.expect("claim", `{"next":true,`+filter+`}`, "error invalid")
+	}
+	a.expect("claim", `{"id":"","next":true,"lease":"","stale":"","epic":null}`, `"t-a"`)
+	a.expect("claim", `{"id":"t-b","next":false,"epic":"","label":[]}`, `"t-b"`)
 }
 
 func TestMCPFindsTheDaemonWithoutItsEnvironment(t *testing.T) {
@@ -191,4 +196,20 @@ func TestMCPFindsTheDaemonWithoutItsEnvironment(t *testing.T) {
 	if got := bare.daemonStatus().Socket; got != fixed {
 		t.Errorf("the daemon at %s answers for %s", got, fixed)
 	}
+}
+
+func TestALinkLeftToAnotherProjectsSocketIsPassedOver(t *testing.T) {
+	bare, other := newProject(t).with("XDG_RUNTIME_DIR="), newProject(t)
+	fixed := bare.daemonStatus().Socket
+	t.Cleanup(func() { bare.try("cr", "daemon", "stop"); _, _ = os.Remove(fixed), os.Remove(fixed+".log") })
+	other.cr("daemon", "start")
+	taken := other.daemonStatus().Socket
+	check(t, os.MkdirAll(filepath.Dir(fixed), 0o700))
+	check(t, os.Symlink(taken, fixed))
+	check(t, os.Chtimes(taken, time.Time{}, time.Now().Add(time.Hour)))
+	bare.cr("daemon", "start")
+	if got := bare.daemonStatus(); !got.Running || got.Socket != fixed {
+		t.Errorf("the project's own daemon is %+v", got)
+	}
+	other.cr("daemon", "stop")
 }

@@ -63,16 +63,26 @@ func (s Socket) Prepare() error {
 	return s.checkFolder()
 }
 
-// Check says why a client must not connect: there is no socket, or another user may have planted it.
+// Check says why a client must not connect: there is no socket, another user may have planted it, or it is not the one that was linked to.
 func (s Socket) Check() error {
 	info, err := ownedByUser(s.Path, os.Lstat)
 	if err == nil && info.Mode().Type() == fs.ModeSymlink {
-		_, err = ownedByUser(s.Path, os.Stat)
+		err = s.checkLink(info)
 	}
 	if err != nil {
 		return err
 	}
 	return s.checkFolder()
+}
+
+// checkLink passes over a link that a killed daemon left, whose path may since have gone to
+// another project's. A daemon makes its socket first, so a socket newer than the link is not that one.
+func (s Socket) checkLink(link fs.FileInfo) error {
+	socket, err := ownedByUser(s.Path, os.Stat)
+	if err == nil && !s.chosen && socket.ModTime().After(link.ModTime()) {
+		return fmt.Errorf("%s was left by a daemon that has gone", s.Path)
+	}
+	return err
 }
 
 func (s Socket) checkFolder() error {

@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -129,33 +128,11 @@ func (s *Shim) Run(ctx context.Context, args []string) error {
 	if command == nil {
 		return err
 	}
-	if err := s.checkEnvironment(); err != nil {
+	s.JSON = s.JSON || isSet("BD_JSON") && !slices.Contains(cmdline.Flags(flags), "--json=false")
+	if err := cmp.Or(s.checkProject(), s.checkReadOnly()); err != nil {
 		return err
 	}
 	return command.run(warnOnce(ctx), s)
-}
-
-// checkEnvironment refuses a variable that sends bd to another project, such as a scratch one: the shim would work on this one.
-func (s *Shim) checkEnvironment() error {
-	name, folder := "BEADS_DIR", os.Getenv("BEADS_DIR")
-	if db := os.Getenv("BEADS_DB"); folder == "" && db != "" {
-		name, folder = "BEADS_DB", filepath.Dir(db)
-	}
-	if folder == "" || s.name == "version" {
-		return nil
-	}
-	roots := []string{s.Dir}
-	if ws, err := s.Client().Workspace(); err == nil {
-		roots = []string{ws.Root, ws.Tree}
-	}
-	named, _ := os.Stat(folder) // one that is missing is the same as no other
-	for _, root := range roots {
-		if own, _ := os.Stat(filepath.Join(root, ".beads")); os.SameFile(named, own) {
-			return nil
-		}
-	}
-	return crumb.Errorf(crumb.Invalid, "%s leads to %s, which is not this project's .beads folder", name, folder).
-		WithHint("unset it, and run bd in the project that you mean")
 }
 
 // warnOnce keeps a command that makes several calls from repeating what each says about the store.

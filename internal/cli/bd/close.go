@@ -13,7 +13,8 @@ import (
 
 type closeCmd struct {
 	named
-	Reason      string            `short:"r" aliases:"resolution" placeholder:"TEXT" help:"Why they are closed."`
+	Reason      string            `short:"r" placeholder:"TEXT" help:"Why they are closed."`
+	Resolution  string            `hidden:""`
 	Message     string            `short:"m" hidden:""`
 	Force       bool              `short:"f" help:"Go ahead although it is pinned, still waits, or someone else holds it. A gate must pass all the same."`
 	SuggestNext bool              `help:"Show the issues that this one no longer blocks."`
@@ -36,7 +37,7 @@ func (c *closeCmd) run(ctx context.Context, s *Shim) error {
 			return crumb.Errorf(crumb.Refused, "cannot close %s again: it has an open blocker", d.ID)
 		}
 	}
-	result, err := s.close(ctx, &rpc.CloseParams{Targets: targetsOf(found), Reason: cmp.Or(c.Reason, c.Message, "Closed"), Override: rpc.Override{Force: c.Force}}, c.Gate)
+	result, err := s.close(ctx, &rpc.CloseParams{Targets: targetsOf(found), Reason: cmp.Or(c.Reason, c.Resolution, c.Message, "Closed"), Override: rpc.Override{Force: c.Force}}, c.Gate)
 	var answer any = issuesOf(result.Closed)
 	if err == nil && c.SuggestNext && s.JSON {
 		answer, err = s.withUnblocked(ctx, &found[0], issuesOf(result.Closed))

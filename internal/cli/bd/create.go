@@ -13,8 +13,9 @@ import (
 // fields are the flags that create and update share.
 type fields struct {
 	Title       *string    `placeholder:"TEXT" help:"The title."`
-	Description *string    `short:"d" aliases:"body" placeholder:"TEXT" help:"The description, or - to read it from standard input."`
+	Description *string    `short:"d" placeholder:"TEXT" help:"The description, or - to read it from standard input."`
 	Message     *string    `short:"m" hidden:""`
+	Body        *string    `hidden:""`
 	BodyFile    *string    `aliases:"description-file" placeholder:"FILE" help:"Read the description from FILE, or from standard input for -."`
 	Type        *issueType `short:"t" help:"epic, feature, task, bug or chore."`
 	Priority    *priority  `short:"p" placeholder:"0-4"`
@@ -29,7 +30,7 @@ type fields struct {
 
 func (f *fields) content() (c rpc.Content, err error) {
 	c = rpc.Content{
-		Title: f.Title, Description: cmp.Or(f.Description, f.Message), Type: (*string)(f.Type), Priority: (*crumb.Priority)(f.Priority),
+		Title: f.Title, Description: cmp.Or(f.Description, f.Body, f.Message), Type: (*string)(f.Type), Priority: (*crumb.Priority)(f.Priority),
 		Parent: f.Parent, Assignee: f.Assignee, Design: f.Design, Notes: f.Notes, ExternalRef: f.ExternalRef,
 		DeferUntil: (*crumb.Date)(f.Defer), DueAt: (*crumb.Date)(f.Due),
 	}
@@ -42,7 +43,7 @@ func (f *fields) content() (c rpc.Content, err error) {
 	switch {
 	case valueOf(f.Assignee) == crumb.Me:
 		err = crumb.Errorf(crumb.Invalid, "bd would take %s for a name", crumb.Me).WithHint("give your own")
-	case f.BodyFile != nil && c.Description != nil || f.Description != nil && f.Message != nil:
+	case f.BodyFile != nil && c.Description != nil || f.Description != nil && f.Body != nil || f.Message != nil && f.Message != c.Description:
 		err = crumb.Errorf(crumb.Invalid, "the description is given twice")
 	case f.BodyFile != nil || valueOf(c.Description) == "-":
 		var text string
@@ -55,12 +56,12 @@ func (f *fields) content() (c rpc.Content, err error) {
 type createCmd struct {
 	Heading *string `arg:"" optional:"" name:"title" help:"The title."`
 	fields
-	Labels   crumb.List `short:"l" aliases:"label"`
-	Deps     crumb.List `placeholder:"[TYPE:]ID" help:"What it depends on, such as discovered-from:ID."`
-	WaitsFor string     `placeholder:"ID" help:"Wait for all the children of this issue."`
-	ID       string     `help:"Its id, in place of a generated one."`
-	Force    bool       `help:"Take an --id that lacks the project's prefix."`
-	Silent   bool       `help:"Print only the id."`
+	Labels   list   `short:"l" aliases:"label"`
+	Deps     list   `placeholder:"[TYPE:]ID" help:"What it depends on, such as discovered-from:ID."`
+	WaitsFor string `placeholder:"ID" help:"Wait for all the children of this issue."`
+	ID       string `help:"Its id, in place of a generated one."`
+	Force    bool   `help:"Take an --id that lacks the project's prefix."`
+	Silent   bool   `help:"Print only the id."`
 }
 
 func (c *createCmd) run(ctx context.Context, s *Shim) error {
@@ -75,8 +76,8 @@ func (c *createCmd) run(ctx context.Context, s *Shim) error {
 	if err := s.checkParent(ctx, crumb.Type(valueOf(c.Type)), valueOf(c.Parent)); err != nil {
 		return err
 	}
-	p := &rpc.CreateParams{Content: content, ID: c.ID, Deps: c.Deps}
-	p.Label = c.Labels
+	p := &rpc.CreateParams{Content: content, ID: c.ID, Deps: crumb.List(c.Deps)}
+	p.Label = crumb.List(c.Labels)
 	if c.WaitsFor != "" {
 		p.Deps = append(p.Deps, string(crumb.WaitsFor)+":"+c.WaitsFor)
 	}
@@ -129,7 +130,7 @@ type quickCmd struct {
 	Words    []string   `arg:"" name:"title" help:"The title."`
 	Type     *issueType `short:"t" help:"epic, feature, task, bug or chore."`
 	Priority *priority  `short:"p" placeholder:"0-4"`
-	Labels   crumb.List `short:"l"`
+	Labels   list       `short:"l"`
 }
 
 func (c *quickCmd) run(ctx context.Context, s *Shim) error {

@@ -52,18 +52,17 @@ func (q *query) between(after, before date, field string, get func(*crumb.View) 
 
 // basics are the filters of every list.
 type basics struct {
-	Type     issueType  `short:"t" help:"Keep issues of this type."`
-	Priority *priority  `short:"p" placeholder:"0-4" help:"Keep issues of this priority."`
-	Assignee string     `short:"a" placeholder:"NAME" help:"Keep issues assigned to this name."`
-	Label    crumb.List `short:"l" help:"Keep issues that have all these labels."`
-	LabelAny crumb.List `placeholder:"LABEL" help:"Keep issues that have one of these labels."`
+	Type     issueType `short:"t" help:"Keep issues of this type."`
+	Priority *priority `short:"p" placeholder:"0-4" help:"Keep issues of this priority."`
+	Assignee string    `short:"a" placeholder:"NAME" help:"Keep issues assigned to this name."`
+	Label    list      `short:"l" help:"Keep issues that have all these labels."`
+	LabelAny list      `placeholder:"LABEL" help:"Keep issues that have one of these labels."`
 }
 
 func (f *basics) query() *query {
 	q := new(query)
 	q.need("id", "priority", "created_at", "depth")
-	// An empty list, which the service would refuse, is no filter to bd.
-	q.Label, q.AnyLabel = append(crumb.List(nil), f.Label...), append(crumb.List(nil), f.LabelAny...)
+	q.Label, q.AnyLabel = crumb.List(f.Label), crumb.List(f.LabelAny)
 	if f.Type != "" {
 		q.Type = crumb.List{string(f.Type)}
 	}
@@ -81,12 +80,12 @@ func (f *basics) query() *query {
 // filters are those of list, search and count.
 type filters struct {
 	basics
-	Status           status     `short:"s" help:"Keep issues with this status, or all."`
-	ID               crumb.List `help:"Keep the issues with these ids."`
-	Title            string     `placeholder:"TEXT" help:"Keep issues whose title holds this."`
-	TitleContains    string     `placeholder:"TEXT"`
-	DescContains     string     `placeholder:"TEXT"`
-	NotesContains    string     `placeholder:"TEXT"`
+	Status           status `short:"s" help:"Keep issues with this status, or all."`
+	ID               list   `help:"Keep the issues with these ids."`
+	Title            string `placeholder:"TEXT" help:"Keep issues whose title holds this."`
+	TitleContains    string `placeholder:"TEXT"`
+	DescContains     string `placeholder:"TEXT"`
+	NotesContains    string `placeholder:"TEXT"`
 	EmptyDescription bool
 	NoAssignee       bool
 	NoLabels         bool

@@ -40,7 +40,7 @@ func (s *Shim) checkWhole(ctx context.Context, id string) (err error) {
 // find returns the issue that an id, or a part of one, names.
 func (s *Shim) find(ctx context.Context, typed string) (*crumb.Detail, error) {
 	found, err := s.details(ctx, []string{typed})
-	if crumb.IsKind(err, crumb.NotFound) || err == nil && found[0].ID != typed && !strings.HasPrefix(typed, crumb.ByUID) {
+	if neverNamed(err) || err == nil && found[0].ID != typed && !strings.HasPrefix(typed, crumb.ByUID) {
 		var id string
 		if id, err = s.complete(ctx, typed); err == nil {
 			found, err = s.details(ctx, []string{id})
@@ -50,6 +50,11 @@ func (s *Shim) find(ctx context.Context, typed string) (*crumb.Detail, error) {
 		return nil, err
 	}
 	return &found[0], refuseDeleted(&found[0])
+}
+
+// neverNamed is false for an id that was renamed, which is a part of the ids that its children kept.
+func neverNamed(err error) bool {
+	return crumb.IsKind(err, crumb.NotFound) && !strings.HasPrefix(crumb.AsError(err).Hint, "it was renamed")
 }
 
 // refuseDeleted stops where bd goes on to take the id for a part of another, and so closes t-10 for t-1.
@@ -87,17 +92,18 @@ func (s *Shim) complete(ctx context.Context, typed string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	part := strings.TrimPrefix(typed, prefix)
+	if _, err := s.details(ctx, []string{prefix + part}); !neverNamed(err) {
+		return prefix + part, err
+	}
 	all, err := s.everything(ctx, "id")
 	if err != nil {
 		return "", err
 	}
-	part := strings.TrimPrefix(typed, prefix)
 	var same, holding []string
 	for i := range all {
 		id := all[i].ID
 		switch hash := id[strings.Index(id, "-")+1:]; {
-		case id == prefix+part:
-			return id, nil
 		case hash == part:
 			same = append(same, id)
 		case strings.Contains(hash, part):

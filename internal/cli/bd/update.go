@@ -28,6 +28,10 @@ func (n *named) update(ctx context.Context, s *Shim, p *rpc.UpdateParams) ([]cru
 		return nil, err
 	}
 	for i := range found {
+		if slices.ContainsFunc(found[i].Dependencies, func(e crumb.Dependency) bool { return e.Type == crumb.ParentChild && e.ToID == valueOf(p.Parent) }) {
+			return nil, crumb.Errorf(crumb.Conflict, "%s already has %s as a second parent", found[i].ID, *p.Parent).
+				WithHint("remove that edge first, with: bd dep remove %s %s", found[i].ID, *p.Parent)
+		}
 		if err := s.checkParent(ctx, crumb.Type(cmp.Or(valueOf(p.Type), string(found[i].Type))), valueOf(p.Parent)); err != nil {
 			return nil, err
 		}
@@ -49,7 +53,7 @@ type updateCmd struct {
 	AppendNotes *string `placeholder:"TEXT" help:"Add a line to the notes."`
 	CloseReason *string `hidden:""`
 
-	SetLabels, AddLabel, RemoveLabel crumb.List `placeholder:"LABEL"`
+	SetLabels, AddLabel, RemoveLabel list `placeholder:"LABEL"`
 
 	Claim bool `help:"Claim an issue that is assigned to nobody, and change nothing else."`
 	Force bool `help:"Go ahead although someone else holds it, or it still waits."`
@@ -66,13 +70,13 @@ func (c *updateCmd) run(ctx context.Context, s *Shim) error {
 	if c.Notes != nil && c.AppendNotes != nil {
 		return crumb.Errorf(crumb.Invalid, "give --notes or --append-notes, not both")
 	}
-	p := &rpc.UpdateParams{Content: content, AppendNotes: c.AppendNotes, RemoveLabel: c.RemoveLabel, Override: rpc.Override{Force: c.Force}}
+	p := &rpc.UpdateParams{Content: content, AppendNotes: c.AppendNotes, RemoveLabel: crumb.List(c.RemoveLabel), Override: rpc.Override{Force: c.Force}}
 	p.Status, p.CloseReason = (*string)(c.Status), c.CloseReason
 	// bd sets, adds and then removes, and takes an empty --set-labels for none.
 	removed := func(label string) bool { return slices.Contains(c.RemoveLabel, label) }
-	p.AddLabel = slices.DeleteFunc(c.AddLabel, removed)
+	p.AddLabel = slices.DeleteFunc(crumb.List(c.AddLabel), removed)
 	if len(c.SetLabels) > 0 {
-		p.Label = slices.DeleteFunc(c.SetLabels, removed)
+		p.Label = slices.DeleteFunc(crumb.List(c.SetLabels), removed)
 	}
 	return c.change(ctx, s, "Updated", p)
 }

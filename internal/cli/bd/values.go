@@ -1,6 +1,8 @@
 package bd
 
 import (
+	"encoding/csv"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -46,6 +48,22 @@ func (t *issueType) UnmarshalText(text []byte) error {
 		*t = issueType(text)
 	default:
 		return crumb.Errorf(crumb.Invalid, "bd spells the type %q as %s", text, normal)
+	}
+	return nil
+}
+
+// list is the values of a flag that can be repeated. Each is a row of CSV, so quotes keep a comma in an item.
+type list []string
+
+func (l *list) UnmarshalText(text []byte) error {
+	rows, err := csv.NewReader(strings.NewReader(string(text))).ReadAll()
+	if err != nil || len(rows) > 1 {
+		return crumb.Errorf(crumb.Invalid, "%q is not one line of values with commas between them, and any quotes around a whole value", text)
+	}
+	for _, item := range slices.Concat(rows...) {
+		if item = strings.TrimSpace(item); item != "" {
+			*l = append(*l, item)
+		}
 	}
 	return nil
 }

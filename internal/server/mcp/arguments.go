@@ -18,6 +18,11 @@ import (
 // arguments are a tool's input, by the exact names given: the params' decoder would take "Verify" for "verify".
 type arguments map[string]codec.Raw
 
+func (a arguments) blank(name string) bool {
+	text := string(a[name])
+	return text == `""` || strings.HasPrefix(text, "[") && strings.TrimSpace(text[1:]) == "]"
+}
+
 // decode returns the method's params, and whether the list limit is the tool's own.
 func (t tool) decode(ctx context.Context, input *jsonschema.Schema, text []byte) (params any, limited bool, err error) {
 	given := arguments{}
@@ -35,6 +40,9 @@ func (t tool) decode(ctx context.Context, input *jsonschema.Schema, text []byte)
 		} else if param != nil && param.Type == "integer" {
 			given[name] = whole(value)
 		}
+	}
+	if err := t.checkFilters(given); err != nil {
+		return nil, false, err
 	}
 	t.dropBlanks(ctx, given)
 	if t.fields != "" && given["fields"] == nil {
@@ -62,19 +70,28 @@ func whole(value codec.Raw) codec.Raw {
 	return value
 }
 
+// checkFilters refuses an empty filter where it chooses the issue to claim: dropped, it would let the claim take any.
+func (t tool) checkFilters(given arguments) error {
+	if t.op != rpc.Claim.Op || string(given["next"]) != "true" && string(given["resume"]) != "true" {
+		return nil
+	}
+	empty := slices.DeleteFunc(strings.Fields(criteria), func(name string) bool { return !given.blank(name) })
+	if len(empty) > 0 {
+		return crumb.Errorf(crumb.Invalid, "a filter is empty: %s", strings.Join(empty, ", ")).WithHint("give it a value; for no filter, leave it out or give null")
+	}
+	return nil
+}
+
 // dropBlanks drops the params that a model filled in with nothing. In update an empty value clears a
 // field, unless the call has one for a field that cannot be cleared: then it too is only filling them in.
 func (t tool) dropBlanks(ctx context.Context, given arguments) {
-	blank := func(name string) bool {
-		return string(given[name]) == `""` || string(given[name]) == "[]"
-	}
 	clears := t.op == rpc.Update.Op
-	if clears && slices.ContainsFunc([]string{"title", "type", "priority", "status"}, blank) {
+	if clears && slices.ContainsFunc([]string{"title", "type", "priority", "status"}, given.blank) {
 		clears = false
 		rpc.Warn(ctx, crumb.Warning{Message: "the empty values were taken as not given", Hint: "to clear a field, leave out title, type, priority and status or give them values"})
 	}
 	maps.DeleteFunc(given, func(name string, value codec.Raw) bool {
 		isField := name != "fields" && name != "depends_on" && slices.Contains(strings.Fields(content+gateParams), name)
-		return string(value) == "null" || blank(name) && (!clears || !isField)
+		return string(value) == "null" || given.blank(name) && (!clears || !isField)
 	})
 }

@@ -27,9 +27,7 @@ type filing struct {
 
 // refile brings the listings and stats up to date with the touched nodes.
 func (ix *Index) refile() (delta Delta) {
-	if len(ix.touched) > max(1024, len(ix.nodes)/8) {
-		ix.listings = nil // cheaper to build again than to update
-	}
+	ix.dropIdleListings()
 	for _, l := range ix.listings {
 		for _, n := range ix.touched {
 			l.tree.Delete(n)

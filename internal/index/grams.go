@@ -3,8 +3,9 @@ package index
 import (
 	"math/bits"
 	"slices"
+	"sync"
+	"sync/atomic"
 
-	"github.com/crumbs-tracker/crumbs/internal/memory"
 	"github.com/crumbs-tracker/crumbs/internal/parallel"
 )
 
@@ -14,7 +15,13 @@ const gramSlots = 2048
 // gramIndex holds a signature of each issue's text, stored slot by slot, so
 // that a search reads one bit per issue for each run in its words.
 type gramIndex struct {
+	// whole is set once every issue has been signed. Searches do without the index until then.
+	whole atomic.Bool
+
+	mu    sync.Mutex
 	slots [gramSlots][]uint64
+	// signed counts the nodes, from the first, that the build has passed.
+	signed int
 	// outdated are the issues whose signature must be made again before the next search.
 	outdated map[*Node]struct{}
 }
@@ -32,21 +39,40 @@ func eachGram(text string, visit func(slot uint32)) {
 // IndexText makes searches independent of the project's size, at the cost of
 // reading all text once and of 256 bytes an issue. It pays in a process that stays.
 func (ix *Index) IndexText() {
-	ix.lazy.Lock()
-	defer ix.lazy.Unlock()
-	if ix.grams != nil {
-		return
+	for !ix.IndexSomeText() {
 	}
-	defer memory.Burst()()
-	ix.grams = &gramIndex{outdated: map[*Node]struct{}{}}
-	ix.grams.grow(len(ix.all()))
-	// Chunks of whole words, so that no two workers write to the same one.
-	parallel.Chunks(ix.all(), 64*8, func(nodes []*Node) bool {
+}
+
+// IndexSomeText takes one short step of IndexText, and reports whether that is done. The index may change between steps.
+func (ix *Index) IndexSomeText() (done bool) {
+	// A chunk is one word of each slot, so that no two workers write to the same.
+	const chunk, step = 64, 8 * 64
+	nodes, g := ix.all(), ix.textIndex()
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.whole.Load() {
+		return true
+	}
+	g.grow(len(nodes))
+	end := min(g.signed+step, len(nodes))
+	parallel.Chunks(nodes[g.signed:end], chunk, func(nodes []*Node) bool {
 		for _, n := range nodes {
-			ix.grams.sign(n)
+			g.sign(n)
 		}
 		return true
 	})
+	g.signed = end
+	g.whole.Store(end == len(nodes))
+	return end == len(nodes)
+}
+
+func (ix *Index) textIndex() *gramIndex {
+	ix.lazy.Lock()
+	defer ix.lazy.Unlock()
+	if ix.grams == nil {
+		ix.grams = &gramIndex{outdated: map[*Node]struct{}{}}
+	}
+	return ix.grams
 }
 
 func (g *gramIndex) grow(nodes int) {
@@ -84,11 +110,13 @@ func (g *gramIndex) outdate(nodes []*Node) {
 // mayHave returns a set that holds every issue with all the words.
 func (ix *Index) mayHave(words []string) (nodes []*Node) {
 	ix.lazy.Lock()
-	defer ix.lazy.Unlock()
 	g := ix.grams
-	if g == nil {
+	ix.lazy.Unlock()
+	if g == nil || !g.whole.Load() {
 		return ix.all()
 	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
 	g.grow(len(ix.all()))
 	for n := range g.outdated {
 		g.sign(n)

@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"iter"
 	"math"
-	"reflect"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/btree"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -94,6 +91,17 @@ type Query struct {
 	Order     Order
 	// Also, if not nil, is a condition that no listing is kept for, such as one that moves with the clock.
 	Also func(*Node) bool
+	// Pause, if not nil, is called between the steps of a long look at issues that are not selected. It may panic.
+	Pause func()
+}
+
+// pauseEvery is how many issues make one step.
+const pauseEvery = 128
+
+func (q *Query) pauseAt(count int) {
+	if q.Pause != nil && count > 0 && count%pauseEvery == 0 {
+		q.Pause()
+	}
 }
 
 // Selects reports whether q selects the issue.
@@ -146,18 +154,8 @@ func anyOf[T comparable](wanted []T, value T) bool {
 	return len(wanted) == 0 || slices.Contains(wanted, value)
 }
 
-const (
-	// fewIssues can be filtered and sorted faster than a listing can be kept.
-	fewIssues   = 256
-	maxListings = 24
-)
-
-// listing is the answer to a query, which Settle keeps current. So only the
-// first time that a query is asked does it look at issues that it does not return.
-type listing struct {
-	query Query
-	tree  *btree.BTreeG[*Node]
-}
+// fewIssues can be filtered and sorted faster than a listing can be kept.
+const fewIssues = 256
 
 // Select yields the issues that q selects, in its order or in reverse.
 func (ix *Index) Select(q Query, reverse bool) iter.Seq[*Node] {
@@ -175,15 +173,23 @@ func (ix *Index) Select(q Query, reverse bool) iter.Seq[*Node] {
 		}
 		return slices.Values(found)
 	}
-	also := q.Also
-	q.Also = nil
-	tree := ix.listing(q).tree
+	kept := q
+	kept.Also, kept.Pause = nil, nil
+	tree := ix.listing(kept).tree
 	scan := tree.Scan
 	if reverse {
 		scan = tree.Reverse
 	}
 	return func(yield func(*Node) bool) {
-		scan(func(n *Node) bool { return also != nil && !also(n) || yield(n) })
+		passed := 0
+		scan(func(n *Node) bool {
+			if q.Also == nil || q.Also(n) {
+				return yield(n)
+			}
+			passed++
+			q.pauseAt(passed)
+			return true
+		})
 	}
 }
 
@@ -220,31 +226,4 @@ func (ix *Index) sift(q *Query, candidates []*Node) (found []*Node) {
 	}
 	q.Order.Sort(found)
 	return found
-}
-
-// listing returns the listing for q, and builds it if need be in place of the one least recently used.
-func (ix *Index) listing(q Query) *listing {
-	ix.lazy.Lock()
-	defer ix.lazy.Unlock()
-	if i := slices.IndexFunc(ix.listings, func(l *listing) bool { return l.query.equal(q) }); i >= 0 {
-		l := ix.listings[i]
-		ix.listings = append(slices.Delete(ix.listings, i, i+1), l)
-		return l
-	}
-	compare := q.Order.compare()
-	l := &listing{q, btree.NewBTreeGOptions(func(a, b *Node) bool { return compare(a, b) < 0 }, btree.Options{NoLocks: true})}
-	candidates, _ := ix.candidates(&q, math.MaxInt)
-	for _, n := range ix.sift(&q, candidates) {
-		l.tree.Load(n)
-	}
-	ix.listings = append(ix.listings[max(0, len(ix.listings)+1-maxListings):], l)
-	return l
-}
-
-func (q Query) equal(other Query) bool {
-	if q.Scope != other.Scope || q.Parent != other.Parent || q.Within != other.Within {
-		return false
-	}
-	q.Parent, q.Within, other.Parent, other.Within = nil, nil, nil, nil
-	return reflect.DeepEqual(q, other)
 }

@@ -14,7 +14,8 @@ import (
 // their texts. Unfinished issues come first, and then those with all the words in the id and title. limit 0 means all.
 func (ix *Index) Search(words []string, q Query, limit int) (found []*Node) {
 	var ranks [4][]*Node
-	for _, n := range ix.mayHave(words) {
+	for i, n := range ix.mayHave(words) {
+		q.pauseAt(i)
 		if !q.selects(n, ix.now) {
 			continue
 		}
@@ -27,6 +28,7 @@ func (ix *Index) Search(words []string, q Query, limit int) (found []*Node) {
 		}
 		ranks[rank] = append(ranks[rank], n)
 	}
+	read := 0
 	for rank, nodes := range ranks {
 		q.Order.Sort(nodes)
 		step := max(len(nodes), 1)
@@ -35,7 +37,11 @@ func (ix *Index) Search(words []string, q Query, limit int) (found []*Node) {
 		}
 		for batch := range slices.Chunk(nodes, step) {
 			if rank%2 == 1 {
-				batch = slices.Concat(parallel.Chunks(batch, 128, func(nodes []*Node) []*Node {
+				read += len(batch)
+				batch = slices.Concat(parallel.Relay(batch, pauseEvery, func(nodes []*Node) []*Node {
+					if q.Pause != nil && read > pauseEvery {
+						q.Pause()
+					}
 					return slices.DeleteFunc(nodes, func(n *Node) bool { return !n.mayMention(words) || !hasAll(n.searchText(), words) })
 				})...)
 			}

@@ -30,10 +30,10 @@ func Buffer(size int) []byte {
 // a large answer. The runtime asks for no huge pages itself, so a range is
 // claimed, advised and handed back to it. What is never used costs nothing.
 func Expect(size int64) {
-	if size >= hugePage/4 && hasHugePages {
-		pacer.Lock()
+	pacer.Lock()
+	defer pacer.Unlock()
+	if size >= hugePage/4 && hasHugePages && pacer.shrink == nil {
 		pacer.heap = spanOf(Buffer(int(min(8*size, 2*size+256<<20))))
-		pacer.Unlock()
 		runtime.GC()
 	}
 }

@@ -22,10 +22,10 @@ func (s *Service) Export(ctx context.Context, p *rpc.ExportParams) (rpc.Encoded[
 		return nil, err
 	}
 	return read(ctx, s, func(state *store.State) (rpc.Encoded[[]codec.Raw], error) {
-		issues := slices.Collect(state.All())
-		index.ByID.Sort(issues)
+		issues := slices.Collect(state.Select(index.Query{Scope: index.Everything, Order: index.ByID}, false))
 		if format == "beads" {
 			out, err := encodeEach(projection[codec.Raw]{}, issues, func(n *index.Node) codec.Raw {
+				state.GiveWay()
 				return beads.Export(n, new(present.View(n, nil)), func() []crumb.PhaseRecord { return present.PhaseHistory(n) })
 			})
 			for _, line := range beads.ExportMemories(state.Index) {
@@ -36,7 +36,10 @@ func (s *Service) Export(ctx context.Context, p *rpc.ExportParams) (rpc.Encoded[
 			}
 			return rpc.Encoded[[]codec.Raw](bracket(out)), err
 		}
-		out, err := encodeEach(projection[crumb.Detail]{}, issues, func(n *index.Node) crumb.Detail { return present.Detail(state.Index, n, state.Workflows) })
+		out, err := encodeEach(projection[crumb.Detail]{}, issues, func(n *index.Node) crumb.Detail {
+			state.GiveWay()
+			return present.Detail(state.Index, n, state.Workflows)
+		})
 		return rpc.Encoded[[]codec.Raw](bracket(out)), err
 	})
 }

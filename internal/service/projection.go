@@ -85,6 +85,9 @@ func (p projection[T]) views(state *store.State, nodes []*index.Node) func(*inde
 	}
 	unblocks, withEdges, withMatch := p.unblocks(state, nodes), p.names("dependencies"), p.names("match")
 	return func(n *index.Node) crumb.View {
+		if len(nodes) > largeAnswer {
+			state.GiveWay()
+		}
 		v := build(n, state.Workflows)
 		v.Unblocks = unblocks[n]
 		if withEdges {
@@ -145,9 +148,9 @@ func encodeEach[T, Item any](p projection[T], items []Item, build func(Item) T) 
 		once    sync.Once
 	)
 	if len(items) > largeAnswer {
-		defer memory.Burst()()
+		defer memory.Answer()()
 	}
-	pieces := parallel.Chunks(items, 128, func(items []Item) []byte {
+	pieces := parallel.Relay(items, 128, func(items []Item) []byte {
 		buf := scratch.Get().(*bytes.Buffer)
 		defer scratch.Put(buf)
 		buf.Reset()

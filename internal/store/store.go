@@ -32,6 +32,8 @@ const maxExpected = 256 << 20
 type Store struct {
 	// InPlace, if set before first use, gives the source to read while the project has no store.
 	InPlace func(*workspace.Workspace) Source
+	// Shared, if set before first use, has slow queries give way to others. What is passed to Read must then be safe to repeat.
+	Shared bool
 
 	// ws is replaced once at most, if git init runs after the store was opened.
 	ws  atomic.Pointer[workspace.Workspace]
@@ -44,7 +46,7 @@ type Store struct {
 	stop     context.CancelFunc
 	watching sync.Once
 
-	mu     sync.RWMutex
+	mu     indexLock
 	state  State
 	err    error
 	source Source
@@ -64,7 +66,8 @@ type Store struct {
 	// pinned is set once the config is no longer read.
 	pinned bool
 
-	cache cacheUse
+	cache  cacheUse
+	second secondStore
 
 	checkScheduled bool
 	checkTook      time.Duration
@@ -82,6 +85,10 @@ type State struct {
 	// Warnings name what could not be read.
 	Warnings []crumb.Warning
 	Now      time.Time
+
+	// lock is set for a query that gives way, and brief in a store that will not stay.
+	lock  *indexLock
+	brief bool
 }
 
 // Source is where the events come from: the logs, or another tracker's files.
@@ -113,6 +120,9 @@ func (s *Store) Workspace() *workspace.Workspace { return s.ws.Load() }
 
 // Read calls use with the current state.
 func (s *Store) Read(use func(*State) error) error {
+	if s.Shared {
+		return s.readShared(use)
+	}
 	defer s.visit(false)()
 	return s.read(unlocked, use)
 }
@@ -248,7 +258,7 @@ func (s *Store) update(haveLock bool) error {
 			s.source = nil
 		}
 		if s.source == nil {
-			if s.state.Index != nil {
+			if s.state.Index != nil || s.state.brief {
 				defer memory.Burst()()
 			}
 			if err := s.restart(); err != nil {

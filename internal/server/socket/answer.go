@@ -51,7 +51,7 @@ func answerOne(ctx context.Context, message []byte, dispatch Dispatch) rpc.JSON 
 		ctx = rpc.OnWrite(ctx, func(entry crumb.LogEntry) { c.entry = &entry })
 	}
 	var err error
-	c.result, err = dispatch(rpc.OnWarning(ctx, func(w crumb.Warning) { c.warnings = append(c.warnings, w) }), *c.Method, c.Params)
+	c.result, err = dispatch(rpc.OnWarning(ctx, c.warn), *c.Method, c.Params)
 	switch {
 	case c.ID == nil:
 		return nil

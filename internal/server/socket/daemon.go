@@ -34,6 +34,8 @@ import (
 
 const (
 	maxConnections = 1024
+	// ownFiles are the descriptors that connections leave for the logs, and for a client that comes to stop the daemon.
+	ownFiles = 64
 	// drainTime is how long calls in progress get to finish at shutdown.
 	drainTime = 3 * time.Second
 	// absenceGrace lets a checkout or a script remove the store's folder and bring it back.
@@ -70,6 +72,7 @@ func Serve(ctx context.Context, ws *workspace.Workspace, noWatch bool) error {
 	}
 	defer lock.Close()
 	st := service.OpenStore(ws)
+	st.Shared = true
 	defer st.Close()
 	if err := load(st, log); err != nil {
 		return err
@@ -125,11 +128,7 @@ func lockSocket(socket workspace.Socket) (*flock.Flock, error) {
 
 func load(st *store.Store, log *zap.Logger) error {
 	debug.SetGCPercent(-1) // nearly all that a load allocates stays in use
-	defer memory.Pace(func() uint64 {
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(live)
-		return live[0].Value.Uint64()
-	})
+	defer memory.Pace(usage)
 	began := time.Now()
 	return st.Read(func(state *store.State) error {
 		log.Info("loaded", zap.String("project", st.Workspace().Root), zap.Int("issues", state.Size()), zap.Duration("took", time.Since(began)))
@@ -138,6 +137,12 @@ func load(st *store.Store, log *zap.Logger) error {
 		}
 		return nil
 	})
+}
+
+func usage() memory.Usage {
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	metrics.Read(samples)
+	return memory.Usage{Live: int64(samples[0].Value.Uint64()), Total: int64(samples[1].Value.Uint64() - samples[2].Value.Uint64())}
 }
 
 func listen(path string, replacesLink bool) (*net.UnixListener, error) {
@@ -178,6 +183,7 @@ func (s *server) outlive(ctx context.Context, socketInode uint64) error {
 }
 
 func (s *server) accept(ctx context.Context, listener *net.UnixListener) {
+	limit := connectionLimit()
 	for {
 		conn, err := listener.AcceptUnix()
 		if errors.Is(err, net.ErrClosed) {
@@ -187,18 +193,26 @@ func (s *server) accept(ctx context.Context, listener *net.UnixListener) {
 			time.Sleep(50 * time.Millisecond) // descriptors may come free
 			continue
 		}
-		if !s.admit(conn) {
-			go refuse(conn, crumb.Errorf(crumb.Busy, "the daemon has its limit of %d connections", maxConnections))
+		if !s.admit(conn, limit) {
+			s.open.Go(func() { s.turnAway(ctx, conn, limit) })
 			continue
 		}
 		s.serve(ctx, conn)
 	}
 }
 
-func (s *server) admit(conn *net.UnixConn) bool {
+func connectionLimit() int {
+	var files syscall.Rlimit
+	if syscall.Getrlimit(syscall.RLIMIT_NOFILE, &files) != nil || files.Cur >= maxConnections+ownFiles {
+		return maxConnections
+	}
+	return max(int(files.Cur)-ownFiles, int(files.Cur)/2)
+}
+
+func (s *server) admit(conn *net.UnixConn, limit int) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(s.conns) >= maxConnections {
+	if len(s.conns) >= limit {
 		return false
 	}
 	s.conns[conn] = struct{}{}

@@ -31,6 +31,13 @@ type call struct {
 	entry    *crumb.LogEntry
 }
 
+// warn keeps each warning once: a query that gives way is run twice.
+func (c *call) warn(w crumb.Warning) {
+	if !slices.Contains(c.warnings, w) {
+		c.warnings = append(c.warnings, w)
+	}
+}
+
 // parseCall returns the request in a message, or the error that JSON-RPC 2.0 requires.
 func parseCall(message []byte) (*call, *jsonrpc2.Error) {
 	c := new(call)

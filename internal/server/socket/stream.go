@@ -186,7 +186,7 @@ func (s *stream) write(message rpc.JSON, patience time.Duration) error {
 		defer func() { _ = s.conn.SetWriteDeadline(time.Time{}) }()
 	}
 	if message.Len() > 1<<20 {
-		defer memory.Burst()()
+		defer memory.Shrink()
 		_ = s.conn.SetWriteBuffer(4 << 20) // fewer turns between the two processes, where the system allows it
 	}
 	buffers := net.Buffers(s.reader.Framing.Frame(message))
@@ -198,16 +198,6 @@ func (s *stream) write(message rpc.JSON, patience time.Duration) error {
 func (s *stream) Close() error {
 	defer s.closed()
 	return s.conn.Close()
-}
-
-// refuse answers a connection that will not be served, in its own framing if it speaks soon.
-func refuse(conn *net.UnixConn, err error) {
-	defer conn.Close()
-	s := &stream{conn: conn, reader: rpc.NewReader(conn, 4096)}
-	_ = conn.SetReadDeadline(time.Now().Add(100 * time.Millisecond))
-	message, _ := s.reader.Read()
-	c, _ := parseCall(message)
-	_ = s.write(c.response(apiError(err)), time.Second) // it may have gone already
 }
 
 // discardInput lets a client finish sending, so that it gets to read its refusal.

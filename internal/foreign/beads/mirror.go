@@ -8,6 +8,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/jsonl"
+	"github.com/crumbs-tracker/crumbs/internal/memory"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 )
@@ -21,7 +22,13 @@ type mirror struct {
 	damaged   []store.Damage
 	// current is whether the index holds what the sentries last saw.
 	current bool
+	// first is the size of the events of the first conversion, and later that of all since.
+	first, later int
 }
+
+// The lines of many issues share their memory, so what a rewrite replaces is seldom freed.
+// The mirror therefore starts over once later events pass a part of the first, plus leastWaste bytes.
+const wastePart, leastWaste = 8, 256 << 10
 
 // InPlace returns the source for the beads folder of a project that has no store.
 func InPlace(ws *workspace.Workspace) store.Source { return &mirror{ws: ws} }
@@ -53,6 +60,10 @@ func (m *mirror) Update(ix *index.Index) error {
 	if m.Fresh() {
 		return nil
 	}
+	if m.later > m.first/wastePart+leastWaste {
+		return jsonl.ErrRewritten
+	}
+	defer memory.Shrink() // the file as it was read is garbage
 	m.current = false
 	src, err := Locate(m.ws.Root)
 	m.sentries = jsonl.NoteAll(src.Probed...)
@@ -63,6 +74,7 @@ func (m *mirror) Update(ix *index.Index) error {
 	if err != nil {
 		return err
 	}
+	m.count(conversion.Batches)
 	for _, uid := range conversion.Dropped {
 		ix.Drop(uid)
 	}
@@ -90,6 +102,18 @@ func (m *mirror) Update(ix *index.Index) error {
 		m.damaged = append(m.damaged, store.Damage{File: m.relative(src.Retry), Aside: true, Damage: jsonl.Damage{Cause: conversion.RetryError}})
 	}
 	return nil
+}
+
+func (m *mirror) count(batches []event.Batch) {
+	size := &m.later
+	if m.first == 0 {
+		size = &m.first
+	}
+	for _, batch := range batches {
+		for _, lines := range batch {
+			*size += len(lines)
+		}
+	}
 }
 
 func (m *mirror) relative(path string) string {

@@ -116,6 +116,10 @@ const (
 )
 
 func (b *bench) timeLoad() error {
+	return errors.Join(b.timeCrowd(), b.withDaemons(b.sizesOr(100_000), b.timeStalls))
+}
+
+func (b *bench) timeCrowd() error {
 	return b.withDaemons(b.sizesOr(10_000), func(p *project) error {
 		request, reply := p.socket.request, bytes.Clone(p.socket.reply) // those of the show that start checked
 		var shows, echoes []time.Duration
@@ -170,6 +174,46 @@ func (b *bench) underLoad(p *project, request, reply []byte, connect func() (*wi
 	})
 	group.Wait()
 	return slices.Concat(samples...), errors.Join(slices.CompactFunc(errs, func(a, b error) bool { return (a == nil) == (b == nil) })...)
+}
+
+// timeStalls compares the slowest write and read beside a slow query with that query.
+func (b *bench) timeStalls(p *project) error {
+	slow, err := dial(p.daemon.Socket)
+	if err != nil {
+		return err
+	}
+	defer slow.close()
+	for _, q := range []struct{ name, method, params string }{
+		{"the first search", "search", `{"words":["unheard-of"]}`},
+		{"the text index", "search", `{"words":["unheard-of"]}`},
+		{"list --all", "list", `{"all":true}`},
+		{"export", "export", `{}`},
+		{"audit", "audit", `{"scope":"full"}`},
+		{"the whole log", "log", `{"limit":0}`},
+		{"a dry run", "update", "{" + pair("id", p.root.ID) + `,"notes":"tried","dry_run":true}`},
+	} {
+		var took, worst time.Duration
+		answered := make(chan error, 1)
+		go func() {
+			var err error
+			_, took, err = slow.call(q.method, q.params)
+			answered <- err
+		}()
+		for first := true; first || len(answered) == 0; first = false {
+			time.Sleep(writerPace)
+			wrote, err := checked(has(pair("status", crumb.Open)))(p.socket.call("create", `{"title":"Scratch"}`))
+			read, readErr := p.show().run()
+			if err := errors.Join(err, readErr); err != nil {
+				return err
+			}
+			worst = max(worst, wrote+read)
+		}
+		if err := <-answered; err != nil {
+			return err
+		}
+		b.add(row{Project: p.name, What: "slowest write and read beside " + q.name, Via: viaSocket, Value: worst.Seconds(), Baseline: "that query", Base: took.Seconds()})
+	}
+	return nil
 }
 
 func same(got, want []byte) error {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -45,10 +46,13 @@ func (p *project) cpu() (seconds float64) {
 	return seconds
 }
 
+// settling is how long a small daemon takes to return memory.
+const settling = 1500 * time.Millisecond
+
 // addMemory records the daemon's memory, once it has had time to return what a load or a large answer took.
 func (b *bench) addMemory(p *project, what string) {
 	if runtime.GOOS == "linux" {
-		time.Sleep(1500*time.Millisecond + time.Duration(p.size()/1e9*float64(2*time.Second)))
+		time.Sleep(settling + time.Duration(p.size()/1e9*float64(2*time.Second)))
 		b.add(row{Goal: memoryGoal, Project: p.name, What: what, Via: viaDaemon, Bytes: true, Value: p.resident(), Baseline: "2× logs + 20 MB", Base: 2*p.size() + 20e6})
 	}
 }
@@ -59,6 +63,10 @@ func (b *bench) watchMemory() error {
 		return nil
 	}
 	sizes := b.sizesOr(100, 10_000, 100_000)
+	return errors.Join(b.watchReads(sizes), b.withDaemons(b.sizesOr(10_000), b.watchFilters), b.withProjects(b.sizesOr(10_000), true, b.watchRewrites))
+}
+
+func (b *bench) watchReads(sizes []int) error {
 	return b.withDaemons(sizes, func(p *project) error {
 		b.addMemory(p, "memory at start")
 		for _, c := range slices.Repeat(reads(p.answers), 2) {
@@ -79,6 +87,73 @@ func (b *bench) watchMemory() error {
 		}
 		return nil
 	})
+}
+
+// watchFilters compares the CPU time of a write while clients wait on a filter each with that while they all wait on one.
+func (b *bench) watchFilters(p *project) error {
+	const waiters, writes = 100, 20
+	cost := func(filters int) (float64, error) {
+		for i := range waiters {
+			w, err := dial(p.daemon.Socket)
+			if err != nil {
+				return 0, err
+			}
+			defer w.close()
+			if _, err := w.Write(rpcRequest("wait", fmt.Sprintf(`{"ready":true,"label":["none-%d"]}`, i%filters))); err != nil {
+				return 0, err
+			}
+		}
+		time.Sleep(time.Second)
+		before := p.cpu()
+		for range writes {
+			if _, _, err := p.socket.call("create", `{"title":"Scratch"}`); err != nil {
+				return 0, err
+			}
+			time.Sleep(readerPace)
+		}
+		return (p.cpu() - before) / writes, nil
+	}
+	one, err := cost(1)
+	time.Sleep(2 * time.Second) // the daemon notices that those clients have gone
+	many, manyErr := cost(waiters)
+	if err := errors.Join(err, manyErr); err != nil {
+		return err
+	}
+	b.add(row{Project: p.name, What: fmt.Sprintf("CPU of a write, %d filters awaited", waiters), Via: viaDaemon, Value: many, Baseline: "one filter", Base: one})
+	return nil
+}
+
+// watchRewrites changes a twentieth of a beads file's titles again and again, as bd would.
+func (b *bench) watchRewrites(ps ...*project) error {
+	const rewrites = 40
+	for _, p := range ps {
+		data, err := os.ReadFile(beadsFile(p.dir))
+		if err == nil {
+			_, err = b.start(p)
+		}
+		if err != nil {
+			return err
+		}
+		time.Sleep(settling)
+		before := p.resident()
+		lines, random := slices.Collect(bytes.Lines(data)), rand.New(rand.NewPCG(1, 1))
+		for round := 0; round < rewrites && err == nil; round++ {
+			for range len(lines) / 20 {
+				i := random.IntN(len(lines))
+				lines[i] = bytes.Replace(lines[i], []byte(`"title":"`), []byte(`"title":"+`), 1)
+			}
+			err = os.WriteFile(beadsFile(p.dir), slices.Concat(lines...), 0o666)
+			if err == nil {
+				_, _, err = p.socket.call("stats", "{}")
+			}
+		}
+		if err != nil {
+			return err
+		}
+		time.Sleep(settling)
+		b.add(row{Project: p.name, What: fmt.Sprintf("memory after %d rewrites of .beads", rewrites), Via: viaDaemon, Bytes: true, Value: p.resident(), Baseline: "at start", Base: before})
+	}
+	return nil
 }
 
 func (b *bench) watchIdle(p *project) {

@@ -12,7 +12,7 @@ function describe({ field, old, new: now }: Edit): string {
     case "issue":
       return now;
     case "comment":
-      return now ? `commented “${brief(now)}”` : "took back a comment";
+      return now ? `commented “${brief(now.trim().replace(/\n[\s\S]*/, " …"))}”` : "took back a comment";
     case "phase":
       if (!now) return `took back ${brief(old)}`;
       return brief(now.replace(/^(\S+) (started|completed|failed)/, "$2 $1").replace(": needs_changes", ": needs changes"));

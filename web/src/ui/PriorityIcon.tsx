@@ -1,24 +1,10 @@
+const bars = ["M3.5 12.5v-3", "M8 12.5v-6", "M12.5 12.5v-9"];
+
 export function PriorityIcon({ priority }: { priority: number }) {
   return (
     <svg class={`icon priority p${priority}`} viewBox="0 0 16 16" role="img" aria-label={`P${priority}`}>
-      {priority === 0 ? (
-        <>
-          <rect x="1.5" y="1.5" width="13" height="13" rx="3" />
-          <path class="mark" d="M8 4.5v4M8 11.3h.01" />
-        </>
-      ) : (
-        [1, 2, 3].map((bar) => (
-          <rect
-            key={bar}
-            class={bar > 4 - priority ? "off" : ""}
-            x={bar * 4.5 - 2.5}
-            y={11.5 - bar * 3}
-            width="3"
-            height={2 + bar * 3}
-            rx="1"
-          />
-        ))
-      )}
+      <path d={priority === 0 ? "M3 3h10v10H3z" : bars.join("")} />
+      <path class="mark" d={priority === 0 ? "M8 4.5v4M8 11.3h.01" : bars.slice(0, 4 - priority).join("")} />
     </svg>
   );
 }

@@ -22,7 +22,7 @@ export function usePaged(params: Params<"page">, rowHeight: number) {
   const key = JSON.stringify(params);
   const { data, asked, failure } = useQuery("page", { ...params, offset: offset.current, limit: 4 * step, fields: rowFields });
   const total = data?.total ?? 0;
-  const { ref, list, items } = useWindow<HTMLDivElement>(total, () => rowHeight, 6);
+  const { ref, list, items } = useWindow<HTMLDivElement>(total, () => rowHeight, Math.ceil(150 / rowHeight));
   const wanted = Math.max(0, Math.floor((items[0]?.index ?? 0) / step) - 1) * step;
   useLayoutEffect(() => {
     if (offset.current === wanted) return;

@@ -23,7 +23,7 @@ const (
 // TestDocsAreCurrent holds the references to what the real programs say of themselves.
 func TestDocsAreCurrent(t *testing.T) {
 	p, socket := socketProject(t)
-	for page, want := range map[string]string{"cli.md": docsCommands(p), "api.md": docsMethods(t, socket), "agents.md": docsTools(p)} {
+	for page, want := range map[string]string{"reference.md": docsCommands(p), "api.md": docsMethods(t, socket), "agents.md": docsTools(p)} {
 		data, err := os.ReadFile("../docs/" + page)
 		check(t, err)
 		before, rest, _ := strings.Cut(string(data), docsBegin)
@@ -53,7 +53,7 @@ func docsCommands(p *project) string {
 	for _, row := range regexp.MustCompile(`(?m)^  (\S+(?: [a-z-]+)?)  `).FindAllStringSubmatch(overview, -1) {
 		help := common.ReplaceAllString(p.cr(append([]string{"help"}, strings.Fields(row[1])...)...), "")
 		help = strings.NewReplacer("Usage: ", "", "Example:\n\n", "Example:\n").Replace(strings.TrimSuffix(strings.TrimSpace(help), "\n\nFlags:"))
-		fmt.Fprintf(&text, "### %s\n\n```\n%s\n```\n\n", row[1], help)
+		fmt.Fprintf(&text, "## %s\n\n```\n%s\n```\n\n", row[1], help)
 	}
 	return text.String()
 }

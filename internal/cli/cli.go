@@ -94,7 +94,7 @@ func (*app) warn(w crumb.Warning) { render.Complain(os.Stderr, w.Message, w.Hint
 // page has long text for a person go through the pager.
 func (a *app) page() {
 	if !a.JSON && !a.asBD {
-		a.out.HoldForPager()
+		a.out.KeepForPager()
 	}
 }
 

@@ -137,7 +137,7 @@ func (c *editCmd) apply(ctx context.Context, a *app, mine form.Form, now *crumb.
 		return a.answer(now, err, func() { a.out.Note("Nothing was changed.") })
 	}
 	update.ID, update.IfUpdatedAt = c.uid, &now.UpdatedAt
-	return call(ctx, a, rpc.Update, update, a.out.ListFields(), func(all rpc.OneOrMany[crumb.View]) { a.out.Changed("Updated", all...) })
+	return change(ctx, a, rpc.Update, update, "Updated")
 }
 
 // mergeLines has git merge two versions of a text. Where it cannot, both are kept whole.

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 
+	"github.com/crumbs-tracker/crumbs/internal/cli/render"
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
@@ -21,5 +22,5 @@ func (c *exportCmd) run(ctx context.Context, a *app) error {
 		})
 	}
 	result, err := a.client().ExportTo(ctx, c.Output, &c.ExportParams)
-	return a.answer(result, err, func() { a.out.Done("Exported "+amount(result.Issues, "issue", "issues")+" to", c.Output) })
+	return a.answer(result, err, func() { a.out.Done("Exported "+render.Count(result.Issues, "issue")+" to", c.Output) })
 }

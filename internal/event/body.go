@@ -49,7 +49,7 @@ func (t *Text) Each(visit func(key, text string)) {
 	for field, value := range reflect.ValueOf(t).Elem().Fields() {
 		switch v := value.Interface().(type) {
 		case *string:
-			visit(field.Tag.Get("json"), *cmp.Or(v, new("")))
+			visit(field.Tag.Get("json"), crumb.ValueOf(v))
 		case []string:
 			visit(field.Tag.Get("json"), strings.Join(v, "\n"))
 		}

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -45,9 +43,6 @@ type Link struct {
 func (h *Head) Creates() bool {
 	return h.Kind == Import || h.Kind == Mutation && h.Change.Set&FieldTitle != 0
 }
-
-// HashID is the Hash of a line with the given event id.
-func HashID(id string) uint64 { return xxh3.HashString(id) }
 
 // Decoder decodes heads without allocating. It is not for concurrent use.
 type Decoder struct {

@@ -8,12 +8,7 @@ package event
 
 import (
 	"cmp"
-	"encoding/binary"
-	"encoding/hex"
-	"math/rand/v2"
 	"strings"
-
-	"github.com/zeebo/xxh3"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -144,23 +139,4 @@ func (l *Line) Verdict() crumb.Verdict {
 		return ""
 	}
 	return crumb.Verdicts()[l.verdict-1]
-}
-
-// HashUID derives a uid from the parts that identify an issue in its source,
-// so that every clone derives the same one.
-func HashUID(parts ...string) string { return HashEventID(parts...)[:12] }
-
-// HashEventID derives an event id from the parts that identify the event.
-func HashEventID(parts ...string) string { return hashID(strings.Join(parts, "\x00")) }
-
-// RandomID returns a new event id. Its first 12 characters make a uid.
-func RandomID() string {
-	var id [8]byte
-	binary.BigEndian.PutUint64(id[:], rand.Uint64()) // seeded by the system, and cheaper to start than crypto/rand
-	return hex.EncodeToString(id[:])
-}
-
-func hashID(content string) string {
-	sum := xxh3.HashString128(content).Bytes()
-	return hex.EncodeToString(sum[:8])
 }

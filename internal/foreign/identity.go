@@ -8,6 +8,7 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
 // An id alone does not say which issue a record is: two clones of a tracker can give one id
@@ -162,7 +163,7 @@ func (m *Matcher) wasImportedAs(r *Record, n *index.Node) bool {
 		}
 		var text event.Text
 		text.Apply(l)
-		return h.Change.Title == r.Title && (r.Undated || ValueOf(text.Description) == r.Description)
+		return h.Change.Title == r.Title && (r.Undated || crumb.ValueOf(text.Description) == r.Description)
 	})
 }
 

@@ -70,13 +70,5 @@ func Fits(a, b string) bool {
 	return true
 }
 
-// ValueOf returns the value of a field that may be absent.
-func ValueOf[T any](p *T) (value T) {
-	if p != nil {
-		value = *p
-	}
-	return value
-}
-
 // DottedParent is the id less its last dotted part, or "".
 func DottedParent(id string) string { return id[:max(strings.LastIndexByte(id, '.'), 0)] }

@@ -1,6 +1,8 @@
 package index
 
 import (
+	"iter"
+
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -106,3 +108,15 @@ func (n *Node) HolderActiveAt() event.Time {
 	}
 	return latest
 }
+
+// Claims yields every claim that the issue has had, the latest first.
+func (n *Node) Claims() iter.Seq[*Claim] {
+	return func(yield func(*Claim) bool) {
+		for c := n.claims; c != nil && yield(c); {
+			c = c.prev
+		}
+	}
+}
+
+// Ended returns the line that ended the claim, or nil if it stands.
+func (c *Claim) Ended() *event.Line { return c.until }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/build"
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
@@ -27,4 +28,9 @@ func (s *Service) Where(ctx context.Context, _ *rpc.NoParams) (rpc.WhereResult, 
 // Version implements rpc.API.
 func (*Service) Version(context.Context, *rpc.NoParams) (rpc.VersionResult, error) {
 	return rpc.VersionResult{Version: build.Version()}, nil
+}
+
+// Stats implements rpc.API.
+func (s *Service) Stats(ctx context.Context, _ *rpc.NoParams) (crumb.Stats, error) {
+	return read(ctx, s, func(state *store.State) (crumb.Stats, error) { return state.Stats(), nil })
 }

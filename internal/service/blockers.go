@@ -32,11 +32,11 @@ func howItStands(state *store.State, n *index.Node) string {
 	case n.Stuck():
 		return "stuck: " + present.Stuck(n).Message
 	case state.Deferred(n) && n.DeferUntil != nil:
-		return "deferred until " + n.DeferUntil.UTC().Format("2006-01-02 15:04 UTC")
+		return "deferred until " + minute(*n.DeferUntil)
 	case c != nil && n.Lapsed():
 		return "the claim of " + c.Actor + " has lapsed"
 	case n.Status == crumb.InProgress:
-		return "in progress since " + n.StatusSince().Std().Format("2006-01-02 15:04 UTC")
+		return "in progress since " + minute(n.StatusSince().Std())
 	case n.Closeable() && !n.Blocked():
 		return "its children are finished, and it is not closed"
 	case n.Ready():

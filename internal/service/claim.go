@@ -73,7 +73,7 @@ func (s *Service) namedClaim(tx *store.Tx, p *rpc.ClaimParams) (*index.Node, err
 	case free:
 		why = "a cr claim --sync in this clone is pushing its claim"
 	case n.Status == crumb.InProgress && n.Assignee != "" && !n.Lapsed():
-		why = n.Assignee + " has held it since " + n.StatusSince().Std().Format("2006-01-02 15:04 UTC")
+		why = n.Assignee + " has held it since " + minute(n.StatusSince().Std())
 	default:
 		why = present.WhyNotReady(tx.Index, n)
 	}

@@ -1,10 +1,9 @@
 package service
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
@@ -124,23 +123,25 @@ func resolutionOf(state *store.State, p *rpc.CloseParams) (_ crumb.Resolution, o
 	return "", nil, nil
 }
 
-func distinct(lists ...[]*index.Node) []*index.Node {
-	seen := map[*index.Node]bool{}
-	return slices.DeleteFunc(slices.Concat(lists...), func(n *index.Node) bool {
-		repeated := seen[n]
-		seen[n] = true
-		return repeated
-	})
-}
-
-// someIDs names the first few issues, for a message.
-func someIDs(nodes []*index.Node) string { return someOf(index.IDs(nodes)) }
-
-func someOf(ids []string) string {
-	const most = 5
-	names := strings.Join(ids[:min(len(ids), most)], ", ")
-	if len(ids) > most {
-		names += fmt.Sprintf(" and %d more", len(ids)-most)
+// giveUp drafts a close that says that the work was not done here.
+func (e *edit) giveUp(n *index.Node, original *index.Node) error {
+	if err := cmp.Or(e.checkHolder(n, "close"), e.checkChildrenFinished(n)); err != nil || original == nil {
+		return err
 	}
-	return names
+	if e.named[original] || original == n {
+		return crumb.Errorf(crumb.Invalid, "%s cannot be closed along with its duplicates, or as its own", original.ID)
+	}
+	e.link(n, original, crumb.Duplicates, nil)
+	for _, dependent := range n.Dependents() {
+		for _, edge := range dependent.EdgesTo(n) {
+			if edge.Type == crumb.ParentChild || e.named[dependent] {
+				continue
+			}
+			removeEdge(e.Tx, dependent, edge)
+			if dependent != original {
+				e.link(dependent, original, edge.Type, edge.Line.Body().Metadata)
+			}
+		}
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"slices"
@@ -26,17 +27,6 @@ func (s *Service) Create(ctx context.Context, p *rpc.CreateParams) (rpc.Encoded[
 	})
 }
 
-// trustWritten trusts the command that the caller gave, if the write's lines hold it.
-func (s *Service) trustWritten(ctx context.Context, o *store.Outcome, command *string) {
-	if command != nil && !o.DryRun && slices.ContainsFunc(o.Written, func(w index.Written) bool {
-		var text event.Text
-		text.Apply(w.Line)
-		return value(text.Verify, "") == *command
-	}) {
-		s.trustGiven(ctx, command)
-	}
-}
-
 func draftCreate(tx *store.Tx, p *rpc.CreateParams) error {
 	fields, err := newIssueFields(tx, &p.Content)
 	if err != nil {
@@ -47,7 +37,7 @@ func draftCreate(tx *store.Tx, p *rpc.CreateParams) error {
 		return err
 	}
 	var parent *index.Node
-	for _, id := range slices.Backward(labels(deps[crumb.ParentChild])) {
+	for _, id := range slices.Backward(distinctNames(deps[crumb.ParentChild])) {
 		parent, err = findLive(tx.State, id)
 		if err != nil {
 			return err
@@ -58,7 +48,7 @@ func draftCreate(tx *store.Tx, p *rpc.CreateParams) error {
 		fields.SetParent(parent.Ref())
 	}
 	if parent != nil { // the first is no edge
-		deps[crumb.ParentChild] = labels(deps[crumb.ParentChild])[1:]
+		deps[crumb.ParentChild] = distinctNames(deps[crumb.ParentChild])[1:]
 	}
 	ref := event.Ref{UID: event.RandomID()[:12]}
 	ref.ID, err = newID(tx.State, p.ID, parent)
@@ -87,7 +77,7 @@ func draftCreate(tx *store.Tx, p *rpc.CreateParams) error {
 
 // parseDeps returns the ids that a new issue is to depend on, by type. Its parent comes first among those of parent-child.
 func parseDeps(p *rpc.CreateParams) (map[crumb.DepType][]string, error) {
-	deps := map[crumb.DepType][]string{crumb.Blocks: slices.Clone(p.DependsOn), crumb.ParentChild: {value(p.Parent, "")}}
+	deps := map[crumb.DepType][]string{crumb.Blocks: slices.Clone(p.DependsOn), crumb.ParentChild: {crumb.ValueOf(p.Parent)}}
 	for _, dep := range p.Deps {
 		name, id, typed := strings.Cut(dep, ":")
 		if !typed || crumb.IsExternal(dep) || strings.HasPrefix(dep, crumb.ByUID) {
@@ -112,11 +102,11 @@ func newIssueFields(tx *store.Tx, c *rpc.Content) (f event.Fields, err error) {
 	if err != nil {
 		return f, err
 	}
-	f.Type, err = parseType(tx.State, value(c.Type, string(crumb.Task)))
+	f.Type, err = parseType(tx.State, cmp.Or(crumb.ValueOf(c.Type), string(crumb.Task)))
 	if err != nil {
 		return f, err
 	}
-	f.Status, err = typedStatus(tx.State, value(c.Status, string(crumb.Open)))
+	f.Status, err = typedStatus(tx.State, cmp.Or(crumb.ValueOf(c.Status), string(crumb.Open)))
 	if err != nil {
 		return f, err
 	}
@@ -126,7 +116,7 @@ func newIssueFields(tx *store.Tx, c *rpc.Content) (f event.Fields, err error) {
 	if !f.Priority.Set {
 		f.Priority = event.To(crumb.DefaultPriority)
 	}
-	f.CreatedAt, f.LabelsAdd = tx.Time(), labels(c.Label)
+	f.CreatedAt, f.LabelsAdd = tx.Time(), distinctNames(c.Label)
 	return f, nil
 }
 

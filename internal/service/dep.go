@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
@@ -107,13 +106,6 @@ func draftEdge(e *edit, from *index.Node, toID string, depType crumb.DepType, me
 	return checkDeadlock(&e.proposal)
 }
 
-// edgesTo returns n's edges to the id, which may be missing or deleted. No type means any.
-func edgesTo(n *index.Node, id string, depType crumb.DepType) []index.Edge {
-	return slices.DeleteFunc(n.Edges(), func(e index.Edge) bool {
-		return e.To.ID != id && crumb.ByUID+e.To.UID != id || depType != "" && e.Type != depType
-	})
-}
-
 // DepRemove implements rpc.API.
 func (s *Service) DepRemove(ctx context.Context, p *rpc.DepParams) ([]crumb.Dependency, error) {
 	var depType crumb.DepType
@@ -142,19 +134,4 @@ func (s *Service) DepRemove(ctx context.Context, p *rpc.DepParams) ([]crumb.Depe
 		}
 		return crumb.Errorf(crumb.Refused, "%s has no such dependency on %s", from.ID, to.ID).WithHint("see what it has with: cr dep list %s", from.ID)
 	}, func(o *store.Outcome) ([]crumb.Dependency, error) { return removedEdges(o), nil })
-}
-
-func removeEdge(tx *store.Tx, from *index.Node, edge index.Edge) {
-	removal := event.NewEdgeEvent(from.Ref(), edge.Target(), edge.Type)
-	removal.Removed = true
-	tx.Add(from.UID, removal)
-}
-
-func removedEdges(o *store.Outcome) (removed []crumb.Dependency) {
-	for _, w := range o.Written {
-		if edge, ok := w.Issue.EdgeOf(w.Line); ok {
-			removed = append(removed, present.Dependency(edge, w.Issue))
-		}
-	}
-	return removed
 }

@@ -104,7 +104,7 @@ func (s *Service) checkStore(state *store.State) (findings []crumb.Problem) {
 	for _, warning := range state.Config.Warnings() {
 		findings = append(findings, crumb.Problem{Check: "CONFIG", Severity: crumb.Warn, Message: warning.Message, Hint: warning.Hint})
 	}
-	if err := s.checkWorkflows(state); err != nil {
+	if _, err := s.readTemplates(state); err != nil {
 		findings = append(findings, crumb.Problem{Check: "WORKFLOW", Severity: crumb.Critical, Message: err.Error(), Hint: crumb.AsError(err).Hint})
 	}
 	// Not a warning, and not for --fix: on an older branch the file would be in the way of the next checkout.

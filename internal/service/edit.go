@@ -1,92 +1,71 @@
 package service
 
 import (
-	"cmp"
-	"slices"
-	"strings"
-	"time"
-	"unicode/utf8"
+	"context"
 
-	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
-// plainFields returns the fields of c whose meaning depends on no issue.
-func plainFields(c *rpc.Content, actor string) (f event.Fields, err error) {
-	if c.Title != nil {
-		f.Title = strings.TrimSpace(*c.Title)
-		if f.Title == "" {
-			return f, crumb.Errorf(crumb.Invalid, "the title is empty")
+// edit is a write to several named issues.
+type edit struct {
+	*store.Tx
+	rpc.Override
+	// forced are the issues on which a check was overridden.
+	forced   map[*index.Node]bool
+	linked   map[link]bool
+	nodes    []*index.Node
+	named    map[*index.Node]bool
+	proposal index.Proposal
+	// types are those that the write gives, and revived the issues that it brings back from deletion.
+	types   map[*index.Node]crumb.Type
+	revived map[*index.Node]bool
+}
+
+func newEdit(tx *store.Tx, nodes []*index.Node) *edit {
+	e := &edit{Tx: tx, nodes: nodes, named: make(map[*index.Node]bool, len(nodes)), forced: map[*index.Node]bool{}, linked: map[link]bool{}}
+	e.types, e.revived = map[*index.Node]crumb.Type{}, map[*index.Node]bool{}
+	for _, n := range nodes {
+		e.named[n] = true
+	}
+	return e
+}
+
+func (s *Service) edit(
+	ctx context.Context, targets rpc.Targets, trim rpc.Projection, w rpc.Write,
+	lookup func(*store.State, string) (*index.Node, error), draft func(*edit) error,
+) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
+	v, err := newViewer(trim)
+	if err != nil {
+		return nil, err
+	}
+	return write(ctx, s, w, draftEdit(targets, lookup, draft), v.targets(targets))
+}
+
+func draftEdit(targets rpc.Targets, lookup func(*store.State, string) (*index.Node, error), draft func(*edit) error) func(*store.Tx) error {
+	return func(tx *store.Tx) error {
+		nodes, err := findAllOwn(tx, targets, lookup)
+		if err != nil {
+			return err
 		}
-		if size := utf8.RuneCountInString(f.Title); size > crumb.MaxTitle {
-			return f, crumb.Errorf(crumb.Invalid, "the title has %d characters, and the limit is %d", size, crumb.MaxTitle).
-				WithHint("put the rest in --description")
+		e := newEdit(tx, nodes)
+		if err := draft(e); err != nil {
+			return err
 		}
+		return checkDeadlock(&e.proposal)
 	}
-	if c.Priority != nil {
-		f.Priority = event.To(*c.Priority)
-	}
-	f.Description, f.Assignee, f.CloseReason = text(c.Description), text(c.Assignee), text(c.CloseReason)
-	if f.Assignee.Value == crumb.Me {
-		f.Assignee.Value = actor
-	}
-	f.UserStory, f.Design, f.Notes = text(c.UserStory), text(c.Design), text(c.Notes)
-	f.AcceptanceCriteria, f.Deliverables = items(c.AcceptanceCriteria), items(c.Deliverables)
-	f.TestSpec, f.FeatureSpec, f.AcceptanceDoc = text(c.TestSpec), text(c.FeatureSpec), text(c.AcceptanceDoc)
-	f.PlanningContext, f.EpicBranch, f.ExternalRef = text(c.PlanningContext), text(c.EpicBranch), text(c.ExternalRef)
-	f.DeferUntil, f.DueAt, f.EstimatedMinutes = date(c.DeferUntil), date(c.DueAt), count(c.EstimatedMinutes)
-	f.Verify, f.Attempts, f.MaxAttempts = text(c.Verify), count(c.Attempts), count(c.MaxAttempts)
-	return f, nil
 }
 
-func text(s *string) event.Opt[string] {
-	if s == nil {
-		return event.Opt[string]{}
+// unlessForced returns the refusal, or notes that the write overrides it.
+func (e *edit) unlessForced(n *index.Node, refusal *crumb.Error) error {
+	if e.Force {
+		e.forced[n] = true
+		return nil
 	}
-	return event.ToText(*s)
-}
-
-func items(list crumb.List) event.Opt[[]string] {
-	kept := slices.DeleteFunc(slices.Clone(list), func(item string) bool { return item == "" })
-	return event.Opt[[]string]{Value: kept, Set: list != nil, Null: list != nil && len(kept) == 0}
-}
-
-func date(d *crumb.Date) event.Opt[time.Time] {
-	if d == nil {
-		return event.Opt[time.Time]{}
-	}
-	return event.Opt[time.Time]{Value: d.At, Set: true, Null: d.At.IsZero()}
-}
-
-func count(c *crumb.Count) event.Opt[int] {
-	if c == nil {
-		return event.Opt[int]{}
-	}
-	return event.Opt[int]{Value: int(*c), Set: true, Null: *c == crumb.NoCount}
-}
-
-// labels returns the names in list, trimmed and each once.
-func labels(list []string) (names []string) {
-	seen := map[string]bool{"": true}
-	for _, name := range list {
-		name = strings.TrimSpace(name)
-		if !seen[name] {
-			seen[name], names = true, append(names, name)
-		}
-	}
-	return names
-}
-
-// typedStatus reads the status that a create or an update asks for.
-func typedStatus(state *store.State, name string) (crumb.Status, error) {
-	status, err := parseStatus(state, name)
-	if status == crumb.Tombstone {
-		return "", crumb.Errorf(crumb.Invalid, "the status tombstone is set by deleting").WithHint("use: cr delete ID")
-	}
-	return status, err
+	refusal.Overridable = true
+	return refusal
 }
 
 // checkDeadlock refuses a proposal that would close a cycle of waiting.
@@ -96,39 +75,4 @@ func checkDeadlock(proposal *index.Proposal) error {
 			WithHint("remove one of those links first, with: cr dep remove ISSUE DEPENDS_ON")
 	}
 	return nil
-}
-
-// target resolves the far end of a new edge. One in another project has no node.
-func target(state *store.State, id string) (*index.Node, event.Ref, error) {
-	if crumb.IsExternal(id) {
-		return nil, event.Ref{ID: id}, nil
-	}
-	n, err := findLive(state, id)
-	if err != nil {
-		return nil, event.Ref{}, err
-	}
-	return n, n.Ref(), nil
-}
-
-// addEdges adds an edge from n, which has the given ref, to each of the ids.
-func addEdges(tx *store.Tx, proposal *index.Proposal, n *index.Node, from event.Ref, depType crumb.DepType, ids ...string) error {
-	for _, id := range labels(ids) {
-		to, ref, err := target(tx.State, id)
-		if err != nil {
-			return err
-		}
-		if to != nil {
-			proposal.AddEdge(n, to, depType)
-		}
-		tx.Add(cmp.Or(n.UID, from.UID), event.NewEdgeEvent(from, ref, depType))
-	}
-	return nil
-}
-
-// value is *p, or else the fallback if p is nil or empty.
-func value[T comparable](p *T, fallback T) T {
-	if p == nil {
-		return fallback
-	}
-	return cmp.Or(*p, fallback)
 }

@@ -49,7 +49,7 @@ func warnOfReplaced(ctx context.Context, o *store.Outcome, p *rpc.UpdateParams) 
 	var parts []string
 	for i, fields := range [...][]string{replaced, cleared} {
 		if len(fields) > 0 {
-			parts = append(parts, fmt.Sprintf("%s the %s", [...]string{"replaces", "clears"}[i], strings.ReplaceAll(strings.Join(labels(fields), ", "), "_", " ")))
+			parts = append(parts, fmt.Sprintf("%s the %s", [...]string{"replaces", "clears"}[i], strings.ReplaceAll(strings.Join(distinctNames(fields), ", "), "_", " ")))
 		}
 	}
 	if len(parts) > 0 {

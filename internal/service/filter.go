@@ -22,7 +22,7 @@ func query(state *store.State, c *rpc.Criteria, actor string) (q index.Query, er
 			return q, rpc.EmptyFilter(name)
 		}
 	}
-	q.Labels, q.AnyLabel, q.NoLabel = labels(c.Label), labels(c.AnyLabel), labels(c.NoLabel)
+	q.Labels, q.AnyLabel, q.NoLabel = distinctNames(c.Label), distinctNames(c.AnyLabel), distinctNames(c.NoLabel)
 	q.Priorities, q.Assignees, q.Also = c.Priority, names(c.Assignee, actor), unlisted(c, state.Now)
 	if c.Unassigned {
 		q.Assignees = append(q.Assignees, "")
@@ -64,7 +64,7 @@ func names(values crumb.List, actor string) []string {
 			all[i] = Actor(actor)
 		}
 	}
-	return labels(all)
+	return distinctNames(all)
 }
 
 // unlisted returns the criteria that move with the clock or need an issue's text, or nil if there are none.
@@ -87,7 +87,7 @@ func unlisted(c *rpc.Criteria, now time.Time) func(*index.Node) bool {
 	}
 	if c.ExternalRef != nil {
 		tests = append(tests, func(n *index.Node) bool {
-			return n.MayHold("external_ref") && slices.ContainsFunc(c.ExternalRef, func(ref string) bool { return strings.EqualFold(ref, value(n.Text().ExternalRef, "")) })
+			return n.MayHold("external_ref") && slices.ContainsFunc(c.ExternalRef, func(ref string) bool { return strings.EqualFold(ref, crumb.ValueOf(n.Text().ExternalRef)) })
 		})
 	}
 	if tests == nil {

@@ -131,3 +131,12 @@ func findAll(state *store.State, targets rpc.Targets, lookup func(*store.State, 
 	}
 	return nodes, nil
 }
+
+func distinct(lists ...[]*index.Node) []*index.Node {
+	seen := map[*index.Node]bool{}
+	return slices.DeleteFunc(slices.Concat(lists...), func(n *index.Node) bool {
+		repeated := seen[n]
+		seen[n] = true
+		return repeated
+	})
+}

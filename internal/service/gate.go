@@ -14,17 +14,7 @@ import (
 )
 
 // gateOf returns the verify command, or "".
-func gateOf(n *index.Node) string { return value(n.Text().Verify, "") }
-
-// trustGiven puts a command that the user has just typed on the trust list.
-func (s *Service) trustGiven(ctx context.Context, command *string) {
-	if value(command, "") == "" {
-		return
-	}
-	if err := s.trust().Add(*command); err != nil {
-		rpc.Warn(ctx, crumb.Warning{Message: err.Error(), Hint: crumb.AsError(err).Hint})
-	}
-}
+func gateOf(n *index.Node) string { return crumb.ValueOf(n.Text().Verify) }
 
 // gateTry is a gate's line, and the output that the line leaves out.
 type gateTry struct {
@@ -138,4 +128,19 @@ func gateFailure(o *store.Outcome) error {
 		}
 	}
 	return nil
+}
+
+// trustWritten trusts the command that the caller gave, if the write's lines hold it.
+func (s *Service) trustWritten(ctx context.Context, o *store.Outcome, given *string) {
+	command := crumb.ValueOf(given)
+	if command == "" || o.DryRun || !slices.ContainsFunc(o.Written, func(w index.Written) bool {
+		var text event.Text
+		text.Apply(w.Line)
+		return crumb.ValueOf(text.Verify) == command
+	}) {
+		return
+	}
+	if err := s.trust().Add(command); err != nil {
+		rpc.Warn(ctx, crumb.Warning{Message: err.Error(), Hint: crumb.AsError(err).Hint})
+	}
 }

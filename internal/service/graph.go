@@ -75,7 +75,7 @@ func graphOf(nodes []*index.Node) (g diagram.Graph) {
 	}
 	for i, n := range nodes {
 		if parent, drawn := place[n.ParentNode()]; drawn {
-			g.Links = append(g.Links, diagram.Link{From: parent, To: i, Stroke: diagram.Holds})
+			g.Links = append(g.Links, diagram.Link{From: parent, To: i, Stroke: diagram.Contains})
 		}
 		for _, e := range n.Edges() {
 			target, drawn := place[e.To]
@@ -85,7 +85,7 @@ func graphOf(nodes []*index.Node) (g diagram.Graph) {
 				continue
 			case e.Type == crumb.Blocks:
 			case e.Type == crumb.ParentChild:
-				link.Stroke = diagram.Holds
+				link.Stroke = diagram.Contains
 			case e.Type.CanWait():
 				link.Label = string(e.Type)
 			default:

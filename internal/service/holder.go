@@ -1,9 +1,6 @@
 package service
 
 import (
-	"strings"
-
-	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -40,7 +37,7 @@ func findOwn(tx *store.Tx, id string) (*index.Node, error) {
 }
 
 func heldSince(c *index.Claim) string {
-	return c.Actor + " has held it since " + c.Since.Std().Format("2006-01-02 15:04 UTC")
+	return c.Actor + " has held it since " + minute(c.Since.Std())
 }
 
 // checkHolder refuses what only the holder of a claimed issue may do.
@@ -55,44 +52,6 @@ func (e *edit) checkHolder(n *index.Node, verb string) error {
 	}
 	return e.unlessForced(n, crumb.Errorf(crumb.Conflict, "cannot %s %s: %s", verb, n.ID, heldSince(c)).
 		WithHint("leave it to its holder, or tell them with: cr comment add %s TEXT", n.ID))
-}
-
-// unlessForced returns the refusal, or notes that the write overrides it.
-func (e *edit) unlessForced(n *index.Node, refusal *crumb.Error) error {
-	if e.Force {
-		e.forced[n] = true
-		return nil
-	}
-	refusal.Overridable = true
-	return refusal
-}
-
-// changeStatus names the status and the claim that the writer saw, so that the change is passed over in a
-// clone where something else came first. A claim that ends in anything but a close takes its assignee along.
-func changeStatus(n *index.Node, fields *event.Fields, status crumb.Status) *event.Fields {
-	fields.FromStatus, fields.Status = n.Status, status
-	if c := n.Claim(); c != nil {
-		fields.Claim = c.Token()
-		if status != crumb.Closed && status != crumb.InProgress && !fields.Assignee.Set {
-			fields.Assignee = event.Clear[string]()
-		}
-	}
-	return fields
-}
-
-// setStuck stops work on an issue until a person has seen to it.
-func setStuck(n *index.Node, fields *event.Fields, why crumb.StuckReason, message string) {
-	changeStatus(n, fields, crumb.Blocked)
-	fields.Stuck, fields.Reason = why, message
-}
-
-// because adds a reason, if there is one, to a message.
-func because(message, reason string) string {
-	reason = strings.TrimSpace(reason)
-	if reason != "" {
-		return message + ": " + reason
-	}
-	return message
 }
 
 // findAllOwn is findAll for the issues that a write is about.

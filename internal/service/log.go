@@ -140,3 +140,16 @@ func entryOf(o *store.Outcome) crumb.LogEntry {
 	}
 	return entries(o.State, found.all)[0]
 }
+
+// History implements rpc.API.
+func (s *Service) History(ctx context.Context, p *rpc.HistoryParams) ([]crumb.HistoryEntry, error) {
+	return read(ctx, s, func(state *store.State) ([]crumb.HistoryEntry, error) {
+		n, err := find(state, p.ID)
+		if err != nil {
+			return nil, err
+		} else if p.Diff {
+			return present.HistoryWithDiffs(state.Index, n), nil
+		}
+		return present.History(n), nil
+	})
+}

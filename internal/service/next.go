@@ -9,7 +9,6 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/service/present"
 	"github.com/crumbs-tracker/crumbs/internal/service/prompt"
 	"github.com/crumbs-tracker/crumbs/internal/store"
-	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
@@ -59,7 +58,7 @@ func (s *Service) taskOf(state *store.State, n *index.Node) (task *prompt.Task, 
 		return nil, step, crumb.Errorf(crumb.Conflict, "no phase of %s is due: it is stuck, as %s", n.ID, present.Stuck(n).Message).
 			WithHint("it waits for a person; see: cr stuck")
 	case course != nil && course.Done() && hasJustFailedGate(n):
-		course.Due = 0 // only new work can mend that
+		course.Due = 0 // only new work can make it pass
 	case course != nil && course.Done():
 		return nil, step, crumb.Errorf(crumb.Conflict, "no phase of %s is due: its workflow is finished", n.ID).WithHint("finish it with: cr close %s", n.ID)
 	}
@@ -100,43 +99,4 @@ func plainPosition(state *store.State, n *index.Node) crumb.Position {
 	position.Attempt = max(setbacks, n.Failures()) + 1
 	position.MaxAttempts = max(state.Config.FailureLimit(), position.Attempt)
 	return position
-}
-
-// template reads a step's own template, if it has one.
-func (s *Service) template(state *store.State, step crumb.Step) (*prompt.Template, error) {
-	if step.Prompt == "" {
-		return prompt.BuiltIn(), nil
-	}
-	if pinned := s.templates[step.Prompt]; pinned != nil {
-		return pinned, nil
-	}
-	text, err := s.store.Workspace().ReadBesideConfig(step.Prompt)
-	if err != nil {
-		return nil, crumb.Errorf(crumb.Failure, "%s:%d: cannot read the prompt %s: %v", workspace.ConfigFile, state.Workflows.PromptLines[step.Prompt], step.Prompt, err).
-			WithHint("its path starts from the project's folder, and stays inside it")
-	}
-	return prompt.Parse(step.Prompt, string(text))
-}
-
-// Workflow implements rpc.API.
-func (s *Service) Workflow(ctx context.Context, _ *rpc.NoParams) ([]crumb.Workflow, error) {
-	return read(ctx, s, func(state *store.State) ([]crumb.Workflow, error) {
-		return append([]crumb.Workflow{}, state.Workflows.All...), s.checkWorkflows(state)
-	})
-}
-
-// checkWorkflows returns the first fault in the workflows or their templates.
-func (s *Service) checkWorkflows(state *store.State) error {
-	for _, w := range state.Workflows.All {
-		for _, step := range w.Steps {
-			template, err := s.template(state, step)
-			if err == nil && step.Prompt != "" {
-				_, err = template.Render(prompt.Sample(step))
-			}
-			if err != nil {
-				return err
-			}
-		}
-	}
-	return state.Workflows.Fault
 }

@@ -66,14 +66,14 @@ func (e *edit) checkPlace(n, parent *index.Node) error {
 }
 
 // checkHierarchy refuses a parent, of the given type, that the three tiers do not allow.
-func checkHierarchy(state *store.State, parent *index.Node, holder, child crumb.Type) error {
-	if state.Config.Hierarchy == workspace.Free || holder.Holds(child) {
+func checkHierarchy(state *store.State, parent *index.Node, parentType, child crumb.Type) error {
+	if state.Config.Hierarchy == workspace.Free || parentType.Holds(child) {
 		return nil
 	}
-	why := "a " + string(holder) + " has no children"
+	why := "a " + string(parentType) + " has no children"
 	if child == crumb.Epic {
 		why = "an epic has no parent"
-	} else if holder == crumb.Feature {
+	} else if parentType == crumb.Feature {
 		why = "a feature holds only tasks, bugs and chores"
 	}
 	return crumb.Errorf(crumb.Invalid, "cannot put this %s under %s: %s", child, parent.ID, why).

@@ -3,8 +3,6 @@ package service
 import (
 	"context"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/index"
@@ -79,21 +77,4 @@ func briefMemories(all []crumb.Memory, room int) (taken []crumb.Memory, left int
 		}
 	}
 	return taken, room
-}
-
-// excerpt returns the start of a text, as one line of printing characters that ends soon after limit bytes.
-func excerpt(text string, limit int) string {
-	const joiner = '\u200d' // part of many emoji
-	var out strings.Builder
-	for _, r := range text {
-		if out.Len() >= limit {
-			out.WriteRune('…')
-			break
-		}
-		if !unicode.IsPrint(r) && r != joiner {
-			r = ' '
-		}
-		out.WriteRune(r)
-	}
-	return strings.TrimSpace(out.String())
 }

@@ -113,7 +113,7 @@ func (e effort) plus(other *effort) effort {
 }
 
 func (e effort) shown() crumb.Effort {
-	usage := cmp.Or(e.usage.Shown(), new(crumb.Usage))
+	usage := crumb.ValueOf(e.usage.Shown())
 	return crumb.Effort{Closed: e.closed, Seconds: int64(e.time.Seconds()), CostUSD: usage.CostUSD, Tokens: usage.Tokens}
 }
 

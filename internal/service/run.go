@@ -14,9 +14,10 @@ import (
 // Pin reads the config and its templates for the last time, and returns the workflows. Tasks that
 // have none get cook, and with review serve after it. No other call may be in progress.
 func (s *Service) Pin(ctx context.Context, review bool) ([]crumb.Workflow, error) {
-	templates := map[string]*prompt.Template{}
+	var templates map[string]*prompt.Template
 	flows, err := read(ctx, s, func(state *store.State) (flows workflow.Set, err error) {
-		if err := s.checkWorkflows(state); err != nil {
+		templates, err = s.readTemplates(state)
+		if err != nil {
 			return flows, err
 		}
 		flows.All = slices.Clone(state.Workflows.All)
@@ -24,12 +25,6 @@ func (s *Service) Pin(ctx context.Context, review bool) ([]crumb.Workflow, error
 			flows.All = append(flows.All, workflow.Plain(review))
 		} else if review {
 			rpc.Warn(ctx, crumb.Warning{Message: "--review adds nothing: the config has a workflow for tasks", Hint: "see it with: cr workflow"})
-		}
-		for path := range state.Workflows.PromptLines {
-			templates[path], err = s.template(state, crumb.Step{Prompt: path})
-			if err != nil {
-				return flows, err
-			}
 		}
 		return flows, nil
 	})

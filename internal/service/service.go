@@ -75,13 +75,6 @@ func read[R any](ctx context.Context, s *Service, answer func(*store.State) (R, 
 	return result, err
 }
 
-// warnOfWorkflows keeps an answer that shows no workflow, because they have a fault, from being taken for the truth.
-func warnOfWorkflows(ctx context.Context, state *store.State, failure error) {
-	if fault := state.Workflows.Fault; fault != nil && failure == nil {
-		rpc.Warn(ctx, crumb.Warning{Message: fault.Error(), Hint: "until that is mended, no issue shows its workflow, and close cannot check it"})
-	}
-}
-
 // readIssue answers about one issue that is not deleted.
 func readIssue[R any](ctx context.Context, s *Service, id string, answer func(*index.Node) (R, error)) (R, error) {
 	return read(ctx, s, func(state *store.State) (result R, err error) {
@@ -114,7 +107,7 @@ func write[R any](ctx context.Context, s *Service, w rpc.Write, draft func(*stor
 		return err
 	}, func(outcome *store.Outcome) (err error) {
 		if !drafted {
-			if err := checkRetry(w, digest, outcome); err != nil {
+			if err := checkRepeat(w, digest, outcome); err != nil {
 				return err
 			}
 		}

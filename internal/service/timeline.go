@@ -111,7 +111,7 @@ func (t *timeline) addPhases(n *index.Node) (reworks []event.Time) {
 		}
 		point := t.at(l.Order)
 		if costed {
-			point.CostUSD += cmp.Or(l.Usage().Shown(), &crumb.Usage{}).CostUSD
+			point.CostUSD += crumb.ValueOf(l.Usage().Shown()).CostUSD
 		}
 		switch {
 		case l.OutOfTurn:

@@ -170,7 +170,7 @@ func laterChange(w *op, id, field string, l *event.Line) error {
 	if l.Kind == event.Import {
 		who, hint = "an import", "change it yourself"
 	}
-	return crumb.Errorf(crumb.Conflict, "cannot undo %s: %s %s %s after it, at %s", w.id, who, what, id, body.At.Format("2006-01-02 15:04 UTC")).WithHint("%s", hint)
+	return crumb.Errorf(crumb.Conflict, "cannot undo %s: %s %s %s after it, at %s", w.id, who, what, id, minute(body.At)).WithHint("%s", hint)
 }
 
 // reverseMemory says again what a memory said before the line.

@@ -45,18 +45,6 @@ func checkReversals(tx *store.Tx, w *op, reversals []*reversal, force bool, role
 	return checkDeadlock(&e.proposal)
 }
 
-// waitedFor ranks the statuses by how much others may have to wait for an issue that has one.
-func waitedFor(status crumb.Status) int {
-	switch status {
-	case crumb.Tombstone, crumb.Closed:
-		return 0
-	case crumb.Pinned:
-		return 1
-	default:
-		return 2
-	}
-}
-
 // uncreate deletes an issue, unless another has come to depend on it.
 func (e *edit) uncreate(n *index.Node) error {
 	if others := slices.DeleteFunc(n.Dependents(), func(d *index.Node) bool { return e.named[d] }); len(others) > 0 {
@@ -67,7 +55,7 @@ func (e *edit) uncreate(n *index.Node) error {
 
 func checkGateKept(r *reversal, role rpc.Role) error {
 	n, then := r.issue, r.then
-	if role != rpc.UserRole && (gateOf(n) != value(then.Text().Verify, "") || n.MaxAttempts != then.MaxAttempts || then.Attempts < n.Attempts && then.Status == n.Status) {
+	if role != rpc.UserRole && (gateOf(n) != crumb.ValueOf(then.Text().Verify) || n.MaxAttempts != then.MaxAttempts || then.Attempts < n.Attempts && then.Status == n.Status) {
 		return crumb.Errorf(crumb.Refused, "in the %s role, undo cannot set, change or reset a gate", role).WithHint("do that with cr")
 	}
 	return nil
@@ -82,7 +70,7 @@ func (e *edit) checkStatusReversal(r *reversal) error {
 		if then.Resolution() != crumb.Done {
 			return e.giveUp(n, nil)
 		}
-		if value(then.Text().Verify, "") != "" {
+		if crumb.ValueOf(then.Text().Verify) != "" {
 			return crumb.Errorf(crumb.Refused, "cannot close %s with undo: it has a verify gate", n.ID).WithHint("run the gate with: cr close %s", n.ID)
 		}
 		return e.checkClosableAs(n, &then.Node, then.CloseReason)

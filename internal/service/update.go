@@ -62,55 +62,6 @@ func leavesWorkflow(state *store.State, n *index.Node, typed *string) bool {
 	return typed != nil && steps != nil && !reflect.DeepEqual(steps, state.Workflows.For(crumb.NormalType(*typed), children > 0))
 }
 
-// edit is a write to several named issues.
-type edit struct {
-	*store.Tx
-	rpc.Override
-	// forced are the issues on which a check was overridden.
-	forced   map[*index.Node]bool
-	linked   map[link]bool
-	nodes    []*index.Node
-	named    map[*index.Node]bool
-	proposal index.Proposal
-	// types are those that the write gives, and revived the issues that it brings back from deletion.
-	types   map[*index.Node]crumb.Type
-	revived map[*index.Node]bool
-}
-
-func newEdit(tx *store.Tx, nodes []*index.Node) *edit {
-	e := &edit{Tx: tx, nodes: nodes, named: make(map[*index.Node]bool, len(nodes)), forced: map[*index.Node]bool{}, linked: map[link]bool{}}
-	e.types, e.revived = map[*index.Node]crumb.Type{}, map[*index.Node]bool{}
-	for _, n := range nodes {
-		e.named[n] = true
-	}
-	return e
-}
-
-func (s *Service) edit(
-	ctx context.Context, targets rpc.Targets, trim rpc.Projection, w rpc.Write,
-	lookup func(*store.State, string) (*index.Node, error), draft func(*edit) error,
-) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
-	v, err := newViewer(trim)
-	if err != nil {
-		return nil, err
-	}
-	return write(ctx, s, w, draftEdit(targets, lookup, draft), v.targets(targets))
-}
-
-func draftEdit(targets rpc.Targets, lookup func(*store.State, string) (*index.Node, error), draft func(*edit) error) func(*store.Tx) error {
-	return func(tx *store.Tx) error {
-		nodes, err := findAllOwn(tx, targets, lookup)
-		if err != nil {
-			return err
-		}
-		e := newEdit(tx, nodes)
-		if err := draft(e); err != nil {
-			return err
-		}
-		return checkDeadlock(&e.proposal)
-	}
-}
-
 func (e *edit) update(n *index.Node, p *rpc.UpdateParams) error {
 	if err := e.checkPreconditions(n, p); err != nil {
 		return err
@@ -119,11 +70,11 @@ func (e *edit) update(n *index.Node, p *rpc.UpdateParams) error {
 	if err != nil {
 		return err
 	}
-	fields.NotesAppend = value(p.AppendNotes, "")
+	fields.NotesAppend = crumb.ValueOf(p.AppendNotes)
 	if p.AppendNotes != nil && strings.TrimSpace(fields.NotesAppend) == "" {
 		return crumb.Errorf(crumb.Invalid, "the notes to append are empty")
 	}
-	fields.LabelsAdd, fields.LabelsRemove = labels(slices.Concat(p.Label, p.AddLabel)), labels(p.RemoveLabel)
+	fields.LabelsAdd, fields.LabelsRemove = distinctNames(slices.Concat(p.Label, p.AddLabel)), distinctNames(p.RemoveLabel)
 	if i := slices.IndexFunc(fields.LabelsAdd, func(label string) bool { return slices.Contains(fields.LabelsRemove, label) }); i >= 0 {
 		return crumb.Errorf(crumb.Invalid, "the label %q is both added and removed", fields.LabelsAdd[i])
 	}
@@ -199,22 +150,4 @@ func (e *edit) updateStatus(n *index.Node, fields *event.Fields, name string) er
 	}
 	e.setStatus(n, fields, status)
 	return err
-}
-
-// setStatus is changeStatus for a change that may make others wait for n again.
-func (e *edit) setStatus(n *index.Node, fields *event.Fields, status crumb.Status) *event.Fields {
-	// By bd's rules, the end of a claim unassigns nobody.
-	if e.ReviewLater && n.Assignee != "" && !fields.Assignee.Set && status != crumb.InProgress && status != crumb.Closed {
-		fields.Assignee = event.To(n.Assignee)
-	}
-	if waitedFor(status) > waitedFor(n.Status) {
-		e.proposal.Reopen(n)
-	}
-	if n.Status.Finished() && status != crumb.Closed && !fields.CloseReason.Set {
-		fields.CloseReason = event.Clear[string]()
-	}
-	if n.Status == crumb.Closed && status == crumb.Open && n.AssignedByClaim() && !fields.Assignee.Set {
-		fields.Assignee = event.Clear[string]()
-	}
-	return changeStatus(n, fields, status)
 }

@@ -98,6 +98,9 @@ type Priority int
 // DefaultPriority is the priority of an issue that names none.
 const DefaultPriority Priority = 2
 
+// Name is how a priority is shown, such as P1.
+func (p Priority) Name() string { return "P" + strconv.Itoa(int(p)) }
+
 // ParsePriority reads 1, P1 or high.
 func ParsePriority(s string) (Priority, error) {
 	word := strings.ToLower(strings.TrimSpace(s))

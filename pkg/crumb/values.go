@@ -30,6 +30,14 @@ func (l *List) UnmarshalJSON(data []byte) error {
 	return err
 }
 
+// Bullets returns the items as a Markdown list, unless the only one is a text of several lines already.
+func Bullets(items []string) string {
+	if len(items) == 0 || len(items) == 1 && strings.Contains(items[0], "\n") {
+		return strings.Join(items, "")
+	}
+	return "- " + strings.Join(items, "\n- ")
+}
+
 // ParseTime reads a time from a file: RFC 3339 or a near relative of it.
 // One that names no zone is in loc.
 func ParseTime(s string, loc *time.Location) (time.Time, error) {
@@ -115,4 +123,12 @@ func (c Count) MarshalJSON() ([]byte, error) {
 // IsCommit reports whether text is the hash of a commit, in full or cut short as git allows.
 func IsCommit(text string) bool {
 	return len(text) >= 4 && len(text) <= 64 && strings.Trim(text, "0123456789abcdefABCDEF") == ""
+}
+
+// ValueOf returns the value of a field that may be null, or else its type's zero.
+func ValueOf[T any](p *T) (value T) {
+	if p != nil {
+		value = *p
+	}
+	return value
 }

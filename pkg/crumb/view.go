@@ -213,3 +213,9 @@ type Change struct {
 	// Reset means that changes were missed, so anything may have changed.
 	Reset bool `json:"reset,omitempty"`
 }
+
+// LabelCount is a label, and how many issues have it.
+type LabelCount struct {
+	Label string `json:"label"`
+	Count int    `json:"count"`
+}

@@ -14,7 +14,6 @@ import (
 	"context"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
-	"github.com/crumbs-tracker/crumbs/internal/request"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -122,28 +121,3 @@ func (l Local) Subscribe(ctx context.Context, params *SubscribeParams) (Subscrip
 	}
 	return l.API.Subscribe(ctx, params)
 }
-
-type warningsKey struct{}
-
-// OnWarning returns a context under which calls pass their warnings to handle.
-func OnWarning(ctx context.Context, handle func(crumb.Warning)) context.Context {
-	return context.WithValue(ctx, warningsKey{}, handle)
-}
-
-// Warn passes warnings to whoever made the call.
-func Warn(ctx context.Context, warnings ...crumb.Warning) {
-	for _, warning := range warnings {
-		if handle, ok := ctx.Value(warningsKey{}).(func(crumb.Warning)); ok {
-			handle(warning)
-		}
-	}
-}
-
-// Logger is told what a write changed.
-type Logger func(crumb.LogEntry)
-
-// OnWrite returns a context under which each call that changes something passes its entry in the log to handle.
-func OnWrite(ctx context.Context, handle Logger) context.Context { return request.With(ctx, handle) }
-
-// LoggerOf returns what OnWrite was given, or nil.
-func LoggerOf(ctx context.Context) Logger { return request.Value[Logger](ctx) }

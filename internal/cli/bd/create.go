@@ -41,11 +41,11 @@ func (f *fields) content() (c rpc.Content, err error) {
 		c.EstimatedMinutes = new(crumb.Count(*f.Estimate))
 	}
 	switch {
-	case valueOf(f.Assignee) == crumb.Me:
+	case crumb.ValueOf(f.Assignee) == crumb.Me:
 		err = crumb.Errorf(crumb.Invalid, "bd would take %s for a name", crumb.Me).WithHint("give your own")
 	case f.BodyFile != nil && c.Description != nil || f.Description != nil && f.Body != nil || f.Message != nil && f.Message != c.Description:
 		err = crumb.Errorf(crumb.Invalid, "the description is given twice")
-	case f.BodyFile != nil || valueOf(c.Description) == "-":
+	case f.BodyFile != nil || crumb.ValueOf(c.Description) == "-":
 		var text string
 		text, err = cmdline.ReadWhole(*cmp.Or(f.BodyFile, c.Description))
 		c.Description = &text
@@ -65,7 +65,7 @@ type createCmd struct {
 }
 
 func (c *createCmd) run(ctx context.Context, s *Shim) error {
-	if c.Heading != nil && valueOf(c.Title) != "" && *c.Heading != *c.Title {
+	if c.Heading != nil && crumb.ValueOf(c.Title) != "" && *c.Heading != *c.Title {
 		return crumb.Errorf(crumb.Invalid, "the title is given twice, as an argument and with --title")
 	}
 	c.Title = cmp.Or(c.Heading, c.Title)
@@ -73,7 +73,7 @@ func (c *createCmd) run(ctx context.Context, s *Shim) error {
 	if err = cmp.Or(err, c.checkID(s)); err != nil {
 		return err
 	}
-	if err := s.checkParent(ctx, crumb.Type(valueOf(c.Type)), valueOf(c.Parent)); err != nil {
+	if err := s.checkParent(ctx, crumb.Type(crumb.ValueOf(c.Type)), crumb.ValueOf(c.Parent)); err != nil {
 		return err
 	}
 	p := &rpc.CreateParams{Content: content, ID: c.ID, Deps: crumb.List(c.Deps)}
@@ -102,7 +102,7 @@ func (c *createCmd) checkID(s *Shim) error {
 	switch {
 	case c.ID == "":
 		return nil
-	case valueOf(c.Parent) != "":
+	case crumb.ValueOf(c.Parent) != "":
 		return crumb.Errorf(crumb.Invalid, "bd create takes --id or --parent, not both")
 	case c.Force:
 		return nil

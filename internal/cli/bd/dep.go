@@ -94,7 +94,7 @@ func (c *depRemoveCmd) run(ctx context.Context, s *Shim) error {
 	if err != nil {
 		return err
 	}
-	isParent := valueOf(from.Parent) == to.ID
+	isParent := crumb.ValueOf(from.Parent) == to.ID
 	if !isParent || slices.ContainsFunc(from.Dependencies, func(e crumb.Dependency) bool { return e.ToID == to.ID }) {
 		_, err = rpc.DepRemove.Call(ctx, s.Client(), &rpc.DepParams{ID: from.ID, DependsOn: to.ID})
 	}

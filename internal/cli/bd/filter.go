@@ -72,7 +72,7 @@ func (f *basics) query() *query {
 	if f.Assignee != "" {
 		q.Assignee = crumb.List{f.Assignee}
 		// To bd, @me and a name with a comma are names like any other.
-		q.keep(true, "assignee", func(v *crumb.View) bool { return valueOf(v.Assignee) == f.Assignee })
+		q.keep(true, "assignee", func(v *crumb.View) bool { return crumb.ValueOf(v.Assignee) == f.Assignee })
 	}
 	return q
 }
@@ -104,7 +104,7 @@ func (f *filters) query() *query {
 	q.containing(f.Title, "title", func(v *crumb.View) string { return v.Title })
 	q.containing(f.TitleContains, "title", func(v *crumb.View) string { return v.Title })
 	q.containing(f.DescContains, "description", func(v *crumb.View) string { return v.Description })
-	q.containing(f.NotesContains, "notes", func(v *crumb.View) string { return valueOf(v.Notes) })
+	q.containing(f.NotesContains, "notes", func(v *crumb.View) string { return crumb.ValueOf(v.Notes) })
 	q.keep(f.EmptyDescription, "description", func(v *crumb.View) bool { return v.Description == "" })
 	q.keep(f.NoAssignee, "assignee", func(v *crumb.View) bool { return v.Assignee == nil })
 	q.keep(f.NoLabels, "labels", func(v *crumb.View) bool { return len(v.Labels) == 0 })

@@ -49,7 +49,7 @@ func planText(v *crumb.View) string {
 			sections = append(sections, heading+text)
 		}
 	}
-	add("", []string{valueOf(v.UserStory)})
+	add("", []string{crumb.ValueOf(v.UserStory)})
 	// One criterion alone is what bd's own field holds.
 	if v.UserStory != nil || len(v.AcceptanceCriteria) > 1 {
 		add("Acceptance Criteria:\n- ", v.AcceptanceCriteria)

@@ -99,7 +99,7 @@ func (o *sorting) compare(x, y *crumb.View) int {
 	case "updated":
 		return y.UpdatedAt.Compare(x.UpdatedAt)
 	case "closed":
-		return valueOf(y.ClosedAt).Compare(valueOf(x.ClosedAt))
+		return crumb.ValueOf(y.ClosedAt).Compare(crumb.ValueOf(x.ClosedAt))
 	case "status":
 		return cmp.Compare(x.Status, y.Status)
 	case "id":
@@ -109,7 +109,7 @@ func (o *sorting) compare(x, y *crumb.View) int {
 	case "type":
 		return cmp.Compare(x.Type, y.Type)
 	case "assignee":
-		return cmp.Compare(valueOf(x.Assignee), valueOf(y.Assignee))
+		return cmp.Compare(crumb.ValueOf(x.Assignee), crumb.ValueOf(y.Assignee))
 	}
 	return 0
 }

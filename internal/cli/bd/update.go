@@ -28,11 +28,11 @@ func (n *named) update(ctx context.Context, s *Shim, p *rpc.UpdateParams) ([]cru
 		return nil, err
 	}
 	for i := range found {
-		if slices.ContainsFunc(found[i].Dependencies, func(e crumb.Dependency) bool { return e.Type == crumb.ParentChild && e.ToID == valueOf(p.Parent) }) {
+		if slices.ContainsFunc(found[i].Dependencies, func(e crumb.Dependency) bool { return e.Type == crumb.ParentChild && e.ToID == crumb.ValueOf(p.Parent) }) {
 			return nil, crumb.Errorf(crumb.Conflict, "%s already has %s as a second parent", found[i].ID, *p.Parent).
 				WithHint("remove that edge first, with: bd dep remove %s %s", found[i].ID, *p.Parent)
 		}
-		if err := s.checkParent(ctx, crumb.Type(cmp.Or(valueOf(p.Type), string(found[i].Type))), valueOf(p.Parent)); err != nil {
+		if err := s.checkParent(ctx, crumb.Type(cmp.Or(crumb.ValueOf(p.Type), string(found[i].Type))), crumb.ValueOf(p.Parent)); err != nil {
 			return nil, err
 		}
 	}

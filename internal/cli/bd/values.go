@@ -111,10 +111,3 @@ func parseDate(text string, now time.Time) (time.Time, bool) {
 	n, ok := days[strings.ToLower(text)]
 	return now.Add(time.Duration(n) * 24 * time.Hour), ok
 }
-
-func valueOf[T any](p *T) (value T) {
-	if p != nil {
-		value = *p
-	}
-	return value
-}

@@ -38,7 +38,7 @@ type Form struct {
 
 // Of returns an issue's form, with its dates in the given zone.
 func Of(v *crumb.View, zone *time.Location) Form {
-	text := func(s *string) string { return *cmp.Or(s, new("")) }
+	text := crumb.ValueOf[string]
 	date := func(t *time.Time) string {
 		if t == nil {
 			return ""
@@ -46,7 +46,7 @@ func Of(v *crumb.View, zone *time.Location) Form {
 		return strings.TrimSuffix(t.In(zone).Format("2006-01-02 15:04"), " 00:00")
 	}
 	f := Form{
-		Title: v.Title, Type: string(v.Type), Status: string(v.Status), Priority: "P" + strconv.Itoa(int(v.Priority)), Assignee: text(v.Assignee),
+		Title: v.Title, Type: string(v.Type), Status: string(v.Status), Priority: v.Priority.Name(), Assignee: text(v.Assignee),
 		Parent: text(v.Parent), Labels: v.Labels, Defer: date(v.DeferUntil), Due: date(v.DueAt), ExternalRef: text(v.ExternalRef), UserStory: text(v.UserStory),
 		AcceptanceCriteria: v.AcceptanceCriteria, Deliverables: v.Deliverables, Design: text(v.Design), Notes: text(v.Notes),
 		// As it will read back, so that an untouched description is not taken for a changed one.

@@ -2,15 +2,10 @@ package render
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
-	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
 // ListFields are the fields of a view that this printer's lists use.
@@ -54,7 +49,7 @@ func priority(v *crumb.View) span {
 	if v.Status.Finished() {
 		s = dim
 	}
-	return s.of("P" + strconv.Itoa(int(v.Priority)))
+	return s.of(v.Priority.Name())
 }
 
 func issueType(t crumb.Type) span {
@@ -123,26 +118,26 @@ func (p *Printer) isOverdue(v *crumb.View) bool {
 	return !v.Status.Finished() && v.DueAt != nil && v.DueAt.Before(p.now)
 }
 
-// marks is the sixth column of a piped list, if the issue needs one.
-func (p *Printer) marks(v *crumb.View) []string {
-	var marks []string
+// flags is the sixth column of a piped list, if the issue needs one.
+func (p *Printer) flags(v *crumb.View) []string {
+	var flags []string
 	if v.Stuck != nil {
-		marks = append(marks, "stuck: "+string(v.Stuck.Why))
+		flags = append(flags, "stuck: "+string(v.Stuck.Why))
 	}
 	if p.isDeferred(v) && v.Status != crumb.Deferred {
-		marks = append(marks, "deferred")
+		flags = append(flags, "deferred")
 	}
 	if p.isOverdue(v) {
-		marks = append(marks, "overdue")
+		flags = append(flags, "overdue")
 	}
-	if marks == nil {
+	if flags == nil {
 		return nil
 	}
-	return []string{strings.Join(marks, ", ")}
+	return []string{strings.Join(flags, ", ")}
 }
 
 func (p *Printer) plainIssue(v *crumb.View, more ...string) {
-	p.Fields(append([]string{v.ID, "P" + strconv.Itoa(int(v.Priority)), string(v.Status), string(v.Type), v.Title}, more...)...)
+	p.Fields(append([]string{v.ID, v.Priority.Name(), string(v.Status), string(v.Type), v.Title}, more...)...)
 }
 
 func (p *Printer) issueRow(v *crumb.View) row {
@@ -163,7 +158,7 @@ func (p *Printer) issues(views []crumb.View, toRow func(*crumb.View) row) {
 		if v := &views[i]; p.Terminal {
 			rows = append(rows, toRow(v))
 		} else {
-			p.plainIssue(v, p.marks(v)...)
+			p.plainIssue(v, p.flags(v)...)
 		}
 	}
 	p.table("", rows)
@@ -216,97 +211,22 @@ func (p *Printer) Blocked(views []crumb.View) {
 	}
 }
 
-// Changed prints the issues that a write touched, after a verb such as "Created".
-func (p *Printer) Changed(verb string, views ...crumb.View) {
-	p.issues(views, func(v *crumb.View) row {
-		return row{cells: []cell{{p.verb(verb), cyan.of(v.ID)}}, text: plain.of(v.Title)}
-	})
+// briefView returns as much of a view as a brief has.
+func briefView(b *crumb.Brief) *crumb.View {
+	v := &crumb.View{ID: b.ID, Title: b.Title, Type: b.Type, Status: b.Status, Priority: b.Priority, Stuck: b.Stuck}
+	if b.Assignee != "" {
+		v.Assignee = &b.Assignee
+	}
+	if b.Resolution != "" {
+		v.Resolution = &b.Resolution
+	}
+	return v
 }
 
-// Closed prints the issues that were closed, and what that freed.
-func (p *Printer) Closed(result rpc.CloseResult) {
-	p.Changed("Closed", result.Closed...)
-	p.Freed("ready", result.BecameReady)
-	p.Freed("close-eligible", result.CloseEligible)
-}
-
-// Freed prints the ids that a write has brought into a state, such as "ready".
-func (p *Printer) Freed(state string, ids []string) {
-	if !p.Terminal {
-		for _, id := range ids {
-			p.Fields(id, "now "+state)
-		}
-	} else if len(ids) > 0 {
-		when := "Now "
-		if p.DryRun {
-			when = "Then "
-		}
-		p.runOn(cell{bold.of(when + state + ": ")}, cyan.of(strings.Join(ids, " ")))
+func (p *Printer) briefRow(b *crumb.Brief) row {
+	r := p.issueRow(briefView(b))
+	if b.Blocked && b.Stuck == nil {
+		r.cells[0][0] = statusIcon(b.Status, true)
 	}
-}
-
-// Progress prints how far an issue's children have come.
-func (p *Printer) Progress(v crumb.View) {
-	closed, pct := fmt.Sprintf("%d/%d", v.ChildrenClosed, v.ChildrenTotal), fmt.Sprintf("%d%%", v.ProgressPct)
-	if !p.Terminal {
-		p.Fields(v.ID, closed, pct, v.Title)
-		return
-	}
-	p.line(p.fit(cell{icon(&v), plain.of(" "), cyan.of(v.ID), plain.of("  ")}, bold.of(v.Title), nil)...)
-	if v.ChildrenTotal == 0 {
-		p.Note("  It has no children.")
-		return
-	}
-	p.line(slices.Concat(cell{plain.of("  ")}, bar(v.ChildrenClosed, v.ChildrenTotal, min(30, p.width/3)), cell{bold.of(" " + pct), dim.of("  " + closed + " closed")})...)
-	if v.CloseEligible && !v.Status.Finished() {
-		p.Note("  All done: cr close %s", v.ID)
-	}
-}
-
-// Stats prints the counts of a project.
-func (p *Printer) Stats(s crumb.Stats) {
-	if !p.Terminal {
-		p.Fields("total", strconv.Itoa(s.Total))
-		p.Fields("ready", strconv.Itoa(s.Ready))
-		p.Fields("blocked", strconv.Itoa(s.Blocked))
-		p.Fields("stuck", strconv.Itoa(s.Stuck))
-	} else {
-		line := cell{bold.of(Count(s.Total, "issue")), green.f("  %d ready", s.Ready), red.f("  %d blocked", s.Blocked)}
-		if s.Stuck > 0 {
-			line = append(line, boldRed.f("  %d stuck", s.Stuck))
-		}
-		p.line(line...)
-	}
-	counts(p, "status", s.ByStatus, s.Total)
-	counts(p, "type", s.ByType, s.Total)
-}
-
-func counts[K ~string](p *Printer, heading string, by map[K]int, total int) {
-	var rows []row
-	for _, key := range slices.SortedFunc(maps.Keys(by), func(a, b K) int { return cmp.Or(by[b]-by[a], cmp.Compare(a, b)) }) {
-		if !p.Terminal {
-			p.Fields(heading+":"+string(key), strconv.Itoa(by[key]))
-			continue
-		}
-		number := fmt.Sprintf("%*d", len(strconv.Itoa(total)), by[key])
-		rows = append(rows, row{cells: []cell{{plain.f("%-13s", key)}, {plain.of(number)}, bar(by[key], total, min(30, p.width/3))}})
-	}
-	if len(rows) > 0 {
-		p.heading("By " + heading)
-		p.table("  ", rows)
-	}
-}
-
-func (p *Printer) heading(text string) {
-	p.line()
-	p.line(bold.of(text))
-}
-
-// Done prints a verb and what it was done to or, when piped, only the latter.
-func (p *Printer) Done(verb, object string) {
-	if p.Terminal {
-		p.line(green.of(verb+" "), cyan.of(object))
-	} else {
-		p.Fields(object)
-	}
+	return r
 }

@@ -2,7 +2,6 @@ package render
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -197,45 +196,4 @@ func (p *Printer) date(t time.Time) string {
 
 func snippet(text string, limit int) string {
 	return truncate(CleanLine(text[:min(len(text), 8*limit)]), limit)
-}
-
-// Edits tells a person what a write changed, after the issues that it changed.
-func (p *Printer) Edits(e *crumb.LogEntry) {
-	for _, g := range p.group(e.Issues) {
-		indent := "  "
-		if g.ids != nil {
-			p.paragraph(indent, cyan, strings.Join(g.ids, " "))
-			indent += "  "
-		}
-		for _, edit := range g.edits {
-			p.paragraph(indent, plain, edit)
-		}
-	}
-}
-
-// Undone prints the entry of an undo.
-func (p *Printer) Undone(e crumb.LogEntry) {
-	if !p.Terminal {
-		p.Log([]crumb.LogEntry{e})
-		return
-	}
-	p.line(p.verb("Undid"), yellow.of(e.Undoes))
-	var rows []row
-	for _, issue := range e.Issues {
-		rows = append(rows, row{cells: []cell{{cyan.of(issue.ID)}}, text: plain.of(strings.Join(p.group([]crumb.Edited{issue})[0].edits, ", ")), aside: dim.of(issue.Title), whole: true})
-	}
-	p.table("  ", rows)
-	if !p.DryRun {
-		p.Note("Bring it back with: cr undo %s", e.Op)
-	}
-}
-
-// verb says what a write has done or, in a dry run, what it would do.
-func (p *Printer) verb(done string) span {
-	if p.DryRun {
-		return yellow.of(fmt.Sprintf("Would %s ", map[string]string{
-			"Updated": "update", "Closed": "close", "Deleted": "delete", "Reopened": "reopen", "Opened again": "open again", "Deferred": "defer", "Undid": "undo",
-		}[done]))
-	}
-	return green.of(done + " ")
 }

@@ -26,13 +26,13 @@ type Printer struct {
 	// DryRun makes it say what a write would do.
 	DryRun bool
 
-	// held has the output while it is kept for the pager, and marked the words of a search.
-	held   *bytes.Buffer
-	marked []string
-	out    *bufio.Writer
-	color  bool
-	width  int
-	now    time.Time
+	// paged has the output while it is kept for the pager, and highlighted the words of a search.
+	paged       *bytes.Buffer
+	highlighted []string
+	out         *bufio.Writer
+	color       bool
+	width       int
+	now         time.Time
 }
 
 // New returns a printer that suits the file.
@@ -54,10 +54,10 @@ func NewTerminal(w io.Writer, width int, color bool, now time.Time) *Printer {
 
 // Flush writes what is buffered, and returns the first error of any write.
 func (p *Printer) Flush() error {
-	if err := p.out.Flush(); err != nil || p.held == nil {
+	if err := p.out.Flush(); err != nil || p.paged == nil {
 		return err
 	}
-	return p.release()
+	return p.showPaged()
 }
 
 // style is the parameters of a terminal's SGR sequence.
@@ -94,8 +94,8 @@ func (p *Printer) line(spans ...span) {
 	for len(spans) > 0 && strings.Trim(spans[len(spans)-1].text, " ") == "" {
 		spans = spans[:len(spans)-1] // the padding of empty columns
 	}
-	if p.marked != nil {
-		spans = p.mark(spans)
+	if p.highlighted != nil {
+		spans = p.highlight(spans)
 	}
 	for _, s := range spans {
 		if p.color && s.style != plain && s.text != "" {

@@ -36,14 +36,14 @@ func (p *Printer) detail(d *crumb.Detail) {
 	p.line()
 	p.table("  ", p.facts(d))
 	p.section("Description", d.Description)
-	p.section("User story", deref(d.UserStory))
-	p.section("Acceptance criteria", bullets(d.AcceptanceCriteria))
-	p.section("Deliverables", bullets(d.Deliverables))
-	p.section("Design", deref(d.Design))
-	p.section("Notes", deref(d.Notes))
-	p.section("Close reason", deref(d.CloseReason))
-	p.section("Last review", deref(d.VerdictSummary))
-	p.verbatim("Verify", deref(d.Verify))
+	p.section("User story", crumb.ValueOf(d.UserStory))
+	p.section("Acceptance criteria", crumb.Bullets(d.AcceptanceCriteria))
+	p.section("Deliverables", crumb.Bullets(d.Deliverables))
+	p.section("Design", crumb.ValueOf(d.Design))
+	p.section("Notes", crumb.ValueOf(d.Notes))
+	p.section("Close reason", crumb.ValueOf(d.CloseReason))
+	p.section("Last review", crumb.ValueOf(d.VerdictSummary))
+	p.verbatim("Verify", crumb.ValueOf(d.Verify))
 	if run := d.LastGate; run != nil && run.ExitStatus != 0 {
 		p.failedGate(run)
 	}
@@ -112,16 +112,16 @@ func (p *Printer) facts(d *crumb.Detail) (rows []row) {
 			rows = append(rows, row{cells: []cell{{dim.of(label)}}, text: value, whole: true})
 		}
 	}
-	add("Parent", cyan.of(deref(d.Parent)))
-	if epic := deref(d.EpicAncestor); epic != deref(d.Parent) {
+	add("Parent", cyan.of(crumb.ValueOf(d.Parent)))
+	if epic := crumb.ValueOf(d.EpicAncestor); epic != crumb.ValueOf(d.Parent) {
 		add("Epic", cyan.of(epic))
 	}
 	if d.ChildrenTotal > 0 {
 		add("Children", plain.f("%d of %d closed (%d%%)", d.ChildrenClosed, d.ChildrenTotal, d.ProgressPct))
 	}
-	add("Assignee", magenta.of(deref(d.Assignee)))
+	add("Assignee", magenta.of(crumb.ValueOf(d.Assignee)))
 	add("Claim", p.claim(d.Claim))
-	add("Token", dim.of(deref(d.Claim).Token))
+	add("Token", dim.of(crumb.ValueOf(d.Claim).Token))
 	if isGivenUp(&d.View) {
 		add("Resolution", plain.of(string(*d.Resolution)))
 	}
@@ -131,23 +131,23 @@ func (p *Printer) facts(d *crumb.Detail) (rows []row) {
 	} else if d.CurrentPhase != nil {
 		add("Phase", plain.f("%s, attempt %d", *d.CurrentPhase, d.Attempt))
 	}
-	add("Verdict", verdict(deref(d.LastVerdict)))
+	add("Verdict", verdict(crumb.ValueOf(d.LastVerdict)))
 	if d.MaxAttempts != nil {
 		add("Attempts", plain.f("%d of %d", d.Attempts, *d.MaxAttempts))
 	} else if d.Attempts > 0 {
 		add("Attempts", plain.f("%d", d.Attempts))
 	}
-	add("Work kept at", plain.of(deref(d.WorkRef)))
+	add("Work kept at", plain.of(crumb.ValueOf(d.WorkRef)))
 	add("Usage", usage(d.Usage))
 	if d.EstimatedMinutes != nil {
 		add("Estimate", plain.of(Count(*d.EstimatedMinutes, "minute")))
 	}
-	add("Test spec", plain.of(deref(d.TestSpec)))
-	add("Feature spec", plain.of(deref(d.FeatureSpec)))
-	add("Acceptance doc", plain.of(deref(d.AcceptanceDoc)))
-	add("Planning", plain.of(deref(d.PlanningContext)))
-	add("Branch", plain.of(deref(d.EpicBranch)))
-	add("External", plain.of(deref(d.ExternalRef)))
+	add("Test spec", plain.of(crumb.ValueOf(d.TestSpec)))
+	add("Feature spec", plain.of(crumb.ValueOf(d.FeatureSpec)))
+	add("Acceptance doc", plain.of(crumb.ValueOf(d.AcceptanceDoc)))
+	add("Planning", plain.of(crumb.ValueOf(d.PlanningContext)))
+	add("Branch", plain.of(crumb.ValueOf(d.EpicBranch)))
+	add("External", plain.of(crumb.ValueOf(d.ExternalRef)))
 	addTime := func(label string, t *time.Time) {
 		if t != nil {
 			add(label, plain.of(p.when(*t)))
@@ -176,72 +176,6 @@ func (p *Printer) verbatim(heading, text string) {
 		p.heading(heading)
 		for line := range strings.SplitSeq(codec.Printable(text), "\n") {
 			p.line(span{text: "  " + line})
-		}
-	}
-}
-
-// bullets makes a list, unless its one item is a text of several lines already.
-func bullets(items []string) string {
-	if len(items) == 0 || len(items) == 1 && strings.Contains(items[0], "\n") {
-		return strings.Join(items, "")
-	}
-	return "- " + strings.Join(items, "\n- ")
-}
-
-func farEnd(d crumb.Dependency, near string) string {
-	if d.FromID == near {
-		return d.ToID
-	}
-	return d.FromID
-}
-
-func (p *Printer) edges(heading string, edges []crumb.Dependency, near string) {
-	if len(edges) == 0 {
-		return
-	}
-	rows := make([]row, len(edges))
-	for i, d := range edges {
-		state, text := statusIcon(deref(d.Status), false), plain.of(deref(d.Title))
-		if d.Status == nil {
-			state, text = dim.of("?"), dim.of("(not in this project)")
-		}
-		id := cyan.of(farEnd(d, near))
-		rows[i] = row{cells: []cell{{state, plain.of(" "), id}, {dim.of(string(d.Type))}}, text: text}
-		if !p.Terminal {
-			rows[i].cells = []cell{{id}, {plain.of(string(d.Type))}, {plain.of(string(deref(d.Status)))}}
-		}
-	}
-	p.heading(heading)
-	p.table("  ", rows)
-}
-
-// Dependencies prints the edges from an issue and those to it.
-func (p *Printer) Dependencies(list rpc.DepListResult) {
-	id, from, to := list.ID, list.Dependencies, list.Dependents
-	if p.Terminal {
-		p.line(cyan.of(id))
-		if len(from)+len(to) == 0 {
-			p.Note("It depends on nothing, and nothing depends on it.")
-		}
-		p.edges("Depends on", from, id)
-		p.edges("Needed by", to, id)
-		return
-	}
-	for _, d := range from {
-		p.Fields(d.ToID, "dependency", string(d.Type), string(deref(d.Status)), deref(d.Title))
-	}
-	for _, d := range to {
-		p.Fields(d.FromID, "dependent", string(d.Type), string(deref(d.Status)), deref(d.Title))
-	}
-}
-
-// Edges prints the dependencies that a write touched, after a verb such as "Added".
-func (p *Printer) Edges(verb string, edges ...crumb.Dependency) {
-	for _, d := range edges {
-		if p.Terminal {
-			p.line(green.of(verb+" "), cyan.of(d.FromID), plain.of(" → "), cyan.of(d.ToID), dim.f("  %s", d.Type))
-		} else {
-			p.Fields(d.FromID, d.ToID, string(d.Type))
 		}
 	}
 }

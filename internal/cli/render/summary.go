@@ -50,17 +50,17 @@ func (p *Printer) Summary(s *runner.Summary) {
 }
 
 // Preview prints what a run would do.
-func (p *Printer) Preview(plan *runner.Preview) {
-	p.line(plain.f("%s would land work on %s.", Count(plan.Workers, "worker"), plan.Into))
+func (p *Printer) Preview(preview *runner.Preview) {
+	p.line(plain.f("%s would land work on %s.", Count(preview.Workers, "worker"), preview.Into))
 	p.line()
-	p.Workflows(plan.Workflows)
-	p.items(plain.of("○"), "Ready, in this order", plan.Ready, len(plan.Ready))
-	p.items(red.of("⊘"), "Not ready", plan.Left, len(plan.Left))
-	p.needsPerson(plan.Stuck, plan.PassedOver)
-	if plan.Prompt != "" {
+	p.Workflows(preview.Workflows)
+	p.items(plain.of("○"), "Ready, in this order", preview.Ready, len(preview.Ready))
+	p.items(red.of("⊘"), "Not ready", preview.Left, len(preview.Left))
+	p.needsPerson(preview.Stuck, preview.PassedOver)
+	if preview.Prompt != "" {
 		p.heading("The first prompt")
 		p.line()
-		p.Text(plan.Prompt)
+		p.Text(preview.Prompt)
 	}
 }
 

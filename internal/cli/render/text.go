@@ -1,7 +1,7 @@
 package render
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -115,12 +115,19 @@ func (p *Printer) when(t time.Time) string {
 	}
 }
 
-// Count gives a number with its noun, which must take a plain s.
+// Count gives a number with its noun, such as 1 day, 2 days or 2 memories.
 func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
+	if stem, ok := strings.CutSuffix(noun, "y"); ok && !strings.HasSuffix(stem, "a") {
+		return plural(n, noun, stem+"ies")
 	}
-	return fmt.Sprintf("%d %s", n, noun)
+	return plural(n, noun, noun+"s")
+}
+
+func plural(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return strconv.Itoa(n) + " " + many
 }
 
 const mostIDs = 5
@@ -134,9 +141,7 @@ func SomeIDs(ids []string) string {
 	return count + " (" + strings.Join(ids, ", ") + ")"
 }
 
-func deref[T any](p *T) (value T) {
-	if p != nil {
-		value = *p
-	}
-	return value
+func (p *Printer) heading(text string) {
+	p.line()
+	p.line(bold.of(text))
 }

@@ -27,38 +27,38 @@ func (p *Printer) Workflows(workflows []crumb.Workflow) {
 	}
 }
 
-// backArrows returns what stands to the left of each step. An arrow takes the innermost lane that is free all along it.
+// backArrows returns what stands to the left of each step. An arrow takes the innermost column that is free all along it.
 func backArrows(steps []crumb.Step) []string {
-	var lanes [][]rune
+	var columns [][]rune
 	for end, step := range steps {
 		start := slices.IndexFunc(steps, func(s crumb.Step) bool { return s.Phase == step.Reviews })
 		if start < 0 {
 			continue
 		}
-		free := slices.IndexFunc(lanes, func(lane []rune) bool { return strings.TrimSpace(string(lane[start:end+1])) == "" })
+		free := slices.IndexFunc(columns, func(column []rune) bool { return strings.TrimSpace(string(column[start:end+1])) == "" })
 		if free < 0 {
-			free, lanes = len(lanes), append(lanes, []rune(strings.Repeat(" ", len(steps))))
+			free, columns = len(columns), append(columns, []rune(strings.Repeat(" ", len(steps))))
 		}
-		copy(lanes[free][start:], []rune("╭"+strings.Repeat("│", end-start-1)+"╰"))
+		copy(columns[free][start:], []rune("╭"+strings.Repeat("│", end-start-1)+"╰"))
 	}
 	arrows := make([]string, len(steps))
 	for at := range steps {
 		var drawn []rune
 		gap, tip := ' ', "  "
-		for _, lane := range slices.Backward(lanes) {
-			mark := lane[at]
-			shown := mark
-			if gap != ' ' { // an outer arrow crosses this lane
-				shown = map[rune]rune{' ': '─', '│': '│', '╭': '┬', '╰': '┴'}[mark]
+		for _, column := range slices.Backward(columns) {
+			own := column[at]
+			shown := own
+			if gap != ' ' { // an outer arrow crosses this column
+				shown = map[rune]rune{' ': '─', '│': '│', '╭': '┬', '╰': '┴'}[own]
 			}
-			if mark == '╭' {
+			if own == '╭' {
 				gap, tip = '─', "▶ "
-			} else if mark == '╰' && tip == "  " {
+			} else if own == '╰' && tip == "  " {
 				gap, tip = '─', "─ "
 			}
 			drawn = append(drawn, shown, gap)
 		}
-		if len(lanes) > 0 {
+		if len(columns) > 0 {
 			arrows[at] = string(drawn) + tip
 		}
 	}

@@ -43,14 +43,14 @@ func replay(lines ...*event.Line) (all []snapshot) {
 // fieldsOf returns the fields that an issue has a value for, but for its labels and its time of creation.
 func fieldsOf(n *index.Node) event.Fields {
 	t := n.Text()
-	text := func(s *string) event.Opt[string] { return event.IfAny(foreign.ValueOf(s)) }
+	text := func(s *string) event.Opt[string] { return event.IfAny(crumb.ValueOf(s)) }
 	list := func(items []string) event.Opt[[]string] {
 		return event.Opt[[]string]{Value: append([]string(nil), items...), Set: len(items) > 0}
 	}
 	f := event.Fields{
 		Title: n.Title, Type: n.Type, Status: n.Status, Priority: event.To(n.Priority), Parent: event.IfAny(n.Parent.ID), ParentUID: n.Parent.UID,
 		Assignee: event.IfAny(n.Assignee), CloseReason: event.IfAny(n.CloseReason), DeferUntil: dateOf(n.DeferUntil), DueAt: dateOf(n.DueAt),
-		EstimatedMinutes: event.Opt[int]{Value: foreign.ValueOf(n.Estimate), Set: n.Estimate != nil},
+		EstimatedMinutes: event.Opt[int]{Value: crumb.ValueOf(n.Estimate), Set: n.Estimate != nil},
 		Attempts:         event.To(int(n.Attempts)), MaxAttempts: event.IfAny(max(int(n.MaxAttempts), 0)),
 		Description: text(t.Description), UserStory: text(t.UserStory), Design: text(t.Design), Notes: text(t.Notes),
 		AcceptanceCriteria: list(t.AcceptanceCriteria), Deliverables: list(t.Deliverables),
@@ -156,15 +156,15 @@ func at(history []snapshot, order event.Time) snapshot {
 func appendedHere(from, notes string, lines []*event.Line) bool {
 	text := event.Text{Notes: &from}
 	for _, l := range lines {
-		next := event.Text{Notes: new(foreign.ValueOf(text.Notes))}
+		next := event.Text{Notes: new(crumb.ValueOf(text.Notes))}
 		if l.Kind == event.Mutation && strings.Contains(l.Raw, `"notes_append":`) {
 			next.Apply(l)
 		}
-		if strings.HasPrefix(notes+"\n", foreign.ValueOf(next.Notes)+"\n") {
+		if strings.HasPrefix(notes+"\n", crumb.ValueOf(next.Notes)+"\n") {
 			text = next
 		}
 	}
-	return foreign.ValueOf(text.Notes) == notes
+	return crumb.ValueOf(text.Notes) == notes
 }
 
 // takeBack returns the mutation that follows a baseline, v, where that would change the issue from how

@@ -70,9 +70,9 @@ func criteriaText(criteria []string) string {
 
 func pack(n *index.Node, v *crumb.View, lines []*event.Line, phases func() []crumb.PhaseRecord) *carried {
 	c := &carried{
-		UserStory: foreign.ValueOf(v.UserStory), Deliverables: v.Deliverables, TestSpec: foreign.ValueOf(v.TestSpec), FeatureSpec: foreign.ValueOf(v.FeatureSpec),
-		AcceptanceDoc: foreign.ValueOf(v.AcceptanceDoc), PlanningContext: foreign.ValueOf(v.PlanningContext), EpicBranch: foreign.ValueOf(v.EpicBranch),
-		Verify: foreign.ValueOf(v.Verify), Attempts: v.Attempts, MaxAttempts: foreign.ValueOf(v.MaxAttempts),
+		UserStory: crumb.ValueOf(v.UserStory), Deliverables: v.Deliverables, TestSpec: crumb.ValueOf(v.TestSpec), FeatureSpec: crumb.ValueOf(v.FeatureSpec),
+		AcceptanceDoc: crumb.ValueOf(v.AcceptanceDoc), PlanningContext: crumb.ValueOf(v.PlanningContext), EpicBranch: crumb.ValueOf(v.EpicBranch),
+		Verify: crumb.ValueOf(v.Verify), Attempts: v.Attempts, MaxAttempts: crumb.ValueOf(v.MaxAttempts),
 	}
 	if len(v.Title) > maxTitleBytes {
 		c.Title = v.Title
@@ -179,7 +179,7 @@ func (r *record) unpack() {
 func count(n int) int { return min(max(n, 0), 1<<30) }
 
 func phaseEvent(issue event.Ref, p carriedPhase) *event.PhaseEvent {
-	usage := foreign.ValueOf(p.Usage)
+	usage := crumb.ValueOf(p.Usage)
 	return &event.PhaseEvent{
 		ID: p.ID, IssueID: issue.ID, IssueUID: issue.UID, Phase: p.Phase, Status: p.Status,
 		Attempt: count(p.Attempt), Timestamp: event.At(p.Timestamp), Payload: p.Payload, Reason: p.Reason,

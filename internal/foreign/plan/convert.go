@@ -185,10 +185,10 @@ func (p *Plan) linkArtifacts() {
 	for _, it := range p.items {
 		it.fields.TestSpec, it.fields.FeatureSpec = event.Opt[string]{}, event.Opt[string]{}
 		if it.earlier != nil && it.tdd {
-			it.fields.TestSpec = event.IfAny(foreign.ValueOf(it.earlier.Text().TestSpec))
+			it.fields.TestSpec = event.IfAny(crumb.ValueOf(it.earlier.Text().TestSpec))
 		}
 		if it.earlier != nil && it.bdd {
-			it.fields.FeatureSpec = event.IfAny(foreign.ValueOf(it.earlier.Text().FeatureSpec))
+			it.fields.FeatureSpec = event.IfAny(crumb.ValueOf(it.earlier.Text().FeatureSpec))
 		}
 		used[it.fields.TestSpec.Value], used[it.fields.FeatureSpec.Value] = true, true
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
-	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -248,7 +247,7 @@ func (it *item) texts() []string {
 
 func (m *matcher) issueTexts(e *earlier) []string {
 	text := e.Text()
-	texts := slices.Concat([]string{foreign.ValueOf(text.Description), foreign.ValueOf(text.UserStory), foreign.ValueOf(text.ExternalRef)}, text.AcceptanceCriteria, text.Deliverables)
+	texts := slices.Concat([]string{crumb.ValueOf(text.Description), crumb.ValueOf(text.UserStory), crumb.ValueOf(text.ExternalRef)}, text.AcceptanceCriteria, text.Deliverables)
 	for i := range texts {
 		texts[i] = m.unmask(e, texts[i])
 	}

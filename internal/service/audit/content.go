@@ -11,15 +11,10 @@ import (
 
 const enoughCriteria = 3
 
-func isBlank(s *string) bool { return s == nil || strings.TrimSpace(*s) == "" }
+func isBlank(s *string) bool { return strings.TrimSpace(crumb.ValueOf(s)) == "" }
 
 // prose is the description in lower case.
-func (s *subject) prose() string {
-	if s.text.Description == nil {
-		return ""
-	}
-	return strings.ToLower(*s.text.Description)
-}
+func (s *subject) prose() string { return strings.ToLower(crumb.ValueOf(s.text.Description)) }
 
 func fewCriteria(s *subject) []string {
 	if s.Type != crumb.Feature {

@@ -55,8 +55,8 @@ type Stroke uint8
 const (
 	// Precedes is an arrow from what comes first to what waits for it.
 	Precedes Stroke = iota
-	// Holds is a dotted line from a parent to its child.
-	Holds
+	// Contains is a dotted line from a parent to its child.
+	Contains
 	// Mentions is a dotted arrow that holds nothing up.
 	Mentions
 )

@@ -18,7 +18,7 @@ func (g Graph) DOT() string {
 	for i, b := range g.Boxes {
 		fmt.Fprintf(&text, "  n%d [label=\"%s\", fillcolor=%q, color=%q]\n", i, b.label(escape, `\n`), shades[b.Shade].fill, shades[b.Shade].border)
 	}
-	strokes := [...]string{Precedes: "style=solid", Holds: "style=dashed, color=gray60, arrowhead=none", Mentions: "style=dotted"}
+	strokes := [...]string{Precedes: "style=solid", Contains: "style=dashed, color=gray60, arrowhead=none", Mentions: "style=dotted"}
 	for _, l := range g.Links {
 		label := ""
 		if l.Label != "" {

@@ -18,7 +18,7 @@ func (g Graph) Mermaid() string {
 	for i, b := range g.Boxes {
 		fmt.Fprintf(&text, "  n%d[\"%s\"]:::%s\n", i, defuse(b.label(mermaidEscape, "<br>")), shades[b.Shade].name)
 	}
-	strokes := [...]string{Precedes: "-->", Holds: "-.-", Mentions: "-.->"}
+	strokes := [...]string{Precedes: "-->", Contains: "-.-", Mentions: "-.->"}
 	for _, l := range g.Links {
 		label := ""
 		if l.Label != "" {

@@ -66,7 +66,7 @@ func FactsOf(p *index.Past, records bool) *Facts {
 	field("close_reason", p.CloseReason)
 	field("title", p.Title)
 	field("issue_type", string(p.Type))
-	field("priority", "P"+strconv.Itoa(int(p.Priority)))
+	field("priority", p.Priority.Name())
 	field("assignee", p.Assignee)
 	if c := p.Claim(); c != nil {
 		field("claim", c.Token())

@@ -26,9 +26,7 @@ func View(n *index.Node, flows *workflow.Set) (v crumb.View) {
 		v.VerdictSummary = optional(new(review.Review().Summary))
 	}
 	t := n.Text()
-	if t.Description != nil {
-		v.Description = *t.Description
-	}
+	v.Description = crumb.ValueOf(t.Description)
 	v.AcceptanceCriteria, v.Deliverables = list(t.AcceptanceCriteria), list(t.Deliverables)
 	v.UserStory, v.Design, v.Notes = optional(t.UserStory), optional(t.Design), optional(t.Notes)
 	v.TestSpec, v.FeatureSpec, v.AcceptanceDoc = optional(t.TestSpec), optional(t.FeatureSpec), optional(t.AcceptanceDoc)

@@ -87,7 +87,7 @@ func Gather(n *index.Node, position crumb.Position, step crumb.Step, issue crumb
 	}
 	finished := finishedBefore(n, ancestors)
 	for _, done := range finished[:min(len(finished), maxNeighbours)] {
-		t.Finished = append(t.Finished, Neighbour{done.ID, done.Title, done.Type, legacy(done)})
+		t.Finished = append(t.Finished, Neighbour{done.ID, done.Title, done.Type, leftBehind(done)})
 	}
 	if review := present.LastVerdict(n); review != nil && review.Verdict != crumb.Approved {
 		t.Review = review
@@ -159,12 +159,12 @@ func goal(n *index.Node) string {
 		}
 	}
 	if len(text.AcceptanceCriteria) > 0 {
-		parts = append(parts, "It is done when:\n"+bullets(text.AcceptanceCriteria))
+		parts = append(parts, "It is done when:\n"+crumb.Bullets(text.AcceptanceCriteria))
 	}
 	return cut(strings.Join(parts, "\n\n"), maxGoal)
 }
 
-func legacy(n *index.Node) string {
+func leftBehind(n *index.Node) string {
 	var parts []string
 	if n.Resolution() != crumb.Done {
 		parts = append(parts, "It was not done ("+string(n.Resolution())+").")
@@ -237,12 +237,4 @@ func cut(text string, limit int) string {
 		return strings.TrimSpace(text)
 	}
 	return strings.ToValidUTF8(text[:limit], "") + " […]"
-}
-
-// bullets makes a list, unless its one item is a text of several lines already.
-func bullets(items []string) string {
-	if len(items) == 1 && strings.Contains(items[0], "\n") {
-		return items[0]
-	}
-	return "- " + strings.Join(items, "\n- ")
 }

@@ -33,7 +33,7 @@ var parsed struct {
 
 func parts() *template.Template {
 	parsed.once.Do(func() {
-		funcs := template.FuncMap{"bullets": bullets, "quote": codec.ShellWord, "fence": fence, "trim": strings.TrimSpace}
+		funcs := template.FuncMap{"bullets": crumb.Bullets, "quote": codec.ShellWord, "fence": fence, "trim": strings.TrimSpace}
 		parsed.parts = template.Must(template.New("builtin").Funcs(funcs).Parse(builtIn + inRun))
 	})
 	return parsed.parts

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -22,7 +21,7 @@ func (s *Service) LabelRemove(ctx context.Context, p *rpc.LabelParams) (rpc.Enco
 }
 
 func (s *Service) relabel(ctx context.Context, p *rpc.LabelParams, update *rpc.UpdateParams) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
-	if labels(p.Label) == nil {
+	if distinctNames(p.Label) == nil {
 		return nil, crumb.Errorf(crumb.Invalid, "a label is required")
 	}
 	update.Targets, update.Projection, update.Write = p.Targets, p.Projection, p.Write
@@ -46,15 +45,4 @@ func (s *Service) LabelList(ctx context.Context, p *rpc.LabelListParams) ([]crum
 		}
 		return all, nil
 	})
-}
-
-// Defer implements rpc.API.
-func (s *Service) Defer(ctx context.Context, p *rpc.DeferParams) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
-	if p.When == nil || p.When.At.IsZero() {
-		return nil, crumb.Errorf(crumb.Invalid, "defer needs a date").WithHint(`to end a deferral, run: cr update ID --defer ""`)
-	}
-	if p.When.At.Before(time.Now()) {
-		rpc.Warn(ctx, crumb.Warning{Message: "that date has passed, so it holds nothing back"})
-	}
-	return s.Update(ctx, &rpc.UpdateParams{Targets: p.Targets, Content: rpc.Content{DeferUntil: p.When}, Projection: p.Projection, Write: p.Write})
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -42,7 +41,7 @@ func (c *labelCmd) run(ctx context.Context, a *app) error {
 		return err
 	}
 	c.Targets, c.Label = targets, strings.Split(labels, ",")
-	return call(ctx, a, c.method, &c.LabelParams, a.out.ListFields(), func(all rpc.OneOrMany[crumb.View]) { a.out.Changed("Updated", all...) })
+	return change(ctx, a, c.method, &c.LabelParams, "Updated")
 }
 
 type deferCmd struct {
@@ -59,28 +58,5 @@ func (c *deferCmd) run(ctx context.Context, a *app) error {
 	if err := c.When.UnmarshalText([]byte(when)); err != nil {
 		return err
 	}
-	return call(ctx, a, rpc.Defer, &c.DeferParams, a.out.ListFields(), func(all rpc.OneOrMany[crumb.View]) { a.out.Changed("Deferred", all...) })
-}
-
-// overviewCmd is cr with no command.
-type overviewCmd struct{}
-
-func (*overviewCmd) run(ctx context.Context, a *app) error {
-	stats, err := rpc.Stats.Call(ctx, a.client(), nil)
-	if crumb.IsKind(err, crumb.NoProject) {
-		a.out.Text(usage(""))
-		return nil
-	} else if err != nil {
-		return err
-	}
-	ctx = rpc.OnWarning(ctx, func(crumb.Warning) {}) // they have been given once
-	few := rpc.Filter{Limit: 5, Projection: rpc.Projection{Fields: a.out.ListFields()}}
-	stuck, stuckErr := rpc.Stuck.Call(ctx, a.client(), &few)
-	ready, readyErr := rpc.Ready.Call(ctx, a.client(), &rpc.ReadyParams{Filter: few})
-	few.Status = crumb.List{string(crumb.InProgress)}
-	started, err := rpc.List.Call(ctx, a.client(), &rpc.ListParams{Filter: few})
-	if err = cmp.Or(stuckErr, readyErr, err); err == nil {
-		a.out.Overview(stats, stuck, started, ready)
-	}
-	return err
+	return change(ctx, a, rpc.Defer, &c.DeferParams, "Deferred")
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/crumbs-tracker/crumbs/internal/codec"
-	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/service/present"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -102,44 +100,4 @@ func (e *edit) notApproved(n *index.Node) *crumb.Error {
 	}
 	return crumb.Errorf(crumb.Refused, "cannot close %s: its workflow is not finished, and %s is due", n.ID, course.Step().Phase).
 		WithHint("see what to do with: cr next %s", n.ID)
-}
-
-// giveUp drafts a close that says that the work was not done here.
-func (e *edit) giveUp(n *index.Node, original *index.Node) error {
-	if err := cmp.Or(e.checkHolder(n, "close"), e.checkChildrenFinished(n)); err != nil || original == nil {
-		return err
-	}
-	if e.named[original] || original == n {
-		return crumb.Errorf(crumb.Invalid, "%s cannot be closed along with its duplicates, or as its own", original.ID)
-	}
-	e.link(n, original, crumb.Duplicates, nil)
-	for _, dependent := range n.Dependents() {
-		for _, edge := range dependent.EdgesTo(n) {
-			if edge.Type == crumb.ParentChild || e.named[dependent] {
-				continue
-			}
-			removeEdge(e.Tx, dependent, edge)
-			if dependent != original {
-				e.link(dependent, original, edge.Type, edge.Line.Body().Metadata)
-			}
-		}
-	}
-	return nil
-}
-
-// link adds an edge, unless it is there or this write has added it.
-func (e *edit) link(from, to *index.Node, depType crumb.DepType, metadata codec.Raw) {
-	key := link{from, to, depType}
-	if e.linked[key] || slices.ContainsFunc(from.EdgesTo(to), func(edge index.Edge) bool { return edge.Type == depType }) {
-		return
-	}
-	edge := event.NewEdgeEvent(from.Ref(), to.Ref(), depType)
-	edge.Metadata, e.linked[key] = metadata, true
-	e.Add(from.UID, edge)
-	e.proposal.AddEdge(from, to, depType)
-}
-
-type link struct {
-	from, to *index.Node
-	depType  crumb.DepType
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
-// callDigest tells a retry from another call with the same request id. It is
+// callDigest tells a repeat from another call with the same request id. It is
 // keyed by that id, which is random and is stored nowhere, so a line's digest
 // cannot be used to test guesses at text that was erased from it.
 func callDigest(ctx context.Context, w rpc.Write) (string, error) {
@@ -32,7 +32,7 @@ func callDigest(ctx context.Context, w rpc.Write) (string, error) {
 	return hex.EncodeToString(sum[:4]), err
 }
 
-// comparableParams returns what a retry must repeat, in a form that is the same
+// comparableParams returns what a repeat must repeat, in a form that is the same
 // in the caller's process and at the other end of a socket.
 func comparableParams(decoded any, sent []byte) (params map[string]any, err error) {
 	text, err := codec.MarshalOnce(decoded)
@@ -59,8 +59,8 @@ func comparableParams(decoded any, sent []byte) (params map[string]any, err erro
 	return params, nil
 }
 
-// checkRetry refuses to answer a call with the lines that another call wrote.
-func checkRetry(w rpc.Write, digest string, o *store.Outcome) error {
+// checkRepeat refuses to answer a call with the lines that another call wrote.
+func checkRepeat(w rpc.Write, digest string, o *store.Outcome) error {
 	if len(o.Written) > 0 && o.Written[0].Line.Body().Call == digest {
 		return nil
 	}

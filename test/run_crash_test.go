@@ -157,3 +157,20 @@ func TestRunEndsTheAgentsThatAKilledOneLeft(t *testing.T) {
 	}
 	f.expectTidy()
 }
+
+func TestRunGivesAnIssueBackToItsAssigneeAfterACrash(t *testing.T) {
+	t.Parallel()
+	f := newFleet(t, "", `echo yes >>"$NOTES/began"; sleep 100`)
+	f.cr("create", "--id", "t-a", "His", "--assignee", "bob")
+	killed := f.start("--assignee", "ann,bob")
+	f.await("began")
+	check(t, killed.cmd.Process.Kill())
+	_ = killed.cmd.Wait()
+	r := f.start("--assignee", "ann,bob")
+	eventually(t, "it is taken up again", func() bool { return f.noted("began") == "yes\nyes\n" })
+	r.interrupt()
+	r.wait()
+	if issue := f.issue("t-a"); issue.Status != crumb.Open || issue.Assignee == nil || *issue.Assignee != "bob" {
+		t.Errorf("got %+v", issue)
+	}
+}

@@ -2,9 +2,11 @@ package client
 
 import (
 	"context"
+	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/service"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
@@ -42,8 +44,21 @@ func (c *Client) PushClose(ctx context.Context, params *rpc.CloseParams, along *
 	return err
 }
 
-// IsUnheld is readiness for an epic, which is never listed as ready. It is for a pinned client.
-func (c *Client) IsUnheld(ctx context.Context, id string) bool {
-	unheld, _ := c.api.IsUnheld(ctx, id) // the caller has just shown it
-	return unheld
+// Worklist is how the issues in a run's filters stand.
+type Worklist = service.Worklist
+
+// Worklist is for a pinned client, and for the run that began at a time under the name actor.
+func (c *Client) Worklist(ctx context.Context, criteria rpc.Criteria, actor string, began time.Time) (Worklist, error) {
+	c.nameMe(&criteria)
+	return c.api.Worklist(ctx, criteria, actor, began)
+}
+
+// CheckBlockers refuses an issue whose blocker was dropped. It is for a pinned client.
+func (c *Client) CheckBlockers(ctx context.Context, id string) error {
+	return c.api.CheckBlockers(ctx, id)
+}
+
+// AssigneeBefore returns whom an issue was assigned to before an actor's claims took it, or "". It is for a pinned client.
+func (c *Client) AssigneeBefore(ctx context.Context, id, actor string) (string, error) {
+	return c.api.AssigneeBefore(ctx, id, actor)
 }

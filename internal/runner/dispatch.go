@@ -93,7 +93,7 @@ func (d *dispatcher) watch(ctx context.Context, changes rpc.Subscription) {
 func (d *dispatcher) keepInTouch(ctx context.Context) {
 	var wasDown bool
 	for request.Pause(ctx, min(time.Duration(d.Lease)/6, 5*time.Second)) == nil {
-		held, _ := d.ownClaims(ctx, rpc.Criteria{})
+		held, _ := d.ownClaims(ctx)
 		for _, uid := range held {
 			// The job of a claim that has just ended finds that out by itself.
 			_, _ = rpc.Heartbeat.Call(ctx, d.client, &rpc.HeartbeatParams{IssueParams: rpc.IssueParams{ID: crumb.ByUID + uid}, Write: rpc.Write{Actor: d.actor}})
@@ -111,14 +111,8 @@ func (d *dispatcher) awaitsOthers(ctx context.Context) bool {
 	if !d.Sync {
 		return false
 	}
-	held, _ := rpc.List.Call(ctx, d.client, &rpc.ListParams{Filter: rpc.Filter{Criteria: whileHeld(d.Criteria)}}) // the summary reports a fault
-	if epic, err := d.show(ctx, crumb.ByUID+d.epic); err == nil {
-		held = append(held, epic.View)
-	}
-	return slices.ContainsFunc(held, func(v crumb.View) bool {
-		_, isPassed := d.passed[v.UID]
-		return v.Claim != nil && v.Claim.ExpiresAt != nil && v.Claim.Actor != d.actor && v.Stuck == nil && !isPassed && len(v.BlockedBy) == 0
-	})
+	list, _ := d.worklist(ctx) // the summary reports a fault
+	return slices.ContainsFunc(list.Leased, func(uid string) bool { return d.passed[uid].why == nil })
 }
 
 // fill gives each idle worker an issue. It returns the limit that kept one from starting, if any, or a fault.
@@ -126,7 +120,7 @@ func (d *dispatcher) fill(ctx context.Context) (limit, fault error) {
 	for isStale := true; isStale && len(d.jobs) < d.Workers && !d.outage.isOn(); {
 		isStale = false
 		for issue, err := range d.startable(ctx, d.jobs) {
-			if err == nil && needsAgent(issue) && issue.Workflow.State != crumb.PhaseDone {
+			if err == nil && hasPhaseDue(issue) {
 				if reached := d.atLimit(issue.UID); reached != nil && issue.Claim == nil {
 					return reached, nil
 				} else if reached != nil {

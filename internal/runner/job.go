@@ -24,8 +24,6 @@ type job struct {
 
 	issue *crumb.Detail
 	work  work
-	// assignee is the one that the filters found the issue under, if they name any.
-	assignee *string
 	// unrecorded is what agents have cost since the last phase record.
 	unrecorded crumb.Usage
 
@@ -60,9 +58,6 @@ func (j *job) claim(ctx context.Context) error {
 	if j.Sync {
 		params.Lease = j.Lease
 	}
-	if j.issue.Claim == nil && len(j.Assignee) > 0 {
-		j.assignee = j.issue.Assignee
-	}
 	return j.persist(ctx, 0, func() error {
 		var claimed crumb.View
 		raw, err := j.client.Claim(ctx, params, j.Sync)
@@ -84,10 +79,13 @@ func (j *job) release(ctx context.Context) error {
 		return nil
 	}
 	params := &rpc.UpdateParams{Targets: rpc.Targets{ID: j.id()}, Content: rpc.Content{Status: new(string(crumb.Open))}, Write: j.write()}
-	if j.assignee == nil && len(j.Assignee) > 0 && !j.Unassigned {
-		j.assignee = &j.Assignee[0]
+	// It goes back to whom it was assigned to, or the same command would not find it again.
+	assignee, err := j.client.AssigneeBefore(ctx, j.id(), j.actor)
+	if err != nil {
+		return err
+	} else if assignee != "" && len(j.Assignee) > 0 {
+		params.Assignee = &assignee
 	}
-	params.Assignee = j.assignee // or the same command would not find it again
 	if _, err := rpc.Update.Call(ctx, j.client, params); !crumb.IsKind(err, crumb.ClaimLost) {
 		return err
 	}

@@ -16,7 +16,6 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
-	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
 // actorOf returns the clone's name for its runs, or a new one. The name is kept with the place, so that a copy of the clone gets its own.
@@ -84,8 +83,8 @@ func (r *run) recover(ctx context.Context) (err error) {
 
 // endOldClaims closes the issues that landed just before a run was killed, and releases those that this one will not take up.
 func (r *run) endOldClaims(ctx context.Context) error {
-	held, err := r.ownClaims(ctx, rpc.Criteria{})
-	wanted, wantedErr := r.ownClaims(ctx, r.Criteria)
+	held, err := r.ownClaims(ctx)
+	wanted, wantedErr := r.worklist(ctx)
 	if err = cmp.Or(err, wantedErr); err != nil {
 		return err
 	}
@@ -96,7 +95,7 @@ func (r *run) endOldClaims(ctx context.Context) error {
 		}
 		j.token = j.issue.Claim.Token
 		closed, err := j.closeIfLanded(ctx)
-		if err == nil && !closed && (uid != r.epic && !slices.Contains(wanted, uid) || j.issue.Stuck != nil) {
+		if err == nil && !closed && (!slices.Contains(wanted.Own, uid) || j.issue.Stuck != nil) {
 			err = j.release(ctx)
 		}
 		if err != nil {

@@ -90,25 +90,16 @@ func (r *run) summarize(ctx context.Context, stopped error) (*Summary, error) {
 // unfinished sorts what is left in the filters, but for the given uids, by who can move it on.
 func (r *run) unfinished(ctx context.Context, but []string) (*Summary, error) {
 	s := &Summary{Stuck: []Item{}, PassedOver: []Item{}, Left: []Item{}, Filed: []Item{}}
-	uids, err := uidsOf(rpc.List.Call(ctx, r.client, &rpc.ListParams{Filter: onlyUIDs(r.Criteria)}))
-	if err != nil {
+	uids, err := r.uids(ctx, r.Criteria)
+	list, listErr := r.worklist(ctx)
+	if err = cmp.Or(err, listErr); err != nil {
 		return nil, err
-	}
-	// What the agents filed may be outside the filters.
-	newest, err := rpc.List.Call(ctx, r.client, &rpc.ListParams{Sort: "created", Reverse: true, Filter: rpc.Filter{Limit: 500, Projection: rpc.Projection{Fields: crumb.List{"uid", "created_at"}}}})
-	if err != nil {
-		return nil, err
-	}
-	for _, v := range slices.Backward(newest) {
-		if r.isFiledHere(ctx, &v) {
-			uids = append(uids, v.UID)
-		}
 	}
 	seen := map[string]bool{"": true}
 	for _, uid := range but {
 		seen[uid] = true
 	}
-	for _, uid := range slices.Concat(uids, slices.Sorted(maps.Keys(r.tally.started)), []string{r.epic}) {
+	for _, uid := range slices.Concat(uids, list.Filed, slices.Sorted(maps.Keys(r.tally.started)), []string{r.epic}) {
 		if seen[uid] {
 			continue
 		}
@@ -119,15 +110,15 @@ func (r *run) unfinished(ctx context.Context, but []string) (*Summary, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		r.sortInto(ctx, s, issue)
+		r.sortInto(s, issue, slices.Contains(list.Filed, uid))
 	}
 	return s, nil
 }
 
-func (r *run) sortInto(ctx context.Context, s *Summary, issue *crumb.Detail) {
+func (r *run) sortInto(s *Summary, issue *crumb.Detail, isFiledHere bool) {
 	item := Item{Issue: issue.ID, Title: issue.Title}
 	switch passed, isPassed := r.passed[issue.UID]; {
-	case r.isFiledHere(ctx, &issue.View):
+	case isFiledHere:
 		s.Filed = append(s.Filed, item)
 	case issue.Stuck != nil:
 		item.Why, item.Message = issue.Stuck.Why, issue.Stuck.Message
@@ -178,7 +169,7 @@ func Look(ctx context.Context, c *client.Client, options Options) (*Preview, err
 	p := &Preview{Into: r.Into, Workers: r.Workers, Workflows: r.workflows.All, Ready: []Item{}}
 	var ready []string
 	for issue, err := range r.startable(ctx, nil) {
-		if err == nil && p.Prompt == "" && issue.Workflow != nil && issue.Workflow.State != crumb.PhaseDone {
+		if err == nil && p.Prompt == "" && hasPhaseDue(issue) {
 			var next rpc.NextResult
 			next, err = rpc.Next.Call(ctx, c, &rpc.NextParams{ID: crumb.ByUID + issue.UID, Run: &crumb.Worktree{HasWork: issue.WorkRef != nil}})
 			p.Prompt = next.Prompt

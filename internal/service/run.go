@@ -47,11 +47,3 @@ func (s *Service) Transcript(ctx context.Context, p *rpc.TranscriptParams) (rpc.
 		return result, err
 	})
 }
-
-// IsUnheld reports whether an issue would be ready, or could be resumed, if its type counted as work.
-func (s *Service) IsUnheld(ctx context.Context, id string) (bool, error) {
-	return read(ctx, s, func(state *store.State) (bool, error) {
-		n, err := find(state, id)
-		return err == nil && (state.Startable(n) || state.Resumable(n)), err
-	})
-}

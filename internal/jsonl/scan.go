@@ -8,7 +8,6 @@ import (
 	"os"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
-	"github.com/crumbs-tracker/crumbs/internal/memory"
 )
 
 const (
@@ -42,7 +41,7 @@ func (s *Scanner) Blocks(r io.Reader, size int64) iter.Seq[Block] {
 		for {
 			if len(buf) == cap(buf) {
 				// One more byte lets the read that finds the end do without a new arena.
-				buf = append(memory.Buffer(len(buf)+int(min(max(size+1, int64(len(buf)), 64), arenaSize))), buf...)
+				buf = append(make([]byte, 0, len(buf)+int(min(max(size+1, int64(len(buf)), 64), arenaSize))), buf...)
 			}
 			n, err := r.Read(buf[len(buf):min(len(buf)+blockSize, cap(buf))])
 			buf, size = buf[:len(buf)+n], size-int64(n)

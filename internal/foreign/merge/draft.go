@@ -7,7 +7,6 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/index"
-	"github.com/crumbs-tracker/crumbs/internal/memory"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -242,7 +241,7 @@ func (d *draft) lines() (batch event.Batch) {
 	}
 	for log, size := range sizes {
 		if size > 0 {
-			batch[log] = memory.Buffer(size)
+			batch[log] = make([]byte, 0, size)
 		}
 	}
 	for _, l := range d.taken {

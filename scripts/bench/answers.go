@@ -128,8 +128,15 @@ func (a *answers) checkLog(out []byte) error {
 	return cmp.Or(err, checkRecent("writes", len(entries), a.writes, time.Hour))
 }
 
+const week = 7 * 24 * time.Hour
+
+func (a *answers) checkTotals(out []byte) error {
+	var totals struct{ Filed, Closed int }
+	err := codec.Unmarshal(out, &totals)
+	return cmp.Or(err, checkRecent("filed issues", totals.Filed, a.filed, week), checkRecent("closed issues", totals.Closed, a.closed, week))
+}
+
 func (a *answers) checkReport(out []byte) error {
-	const week = 7 * 24 * time.Hour
 	var r crumb.Recap
 	err := codec.Unmarshal(out, &r)
 	return cmp.Or(err, checkRecent("filed issues", len(r.Filed), a.filed, week), checkRecent("closed issues", len(r.Closed), a.closed, week))

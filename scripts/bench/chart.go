@@ -11,7 +11,7 @@ import (
 // chart draws the main commands at 10,000 issues as bars on a logarithmic scale. Where bd was
 // timed, all bars are from the project that both had. It has its own background, to read on any page.
 func (r *results) chart() string {
-	const width, left, right, top, bar, gap = 760, 130, 690, 78, 13, 14
+	const width, left, right, top, bar, gap = 760, 150, 690, 78, 13, 14
 	series := []struct{ name, colour string }{
 		{"cr, daemon", "#0b62c4"}, {"cr, direct", "#7db7f0"}, {"bd, daemon", "#c4530b"}, {"bd, direct", "#f0b37d"},
 	}
@@ -41,7 +41,7 @@ func (r *results) chart() string {
 		fmt.Fprintf(to, `<rect x="%.0f" y="%.0f" width="%.0f" height="%.0f" fill="%s"/>`+"\n", x, y, w, h, colour)
 	}
 	y := float64(top)
-	for _, name := range []string{"show", "ready", "list --all", "search", "create", "claim", "close"} {
+	for _, name := range []string{"show", "ready --limit 10", "list --all", "search", "create", "claim", "close"} {
 		first := y
 		for _, s := range series {
 			if seconds, ok := times[[2]string{name, s.name}]; ok {

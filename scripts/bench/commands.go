@@ -30,6 +30,7 @@ type command struct {
 const (
 	daemonStart = "daemon start"
 	rewrite     = "show after a rewrite"
+	weekReport  = "report --since 1w"
 	byImpact    = "ready --sort impact --limit 10"
 	// asText marks a command that is timed without --json.
 	asText = " (text)"
@@ -99,13 +100,22 @@ func reads(a *answers) []command {
 		{name: "audit", method: "audit", check: has(`"critical":0,`)},
 		{name: "doctor", method: "doctor", check: has(`"critical":0,`)},
 		{name: "export", method: "export", check: items(a.total)},
+		{name: "workflow", method: "workflow", check: items(0)},
+		{name: "memories", method: "memories", check: items(0)},
+		{name: "page", args: "--limit 10", method: "page", params: `{"limit":10}`, check: has(`{` + pair("total", a.unfinished) + ",")},
+		{name: "dep graph", args: root, method: "dep.graph", params: idParams(root), check: has(pair("id", root))},
 	}...)
 }
 
 // surveys lists the reads that must look at much of a project, however little they return.
 func surveys(a *answers) []command {
 	return []command{
-		{name: "report --since 1w", method: "report", params: `{"since":"1w"}`, check: a.checkReport},
+		{name: weekReport, method: "report", params: `{"since":"1w"}`, check: a.checkReport},
+		{name: "totals --since 1w", method: "totals", params: `{"since":"1w"}`, check: a.checkTotals},
+		{name: "lanes", method: "lanes", check: has(`"stage":"ready",` + pair("total", len(a.ready)) + "}")},
+		{name: "timeline", method: "timeline", check: has(pair("filed", a.total) + "," + pair("closed", a.total-a.unfinished) + ",")},
+		{name: "label list", method: "label.list", check: has(pair("label", "api"))},
+		{name: "assignee list", method: "assignee.list", check: has(pair("name", "agent-1"))},
 		{name: byImpact, method: "ready", params: `{"sort":"impact","limit":10}`, check: inOrder(a.byImpact[:min(10, len(a.byImpact))])},
 	}
 }
@@ -117,25 +127,28 @@ func blockerIDs(is *issue) []string {
 	return []string{is.blocker.ID}
 }
 
-// writes lists the life of one new issue. It ends deleted, so that many rounds leave the project its size.
+// writes lists the life of one new issue, and of a memory. Both end deleted, so that many rounds leave the project its size.
 func writes(a *answers) []command {
 	scratch, parent, probe := new(string), "", a.probe.ID
 	if a.root != nil && a.root.kind == crumb.Epic {
 		parent = a.root.ID
 	}
-	created := func(out []byte) error {
-		var view struct {
-			ID string `json:"id"`
+	// named takes the id that later commands work on from the answer.
+	named := func(piece string) check {
+		return func(out []byte) error {
+			var view struct {
+				ID string `json:"id"`
+			}
+			err := codec.Unmarshal(bytes.Clone(out), &view)
+			*scratch = view.ID
+			return cmp.Or(err, has(piece)(out))
 		}
-		err := codec.Unmarshal(bytes.Clone(out), &view)
-		*scratch = view.ID
-		return cmp.Or(err, has(`"title":"Scratch"`)(out))
 	}
 	const own, review = `{"id":"NEW"}`, `{"verdict":"approved","summary":"Fine"}`
 	status := func(s crumb.Status) check { return has(pair("status", s)) }
 	edge := `{"id":"NEW",` + pair("depends_on", probe) + "}"
 	all := []command{
-		{name: "create", args: "Scratch -p 4 --parent=" + parent, method: "create", params: fmt.Sprintf(`{"title":"Scratch","priority":4,"parent":%q}`, parent), check: created, bd: "create Scratch -p 4 --parent=" + parent},
+		{name: "create", args: "Scratch -p 4 --parent=" + parent, method: "create", params: fmt.Sprintf(`{"title":"Scratch","priority":4,"parent":%q}`, parent), check: named(`"title":"Scratch"`), bd: "create Scratch -p 4 --parent=" + parent},
 		{name: "update", args: "NEW --title Renamed", method: "update", params: `{"id":"NEW","title":"Renamed"}`, check: has(`"title":"Renamed"`), bd: "update NEW --title Renamed"},
 		{name: "label add", args: "NEW urgent", method: "label.add", params: `{"id":"NEW","label":"urgent"}`, check: has(`"urgent"`), bd: "label add NEW urgent"},
 		{name: "undo", method: "undo", check: has(`{"field":"label","old":"urgent","new":""}`), needs: "label add"},
@@ -151,9 +164,15 @@ func writes(a *answers) []command {
 		{name: "comment add", args: "NEW Seen", method: "comment.add", params: `{"id":"NEW","text":"Seen"}`, check: has(`"text":"Seen"`), bd: "comments add NEW Seen"},
 		{name: "dep add", args: "NEW " + probe, method: "dep.add", params: edge, check: has(probe), bd: "dep add NEW " + probe, needs: "dep remove"},
 		{name: "dep remove", args: "NEW " + probe, method: "dep.remove", params: edge, check: has(probe), bd: "dep remove NEW " + probe, needs: "dep add"},
+		{name: "update --status blocked", args: "NEW", method: "update", params: `{"id":"NEW","status":"blocked"}`, check: has(`"why":"blocked"`), needs: "retry"},
+		{name: "retry", args: "NEW", method: "retry", params: own, check: status(crumb.Open), needs: "update --status blocked"},
 		{name: "close", args: "NEW", method: "close", params: own, check: status(crumb.Closed), bd: "close NEW"},
 		{name: "reopen", args: "NEW", method: "reopen", params: own, check: status(crumb.Open), bd: "reopen NEW", needs: "close"},
+		{name: "defer", args: "NEW +1d", method: "defer", params: `{"id":"NEW","when":"+1d"}`, check: has(`"defer_until":"`)},
+		{name: "rename", args: "NEW NEW-r", method: "rename", params: `{"id":"NEW","new":"NEW-r"}`, check: named(`-r"`)},
 		{name: "delete", args: "NEW", method: "delete", params: own, check: status(crumb.Tombstone), bd: "delete NEW --force", bdCheck: has(`"delete`)},
+		{name: "remember", args: "Seen", method: "remember", params: `{"text":"Seen"}`, check: named(`"text":"Seen"`), needs: "forget"},
+		{name: "forget", args: "NEW", method: "forget", params: own, check: has(`"text":"Seen"`), needs: "remember"},
 	}
 	for i := range all {
 		all[i].scratch = scratch

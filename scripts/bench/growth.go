@@ -52,7 +52,7 @@ func (b *bench) timeSurveys(ps []*project) error {
 				return err
 			}
 			g := surveyGoal
-			if p.total > 100_000 {
+			if p.total > 100_000 || c.name != weekReport && c.name != byImpact {
 				g = noGoal
 			}
 			b.add(m.row(g, p.name, c.name, viaDaemon, step.name, base.name))

@@ -211,7 +211,7 @@ func (b *bench) timeStalls(p *project) error {
 		if err := <-answered; err != nil {
 			return err
 		}
-		b.add(row{Project: p.name, What: "slowest write and read beside " + q.name, Via: viaSocket, Value: worst.Seconds(), Baseline: "that query", Base: took.Seconds()})
+		b.add(row{Goal: stallGoal, Project: p.name, What: "write and read beside " + q.name, Via: viaSocket, Value: worst.Seconds(), Baseline: "that query", Base: took.Seconds()})
 	}
 	return nil
 }

@@ -117,7 +117,7 @@ func parseOptions(args []string) (o options, err error) {
 	flags.DurationVar(&o.budget, "time", 80*time.Millisecond, "the time to spend on a row; more gives steadier medians")
 	flags.IntVar(&o.requests, "requests", 1_000_000, "the requests over which the daemon's memory must stay flat")
 	flags.BoolVar(&o.million, "million", false, "grow to 1,000,000 issues, which takes 3 GB of disk and 8 GB of memory")
-	flags.BoolVar(&o.docs, "docs", false, "rewrite the tables in docs/performance.md, and its chart")
+	flags.BoolVar(&o.docs, "docs", false, "rewrite the figures in docs/, which takes a run of all sections")
 	flags.StringVar(&o.bin, "bin", "bin", "the `folder` of cr and crumbsd")
 	flags.StringVar(&o.peerCache, "bd-cache", "", "keep prepared bd projects in this `folder`")
 	flags.StringVar(&o.saveFile, "save", "", "write the results to this `file`, as JSON")

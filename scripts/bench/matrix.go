@@ -180,7 +180,8 @@ func (b *bench) timeRead(p *project, v via, c command, budget time.Duration) err
 			base, goal = timed{viaDirect, b.crVia(viaDirect, p).step(c).run}, largeGoal
 		}
 	case viaDirect:
-		if cachedGoal(c) != noGoal {
+		step = step.primed()
+		if cachedGoal(c) != noGoal && len(b.output) <= smallAnswer {
 			base, goal = b.emptyProgram(), cachedGoal(c)
 		}
 	}

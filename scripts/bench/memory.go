@@ -78,7 +78,9 @@ func (b *bench) watchReads(sizes []int) error {
 		}
 		b.addMemory(p, "memory after every read")
 		peak := procBytes(fmt.Sprintf("/proc/%d/status", *p.daemon.PID), "VmHWM")
-		b.add(row{Project: p.name, What: "peak, in the largest answers", Via: viaDaemon, Bytes: true, Value: peak, Baseline: "logs", Base: p.size()})
+		if p.total >= headlineSize { // below that the program outweighs the logs
+			b.add(row{Goal: peakGoal, Project: p.name, What: "peak, in the largest answers", Via: viaDaemon, Bytes: true, Value: peak, Baseline: "logs", Base: p.size()})
+		}
 		if p.total == sizes[len(sizes)-1] {
 			b.watchIdle(p)
 		}
@@ -119,7 +121,7 @@ func (b *bench) watchFilters(p *project) error {
 	if err := errors.Join(err, manyErr); err != nil {
 		return err
 	}
-	b.add(row{Project: p.name, What: fmt.Sprintf("CPU of a write, %d filters awaited", waiters), Via: viaDaemon, Value: many, Baseline: "one filter", Base: one})
+	b.add(row{Goal: filtersGoal, Project: p.name, What: fmt.Sprintf("CPU of a write, %d filters awaited", waiters), Via: viaDaemon, Value: many, Baseline: "one filter", Base: one})
 	return nil
 }
 
@@ -151,7 +153,7 @@ func (b *bench) watchRewrites(ps ...*project) error {
 			return err
 		}
 		time.Sleep(settling)
-		b.add(row{Project: p.name, What: fmt.Sprintf("memory after %d rewrites of .beads", rewrites), Via: viaDaemon, Bytes: true, Value: p.resident(), Baseline: "at start", Base: before})
+		b.add(row{Goal: rewriteGoal, Project: p.name, What: fmt.Sprintf("memory after %d rewrites of .beads", rewrites), Via: viaDaemon, Bytes: true, Value: p.resident(), Baseline: "at start", Base: before})
 	}
 	return nil
 }

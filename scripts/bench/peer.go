@@ -71,7 +71,7 @@ func (b *bench) comparePeer(program string, size int) error {
 	if b.via.has(viaSocket) && b.commands.has("show") {
 		own, theirs := p.show(), bd.show(p.answers)
 		if m, err := b.measure(5*b.budget, manyRounds, append(slices.Repeat([]timed{own}, ownRuns), theirs)...); !b.failed(p.name, err) {
-			b.add(m.row(peerWireGoal, p.name, "show", viaSocket, own.name, theirs.name))
+			b.add(m.row(peerGoal, p.name, "show", viaSocket, own.name, theirs.name))
 		}
 	}
 	if size > peerLimit {

@@ -26,12 +26,15 @@ const (
 	buildGoal        goal = "cache build"
 	peerCachedGoal   goal = "bd cached"
 	peerGoal         goal = "bd"
-	peerWireGoal     goal = "bd socket"
 	peerShowGoal     goal = "bd show"
 	peerListGoal     goal = "bd list"
 	appendGoal       goal = "append"
 	notifyGoal       goal = "notify"
 	memoryGoal       goal = "memory"
+	peakGoal         goal = "peak"
+	rewriteGoal      goal = "rewrites"
+	filtersGoal      goal = "filters"
+	stallGoal        goal = "stall"
 	flatGoal         goal = "flat"
 	idleGoal         goal = "idle"
 	growthGoal       goal = "growth"
@@ -54,34 +57,37 @@ type target struct {
 
 func targets() []target {
 	return []target{
-		{smallGoal, "A small answer through the daemon, against an empty Go program (for a write, one that appends and syncs)", 2.5, false},
-		{socketGoal, "`show` and `phase.last_verdict` on an open socket, against a bare echo", 5, false},
-		{largeGoal, "A large answer through the daemon, against direct", 1, false},
-		{surveyGoal, "`report --since 1w` and `ready --sort impact --limit 10` through the daemon at up to 100,000 issues, against an empty Go program", 20, false},
-		{cachedSmallGoal, "`show`, `phase last-verdict`, `next ID`, `ready --limit 10` and `stats` with no daemon, against an empty Go program", 3, false},
-		{cachedWiderGoal, "`ready --epic`, `prime`, `stuck` and `log --since 1h` with no daemon, against the same", 4, false},
-		{cachedWriteGoal, "`create`, `claim`, `phase complete`, `comment add` and `close` with no daemon, against a Go program that appends and syncs", 3.5, false},
-		{cachedMemoryGoal, "The memory of those reads, against 30 MB", 1, false},
-		{buildGoal, "Building the cache, against loading the logs", 3, false},
-		{directGoal, "Other reads with no daemon, and daemon start, against a Go program that reads the logs", 3, false},
-		{peerCachedGoal, "The commands named above with no daemon at 10,000 issues, against `bd` with none", 100, true},
-		{peerGoal, "Every command, against `bd`", 10, true},
-		{peerWireGoal, "`show` on an open socket, against `bd`'s socket", 10, true},
-		{peerShowGoal, "`show` and writes through the daemon at 10,000 issues, against `bd`", 50, true},
-		{peerListGoal, "`ready` and `list --all` through the daemon at 10,000 issues, against `bd`", 30, true},
+		{smallGoal, "Daemon: a small answer or a write, against an empty program or one that appends and syncs", 2.5, false},
+		{surveyGoal, "Daemon: `report --since 1w` and `ready --sort impact --limit 10`, against an empty program", 20, false},
+		{largeGoal, "Daemon: a large answer, against direct", 1, false},
+		{socketGoal, "Socket: `show` and `phase.last_verdict`, against a bare echo", 5, false},
+		{cachedSmallGoal, "Direct: `show`, `phase last-verdict`, `next ID`, `ready --limit 10` and `stats`, against an empty program", 3, false},
+		{cachedWiderGoal, "Direct: `ready --epic`, `prime`, `stuck` and `log --since 1h`, against the same", 4, false},
+		{cachedWriteGoal, "Direct: `create`, `claim`, `phase complete`, `comment add` and `close`, against a program that appends and syncs", 3.5, false},
+		{cachedMemoryGoal, "Direct: the memory of those reads, against 30 MB", 1, false},
+		{buildGoal, "Direct: building the cache, against loading the logs", 3, false},
+		{directGoal, "Direct: other reads, and daemon start, against a program that reads the logs", 3, false},
+		{peerGoal, "Beside `bd`: every command that no row below names", 10, true},
+		{peerCachedGoal, "Beside `bd`: the direct commands named above, at 10,000 issues", 100, true},
+		{peerShowGoal, "Beside `bd`: `show` and writes through the daemon, at 10,000", 50, true},
+		{peerListGoal, "Beside `bd`: `ready` and `list --all` through the daemon, at 10,000", 30, true},
+		{growthGoal, "Time and memory for ten times the issues", 12, false},
 		{appendGoal, "One appended event at 100,000 issues, against the same at 100", 2, false},
 		{notifyGoal, "From an outside append to its notification, against `show` on the socket", 20, false},
-		{memoryGoal, "Daemon memory, against twice the logs plus 20 MB", 1, false},
-		{flatGoal, "Daemon memory at the end of a million requests, against their start", 1.1, false},
+		{stallGoal, "The slowest write and read beside a slow query, against that query", 0.25, false},
+		{filtersGoal, "The CPU time of a write while 100 filters are awaited, against one", 2, false},
 		{idleGoal, "An idle daemon's CPU time, against the time that passed", 0.005, false},
-		{growthGoal, "Time and memory for ten times the issues", 12, false},
+		{memoryGoal, "Daemon memory at rest, against twice the logs plus 20 MB", 1, false},
+		{peakGoal, "Daemon memory while it sends a whole project, against the logs", 3, false},
+		{flatGoal, "Daemon memory after a million requests, against before", 1.1, false},
+		{rewriteGoal, "Daemon memory after 40 rewrites of `.beads`, against before", 1.5, false},
 		{importGoal, "`import-beads`, against `cat`", 100, false},
 		{syncGoal, "`sync` of one change, against `git fetch` plus `git push`", 2, false},
-		{taskGoal, "One more task in `cr run`, against the bare git commands for it", 3, false},
-		{checksGoal, "16 tasks, 8 workers and a one-second check, against one second", 8, false},
-		{planGoal, "A wide plan with agents that sleep, against the ideal schedule", 1.15, false},
-		{pickUpGoal, "From new work to an idle worker's agent, against 100 ms", 1, false},
-		{boardGoal, "The board in Chromium, against the time that each figure is allowed", 1, false},
+		{taskGoal, "`cr run`: one more task, against the bare git commands for it", 3, false},
+		{checksGoal, "`cr run`: 16 tasks with 8 workers and a one-second check, against one second", 8, false},
+		{planGoal, "`cr run`: a wide plan with agents that sleep, against the ideal schedule", 1.15, false},
+		{pickUpGoal, "`cr run`: from new work to an idle worker's agent, against 100 ms", 1, false},
+		{boardGoal, "[The board](board.md#speed), against the time that each figure is allowed", 1, false},
 	}
 }
 
@@ -217,11 +223,11 @@ func (r *results) standings() (all []standing) {
 
 // goalTable has a line of cells for each goal that was measured, under a line of headings.
 func (r *results) goalTable(name func(target) string) [][]string {
-	table := [][]string{{"What", "Goal", "Median", "Worst", "Worst case", "Rows met", "Result"}}
+	table := [][]string{{"What", "Goal", "Median", "Worst", "Worst case", "Rows met"}}
 	for _, s := range r.standings() {
 		w := s.worst()
-		table = append(table, []string{name(s.target), s.String(), s.median().ratio(), w.ratio(),
-			fmt.Sprintf("%s, %s, %s", w.What, w.Via, w.Project), fmt.Sprintf("%d of %d", s.met, len(s.rows)), w.verdict()})
+		table = append(table, []string{name(s.target), s.String(), s.median().marked(s.median().ratio()), w.marked(w.ratio()),
+			fmt.Sprintf("%s, %s: %s", w.What, w.Project, w.amount(w.Value)), fmt.Sprintf("%d of %d", s.met, len(s.rows))})
 	}
 	return table
 }

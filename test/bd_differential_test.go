@@ -15,7 +15,7 @@ import (
 	"time"
 )
 
-// The differences that a run may meet. Each is named by words that docs/migration.md must have.
+// The differences that a run may meet. Each is named by words that docs/bd.md must have.
 var (
 	// bdRefusals are the shim's reasons for refusing what bd may do.
 	bdRefusals = map[string]string{
@@ -56,7 +56,7 @@ type bdPair struct {
 
 func TestShimDoesWhatBdDoesOrRefuses(t *testing.T) {
 	importNeedsBd(t)
-	docs, err := os.ReadFile("../docs/migration.md")
+	docs, err := os.ReadFile("../docs/bd.md")
 	check(t, err)
 	for _, words := range slices.Concat(slices.Collect(maps.Keys(bdRefusals)), bdOnlyKeys, bdAllowances) {
 		if !strings.Contains(strings.Join(strings.Fields(string(docs)), " "), words) {

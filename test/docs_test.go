@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"reflect"
 	"regexp"
 	"strings"
 	"testing"
@@ -48,11 +49,14 @@ func docsCommands(p *project) string {
 			p.t.Errorf("cr --help has a line that is wider than 80 columns: %s", line)
 		}
 	}
-	// What every command has is described once, above.
+	_, filters, _ := strings.Cut(p.cr("help", "list"), "\nFilters\n")
+	filters, _, _ = strings.Cut(filters, "\n\n")
+	fmt.Fprintf(&text, "## Filters\n\n```\n%s\n```\n\n", filters)
+	// What every command has is described once, in the guide.
 	common := regexp.MustCompile(`(?s)\nGlobal\n(  [^\n]*\n)+|  -h, --help [^\n]*\n`)
 	for _, row := range regexp.MustCompile(`(?m)^  (\S+(?: [a-z-]+)?)  `).FindAllStringSubmatch(overview, -1) {
 		help := common.ReplaceAllString(p.cr(append([]string{"help"}, strings.Fields(row[1])...)...), "")
-		help = strings.NewReplacer("Usage: ", "", "Example:\n\n", "Example:\n").Replace(strings.TrimSuffix(strings.TrimSpace(help), "\n\nFlags:"))
+		help = strings.NewReplacer("Usage: ", "", "Example:\n\n", "Example:\n", "Flags:\n\n", "", filters, "  (all the filters at the top of this page)").Replace(strings.TrimSuffix(strings.TrimSpace(help), "\n\nFlags:"))
 		fmt.Fprintf(&text, "## %s\n\n```\n%s\n```\n\n", row[1], help)
 	}
 	return text.String()
@@ -70,6 +74,11 @@ func docsMethods(t *testing.T, socket string) string {
 		}
 		results[op.Name] = name
 	}
+	var filters []string
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[rpc.Criteria]()) {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		filters = append(filters, "`"+name+"`")
+	}
 	var text strings.Builder
 	text.WriteString("| Method | What it does | Params | Result |\n|---|---|---|---|\n")
 	for _, method := range doc.Methods {
@@ -77,8 +86,10 @@ func docsMethods(t *testing.T, socket string) string {
 		for _, param := range method.Params {
 			params = append(params, "`"+param.Name+"`"+map[bool]string{true: `\*`}[param.Required])
 		}
-		fmt.Fprintf(&text, "| `%s` | %s | %s | %s |\n", method.Name, method.Summary, strings.Join(params, " "), results[method.Name])
+		listed := strings.Replace(strings.Join(params, " "), strings.Join(filters, " "), "*filters*", 1)
+		fmt.Fprintf(&text, "| `%s` | %s | %s | %s |\n", method.Name, method.Summary, listed, results[method.Name])
 	}
+	fmt.Fprintf(&text, "\nThe *filters* are %s.\n", strings.Join(filters, " "))
 	return text.String()
 }
 

@@ -51,6 +51,10 @@ func (p *Plan) Convert(project foreign.Project) (*foreign.Source, error) {
 		}
 		if it.earlier == nil {
 			p.Warnings = append(p.Warnings, p.surprises(ix, it)...)
+		} else if it.parent == nil && it.earlier.Title != it.fields.Title {
+			warning := p.warning(it.line, "%.60q is a new title for %s, which was %.60q", it.fields.Title, it.earlier.Node.ID, it.earlier.Node.Title)
+			warning.Hint = "if it is other work, import the earlier plan from this file again, and then this one from a file of its own"
+			p.Warnings = append(p.Warnings, warning)
 		}
 	}
 	return src, nil
@@ -160,9 +164,7 @@ func (it *item) digest() string {
 		parts = append(parts, child.digest())
 	}
 	slices.Sort(parts)
-	f := &it.fields
-	return event.HashEventID(slices.Concat(
-		[]string{f.Title, f.Description.Value, f.UserStory.Value, f.ExternalRef.Value}, f.AcceptanceCriteria.Value, f.Deliverables.Value, parts)...)
+	return event.HashEventID(slices.Concat([]string{it.fields.Title}, it.texts(), parts)...)
 }
 
 func nextChildID(ix *index.Index, parent *item, last map[*item]int) string {

@@ -13,6 +13,7 @@ import (
 // of other plans are set aside. In doubt an epic is new: a duplicate shows, where work that is born closed does not.
 
 // ownRoots leaves out the roots that came from another file, unless this plan is mostly that one under a new name.
+// A copy that gives one of them a new title, beside the original, is a template in use again.
 func (m *matcher) ownRoots(roots []*item) []*earlier {
 	byFile := map[string][]*earlier{}
 	for _, e := range m.children[""] {
@@ -22,7 +23,8 @@ func (m *matcher) ownRoots(roots []*item) []*earlier {
 	for name, issues := range byFile {
 		if m.isOther(name) {
 			theirs := m.issueWords(issues)
-			other[name] = overlap(ours.headings, theirs.headings) <= 0 || overlap(ours.all, theirs.all) <= 0
+			other[name] = overlap(ours.headings, theirs.headings) <= 0 || overlap(ours.all, theirs.all) <= 0 ||
+				!m.replaces(name) && m.retitlesAny(roots, issues)
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(m.children[""]), func(e *earlier) bool { return other[e.file()] })
@@ -36,14 +38,30 @@ func (p *Plan) fileOf(it *item) string {
 	if it.earlier == nil {
 		return p.file
 	}
+	if p.replaces(it.earlier.file()) {
+		return p.file
+	}
+	return it.earlier.extra().File
+}
+
+// replaces reports whether the plan's file is in the work tree, and the other has gone from it.
+func (p *Plan) replaces(other string) bool {
 	inTree := func(name string) bool {
 		_, err := os.Stat(filepath.Join(p.top, name))
 		return err == nil
 	}
-	if p.file != "" && inTree(p.file) && !inTree(it.earlier.file()) {
-		return p.file
-	}
-	return it.earlier.extra().File
+	return p.file != "" && inTree(p.file) && !inTree(other)
+}
+
+// retitlesAny reports whether an issue whose title no root has is much like a root whose title no issue has.
+func (m *matcher) retitlesAny(roots []*item, issues []*earlier) bool {
+	left := slices.DeleteFunc(slices.Clone(issues), func(e *earlier) bool {
+		return slices.ContainsFunc(roots, func(it *item) bool { return it.fields.Title == e.Title })
+	})
+	return len(left) > 0 && slices.ContainsFunc(roots, func(it *item) bool {
+		return !slices.ContainsFunc(issues, func(e *earlier) bool { return it.fields.Title == e.Title }) &&
+			slices.ContainsFunc(left, func(e *earlier) bool { return m.alike(it, e) })
+	})
 }
 
 func (m *matcher) isOther(file string) bool { return file != "" && m.file != "" && file != m.file }

@@ -28,8 +28,7 @@ type extra struct {
 
 // matcher holds the issues that plans have made.
 type matcher struct {
-	file  string
-	items []*item
+	*Plan
 	// children has them by the uid of their parent in the plan, and the roots under "".
 	children map[string][]*earlier
 	taken    map[*earlier]bool
@@ -41,9 +40,17 @@ type label struct {
 	title string
 }
 
+func byLabel(issues []*earlier) map[label][]*earlier {
+	titled := map[label][]*earlier{}
+	for _, e := range issues {
+		titled[label{e.Type, e.Title}] = append(titled[label{e.Type, e.Title}], e)
+	}
+	return titled
+}
+
 // match sets each item's earlier, and returns the issues of the plan's epics that no item has now.
 func (p *Plan) match(ix *index.Index) []*earlier {
-	m, intact := matcher{p.file, p.items, map[string][]*earlier{}, map[*earlier]bool{}}, map[string]bool{}
+	m, intact := matcher{p, map[string][]*earlier{}, map[*earlier]bool{}}, map[string]bool{}
 	for n := range ix.All() {
 		if e := earlierOf(n); e != nil {
 			m.children[e.Parent.UID] = append(m.children[e.Parent.UID], e)
@@ -78,10 +85,7 @@ func (p *Plan) match(ix *index.Index) []*earlier {
 }
 
 func (m *matcher) rootsByTitle(items []*item, roots []*earlier) {
-	titled := map[label][]*earlier{}
-	for _, e := range roots {
-		titled[label{e.Type, e.Title}] = append(titled[label{e.Type, e.Title}], e)
-	}
+	titled := byLabel(roots)
 	for _, it := range items {
 		namesakes := m.free(titled[label{it.fields.Type, it.fields.Title}])
 		it.namesake = m.closest(it, namesakes)
@@ -121,10 +125,7 @@ func (m *matcher) free(issues []*earlier) []*earlier {
 }
 
 func (m *matcher) byTitle(items []*item, issues []*earlier) {
-	titled := map[label][]*earlier{}
-	for _, e := range m.free(issues) {
-		titled[label{e.Type, e.Title}] = append(titled[label{e.Type, e.Title}], e)
-	}
+	titled := byLabel(m.free(issues))
 	for _, it := range items {
 		if it.earlier != nil {
 			continue

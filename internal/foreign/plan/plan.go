@@ -20,6 +20,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
@@ -189,6 +190,7 @@ func (p *Plan) fill(it *item, v *yamldoc.Value) {
 // set takes in one key, and reports whether that leaves nothing to keep of it.
 func (p *Plan) set(it *item, f yamldoc.Field) bool {
 	v, text := f.Value, strings.TrimSpace(f.Value.Prose())
+	p.checkCut(v)
 	switch f.Name() {
 	case "title":
 		it.fields.Title = oneLine(text)
@@ -237,6 +239,15 @@ func (p *Plan) checkSpelling(f yamldoc.Field) {
 		near := len(f.Key) < 2*len(key) && levenshtein.ComputeDistance(f.Name(), key) <= 1+len(key)/8
 		if near || key == "depends_on" && slices.Contains([]string{"dependencies", "depends", "deps", "blocked_by"}, f.Name()) {
 			p.warn(f.Line, "the key %q is only kept as text; did you mean %s?", f.Key, key)
+		}
+	}
+}
+
+// checkCut warns where YAML has taken the end of "Fix #12 first" for a comment.
+func (p *Plan) checkCut(v *yamldoc.Value) {
+	for _, text := range v.List() {
+		if strings.IndexFunc(text.Comment, unicode.IsDigit) == len("#") {
+			p.warn(text.Line, "%.60q is a comment to YAML, so the text is only %.60q; put it in quotes to keep all of it", text.Comment, text.Text)
 		}
 	}
 }

@@ -105,6 +105,9 @@ func TestWhichPlansAreEditsOfTheFirst(t *testing.T) {
 		{"the same chores for another feature", cart, "epics: [{title: Base, features: [{title: Search, id: f1, tasks: [Store, Test, Document]}]}]", "new", 10},
 		{"other work in the same file", cart, "epics: [{title: Base, features: [{title: Search, id: f1, tasks: [Index, Rank, Test]}]}]", "old", 10},
 		{"one template for two epics", "epics: [{title: Cart, tasks: [Build, Test]}]", "epics: [{title: Search, tasks: [Build, Test]}]", "new", 6},
+		{"a copy under a new title", cart, strings.Replace(cart, "Base", "Next", 1), "new", 10},
+		{"a copy with one new title", "epics: [{title: One, tasks: [A]}, {title: Test, tasks: [B]}, {title: Ship, tasks: [C]}]", "epics: [{title: Two, tasks: [A]}, {title: Test, tasks: [B]}, {title: Ship, tasks: [C]}]", "new", 12},
+		{"a retitled epic", cart, strings.Replace(cart, "Base", "Next", 1), "old", 5},
 		{"a last phase that every plan has", "epics: [{title: Cart, tasks: [A]}, {title: Ship, tasks: [Tag]}]", "epics: [{title: Search, tasks: [B]}, {title: Ship, tasks: [Tag]}]", "new", 8},
 	} {
 		p := newProject(t)
@@ -161,6 +164,16 @@ func TestFaults(t *testing.T) {
 		if _, err := parse("plan", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q: got %v, want %s", text, err, want)
 		}
+	}
+}
+
+func TestTextThatYAMLCutsShortIsNamed(t *testing.T) {
+	p, err := parse("plan", []byte("tasks:\n- title: Fix #12 first\n  priority: 1 #2 before\n  acceptance_criteria:\n  - Closes #7\n- 'Fix #13' #4\n- Ship # 1st\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if w := p.warnings; len(w) != 2 || !strings.HasPrefix(w[0].Message, `plan:2: "#12 first" is a comment`) || !strings.HasPrefix(w[1].Message, `plan:5: "#7"`) {
+		t.Errorf("the warnings are %v", w)
 	}
 }
 

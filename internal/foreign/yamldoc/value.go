@@ -26,6 +26,8 @@ type Value struct {
 	Text   string
 	Items  []*Value
 	Fields []Field
+	// Comment is the one that ends a text which has no quotes.
+	Comment string
 
 	// bare is set for a number or a boolean.
 	bare bool

@@ -173,6 +173,9 @@ func (b *builder) fill(n *yaml.Node, depth int) (*Value, error) {
 		return v, v.setFields(n.Content, children)
 	case tag != "!!null":
 		v.Kind, v.Text, v.bare = Scalar, n.Value, tag == "!!int" || tag == "!!float" || tag == "!!bool"
+		if n.Style == 0 && !v.bare {
+			v.Comment = n.LineComment
+		}
 	}
 	return v, nil
 }

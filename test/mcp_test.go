@@ -170,9 +170,36 @@ func TestMCPTakesArgumentsAsModelsWriteThem(t *testing.T) {
 	a.expect("list", `{"priority":2,"assignee":"","fields":"id"}`, `[{"id":"t-b"}]`)
 	for _, filter := range []string{`"epic":""`, `"parent":""`, `"assignee":""`, `"priority":""`, `"type":[]`, `"label":[ ]`, `"label":[""]`} {
 		a.expect("claim", `{"next":true,`+filter+`}`, "error invalid")
+		a.expect("next", `{"id":null,`+filter+`}`, "error invalid")
 	}
 	a.expect("claim", `{"id":"","next":true,"lease":"","stale":"","epic":null}`, `"t-a"`)
 	a.expect("claim", `{"id":"t-b","next":false,"epic":"","label":[]}`, `"t-b"`)
+}
+
+func TestMCPAppliesAFilterOrRefusesIt(t *testing.T) {
+	p := newProject(t)
+	p.cr("create", "--id", "t-a", "A", "-p", "0", "--label", "human", "--external-ref", "gh-7", "--due", "2020-01-01")
+	p.cr("create", "--id", "t-b", "B", "-p", "1", "--type", "bug", "--assignee", "model")
+	p.cr("create", "--id", "t-c", "C", "--label", "api")
+	p.cr("create", "--id", "t-d", "D", "--depends-on", "t-c")
+	p.cr("create", "--id", "t-e", "E")
+	p.cr("close", "t-e")
+	a := mcpStart(p)
+	for filter, want := range map[string]string{
+		`"any_label":["api","human"]`:         `[{"id":"t-a"},{"id":"t-c"}]`,
+		`"no_type":["task"]`:                  `[{"id":"t-b"}]`,
+		`"closed_since":"1d"`:                 `[{"id":"t-e"}]`,
+		`"updated_since":"1d","label":"api"`:  `[{"id":"t-c"}]`,
+		`"idle":"1d"`:                         `[]`,
+		`"overdue":true`:                      `[{"id":"t-a"}]`,
+		`"external_ref":["gh-7"],"idle":null`: `[{"id":"t-a"}]`,
+	} {
+		a.expect("list", `{"fields":"id",`+filter+`}`, want)
+	}
+	a.expect("ready", `{"sort":"impact","limit":1,"fields":"id"}`, `[{"id":"t-c"}]`)
+	a.expect("claim", `{"next":true,"any_label":["api"]}`, `error invalid: claim takes no "any_label"`)
+	a.expect("claim", `{"next":true,"no_label":[]}`, "error invalid: a filter is empty")
+	a.expect("claim", `{"next":true,"no_label":["human"],"unassigned":true}`, `"id":"t-c"`)
 }
 
 func TestMCPFindsTheDaemonWithoutItsEnvironment(t *testing.T) {

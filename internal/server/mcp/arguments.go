@@ -41,6 +41,7 @@ func (t tool) decode(ctx context.Context, input *jsonschema.Schema, text []byte)
 			given[name] = whole(value)
 		}
 	}
+	maps.DeleteFunc(given, func(_ string, value codec.Raw) bool { return string(value) == "null" })
 	if err := t.checkFilters(given); err != nil {
 		return nil, false, err
 	}
@@ -70,9 +71,10 @@ func whole(value codec.Raw) codec.Raw {
 	return value
 }
 
-// checkFilters refuses an empty filter where it chooses the issue to claim: dropped, it would let the claim take any.
+// checkFilters refuses an empty filter where it chooses the issue to work on: dropped, it would let the call take any.
 func (t tool) checkFilters(given arguments) error {
-	if t.op != rpc.Claim.Op || string(given["next"]) != "true" && string(given["resume"]) != "true" {
+	claims := string(given["next"]) == "true" || string(given["resume"]) == "true"
+	if prompts := t.op == rpc.Next.Op && (given["id"] == nil || given.blank("id")); !claims && !prompts {
 		return nil
 	}
 	empty := slices.DeleteFunc(strings.Fields(criteria), func(name string) bool { return !given.blank(name) })
@@ -90,8 +92,8 @@ func (t tool) dropBlanks(ctx context.Context, given arguments) {
 		clears = false
 		rpc.Warn(ctx, crumb.Warning{Message: "the empty values were taken as not given", Hint: "to clear a field, leave out title, type, priority and status or give them values"})
 	}
-	maps.DeleteFunc(given, func(name string, value codec.Raw) bool {
+	maps.DeleteFunc(given, func(name string, _ codec.Raw) bool {
 		isField := name != "fields" && name != "depends_on" && slices.Contains(strings.Fields(content+gateParams), name)
-		return string(value) == "null" || given.blank(name) && (!clears || !isField)
+		return given.blank(name) && (!clears || !isField)
 	})
 }

@@ -23,8 +23,9 @@ const (
 
 	// The params that the tools offer. A param that a method gains reaches a model
 	// only once it is named here.
-	criteria = "type priority label assignee parent epic "
+	criteria = "type priority label no_label assignee unassigned parent epic "
 	filter   = criteria + "limit fields "
+	lookups  = "any_label no_type updated_since closed_since idle overdue external_ref "
 	content  = "description priority status parent depends_on assignee user_story acceptance_criteria deliverables design notes " +
 		"test_spec feature_spec acceptance_doc planning_context epic_branch external_ref defer_until due_at estimated_minutes fields "
 	// No tool offers these, but a model that tries one should hear from the service why it may not.
@@ -50,8 +51,8 @@ type tool struct {
 func tools() []tool {
 	return []tool{
 		{rpc.Prime.Op, "", "", "Call it at the start of a session."},
-		{rpc.Ready.Op, filter + "include_epics", brief, "To start on one, claim it."},
-		{rpc.List.Op, filter + "status all sort reverse", brief, "With parent it lists children."},
+		{rpc.Ready.Op, filter + "include_epics sort", brief, "To start on one, claim it."},
+		{rpc.List.Op, filter + lookups + "status all sort reverse", brief, "With parent it lists children."},
 		{rpc.Stuck.Op, filter, brief, "Tell the user of these; you cannot free them."},
 		{rpc.Search.Op, filter + "words status", brief, "Search before you create, to avoid a duplicate."},
 		{rpc.Show.Op, "id ids fields", "", "not_ready says why an open issue cannot start, and last_gate has the output of a failed gate."},

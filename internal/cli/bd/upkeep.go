@@ -5,11 +5,15 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"golang.org/x/term"
 
+	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
+	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
 // These commands are about the store, not its issues. cr runs them, and the reports are its own.
@@ -57,7 +61,17 @@ type syncCmd struct {
 	Full, Force bool `hidden:""`
 }
 
-func (*syncCmd) run(ctx context.Context, s *Shim) error { return s.Cr(ctx, []string{"sync"}) }
+// run publishes no issues that bd would have kept to itself. Its sync only writes .beads, which bd init --stealth has git ignore.
+func (*syncCmd) run(ctx context.Context, s *Shim) error {
+	ws, err := s.Client().Workspace()
+	if err != nil || gitsync.HasSynced(ws) || !workspace.Ignored(filepath.Join(ws.Root, workspace.BeadsName)) {
+		return s.Cr(ctx, []string{"sync"})
+	}
+	rpc.Warn(ctx, crumb.Warning{Message: "nothing was sent: git ignores .beads, so these issues are taken to be private", Hint: "a person can choose to share them, by a first cr sync"})
+	return s.Answer(struct {
+		Mode string `json:"mode"`
+	}{"private"}, nil, func() {})
+}
 
 // textCmd is a command whose JSON in cr is nothing like bd's.
 type textCmd struct{}

@@ -41,6 +41,9 @@ type prefix struct {
 
 func markPath(ws *workspace.Workspace) string { return filepath.Join(ws.Private(), "synced") }
 
+// HasSynced reports whether a clone's issues have been in step with a sync branch.
+func HasSynced(ws *workspace.Workspace) bool { return readMark(ws).Commit != "" }
+
 // readMark returns the last mark, whether or not it still applies.
 func readMark(ws *workspace.Workspace) (m mark) {
 	data, err := os.ReadFile(markPath(ws))

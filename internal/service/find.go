@@ -27,6 +27,7 @@ func find(state *store.State, id string) (*index.Node, error) {
 		}
 		err := crumb.Errorf(crumb.NotFound, "no issue has the id %q", id)
 		if renamed := state.Renamed(id); len(renamed) > 0 {
+			err.RenamedTo = index.IDs(renamed)
 			return nil, err.WithHint("it was renamed to %s", someIDs(renamed))
 		}
 		if fits := withPrefix(state, id); len(fits) > 1 && !state.Writing {

@@ -64,6 +64,8 @@ type Error struct {
 	// Gates are the commands that VerifyRequired asks for, and Command is the first.
 	Gates   []Gate `json:"gates,omitempty"`
 	Command string `json:"command,omitempty"`
+	// RenamedTo are the ids that the issues have now, if the one that was not found is an earlier one.
+	RenamedTo []string `json:"renamed_to,omitempty"`
 	// Overridable marks a refusal that a person may overrule. No hint says how, because agents obey hints.
 	Overridable bool `json:"overridable,omitempty"`
 }

@@ -54,7 +54,7 @@ func (s *Shim) find(ctx context.Context, typed string) (*crumb.Detail, error) {
 
 // neverNamed is false for an id that was renamed, which is a part of the ids that its children kept.
 func neverNamed(err error) bool {
-	return crumb.IsKind(err, crumb.NotFound) && !strings.HasPrefix(crumb.AsError(err).Hint, "it was renamed")
+	return crumb.IsKind(err, crumb.NotFound) && len(crumb.AsError(err).RenamedTo) == 0
 }
 
 // refuseDeleted stops where bd goes on to take the id for a part of another, and so closes t-10 for t-1.

@@ -53,15 +53,17 @@ func (c *Client) ExportTo(ctx context.Context, path string, params *rpc.ExportPa
 			result.Issues++
 		}
 	}
-	lag, sure := own.Lag(nil)
-	old, _ := os.Stat(path)
+	var lag *beads.Lag
+	if isOwn {
+		lag = new(beads.LagChecker).Check(own, "")
+	}
 	if err := replaceFile(path, lines, before); err != nil {
 		return result, fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	if isOwn && lag != nil && sure && old != nil {
+	if lag != nil && lag.Sure {
 		rpc.Warn(ctx, crumb.Warning{Message: lag.Message + "; the export lacks those changes too"})
 		// A new time would pass it off as current.
-		return result, os.Chtimes(path, time.Time{}, old.ModTime())
+		return result, os.Chtimes(path, time.Time{}, lag.Written)
 	}
 	return result, nil
 }

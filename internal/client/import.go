@@ -8,9 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
-	"time"
 
-	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/foreign"
 	"github.com/crumbs-tracker/crumbs/internal/foreign/beads"
@@ -166,16 +164,16 @@ func (c *Client) readBeads(ctx context.Context, options ImportOptions) (*beads.F
 
 // checkCurrent refuses a file that its database has left behind, unless the user has named that very file.
 func checkCurrent(ctx context.Context, files beads.Source, named string) error {
-	lag, sure := files.Lag(func(path string) (time.Time, bool) { return gitsync.Committed(ctx, path) })
+	lag := new(beads.LagChecker).Check(files, "")
 	if lag == nil {
 		return nil
 	}
-	if info, err := os.Stat(named); sure && (err != nil || info.IsDir()) {
+	if info, err := os.Stat(named); lag.Sure && (err != nil || info.IsDir()) {
 		here, _ := os.Getwd() // without it, the path stays as it is
 		return crumb.Errorf(crumb.Refused, "%s, so nothing was imported", lag.Message).
 			WithHint("%s; or take it as it is with: cr import-beads %s", lag.Hint, codec.ShellWord(foreign.Shorten(here, files.Issues)))
 	}
-	rpc.Warn(ctx, *lag)
+	rpc.Warn(ctx, lag.Warning)
 	return nil
 }
 

@@ -29,9 +29,13 @@ func (s *Service) warnOfLag(ctx context.Context) {
 }
 
 func (s *Service) lag() (crumb.Warning, bool) {
-	files, _ := beads.Locate(s.store.Workspace().Root) // a folder with no file has none that lags
-	if warning, sure := files.Lag(nil); warning != nil && sure {
-		return *warning, true
+	ws, private := s.store.Workspace(), ""
+	if ws.HasStore() { // a project that is read in place is never written
+		private = ws.Private()
+	}
+	files, _ := beads.Locate(ws.Root) // a folder with no file has none that lags
+	if lag := s.beadsLag.Check(files, private); lag != nil && lag.Sure {
+		return lag.Warning, true
 	}
 	return crumb.Warning{}, false
 }

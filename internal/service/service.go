@@ -29,6 +29,7 @@ type Service struct {
 	store *store.Store
 	// searched is set by the first search.
 	searched atomic.Bool
+	beadsLag beads.LagChecker
 	// templates are those that Pin has read, by path.
 	templates map[string]*prompt.Template
 }

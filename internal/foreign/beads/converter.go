@@ -100,11 +100,18 @@ func (f *File) convert(entries []*entry, ns names) *Conversion {
 }
 
 func (c *Converter) open(src Source) (*File, error) {
+	if src.Issues == stdin {
+		return c.read(os.Stdin, src.Retry)
+	}
 	f, err := os.Open(src.Issues)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
+	return c.read(f, src.Retry)
+}
+
+func (c *Converter) read(f *os.File, retryPath string) (*File, error) {
 	info, err := f.Stat()
 	if err != nil {
 		return nil, err
@@ -119,7 +126,7 @@ func (c *Converter) open(src Source) (*File, error) {
 		return nil, err
 	}
 	file.issues, file.byID = choose(entries)
-	file.found.RetryError = attachRetry(src.Retry, file.issues)
+	file.found.RetryError = attachRetry(retryPath, file.issues)
 	return file, nil
 }
 

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
-	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
 // On Dolt, bd keeps issues in its database and writes the file only when it is asked to.
@@ -114,33 +113,4 @@ func lastCommit(journal string) time.Time {
 		return time.Unix(second, 0)
 	}
 	return info.ModTime()
-}
-
-// Lag says so if a project's own file is older than its Dolt database. sure is false where nothing here can tell.
-// A checkout gives an old file a new time, so committed, if it is not nil, is asked for one by which the file had its content.
-func (src Source) Lag(committed func(path string) (time.Time, bool)) (warning *crumb.Warning, sure bool) {
-	dir, name := filepath.Split(src.Issues)
-	if src.Issues == "" || src.Probed == nil {
-		return nil, false
-	}
-	changed, onDolt := doltChanged(dir)
-	if !onDolt {
-		return nil, true
-	}
-	written, elsewhere := modified(src.Issues), changed.IsZero()
-	if elsewhere {
-		changed = modified(filepath.Join(dir, "last-touched")) // all that a server elsewhere leaves here
-	} else if committed != nil {
-		if at, ok := committed(src.Issues); ok && at.Before(written) {
-			written = at
-		}
-	}
-	const hint = "bring it up to date with: " + doltExport
-	switch {
-	case changed.Sub(written) > closingTime:
-		return &crumb.Warning{Message: ".beads/" + name + " was written on " + written.Format(time.DateTime) + ", and bd's Dolt database has changed since", Hint: hint}, true
-	case elsewhere:
-		return &crumb.Warning{Message: ".beads/" + name + " may be behind the project's Dolt database, which is not on this machine", Hint: hint}, false
-	}
-	return nil, true
 }

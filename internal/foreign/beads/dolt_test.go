@@ -39,8 +39,8 @@ func TestOnlyAChangeToTheProjectsOwnDatabaseLeavesItsFileBehind(t *testing.T) {
 		write(".beads/issues.jsonl", "\n", wrote.Add(c.exported))
 		write(c.database+"/.dolt/noms/"+doltJournal, string(journal), wrote.Add(time.Hour))
 		src, _ := Locate(root)
-		if warning, sure := src.Lag(nil); (warning != nil && sure) != c.lags {
-			t.Errorf("%s: got %v, %v", c.name, warning, sure)
+		if lag := new(LagChecker).Check(src, ""); (lag != nil && lag.Sure) != c.lags {
+			t.Errorf("%s: got %v", c.name, lag)
 		}
 	}
 }

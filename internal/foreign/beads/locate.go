@@ -16,6 +16,9 @@ import (
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
+// stdin is the name of standard input, which cannot be opened by it if it is a socket, as Node gives its children.
+const stdin = "/dev/stdin"
+
 // Source is where a project's beads data is.
 type Source struct {
 	// Issues is the JSONL file.
@@ -63,7 +66,7 @@ func Locate(root string) (Source, error) {
 // project that has one, or "-" for standard input.
 func At(path string) (Source, error) {
 	if path == "-" {
-		return Source{Issues: "/dev/stdin"}, nil
+		return Source{Issues: stdin}, nil
 	}
 	path, err := filepath.Abs(path)
 	if err != nil {

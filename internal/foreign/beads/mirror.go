@@ -96,10 +96,10 @@ func (m *mirror) Update(ix *index.Index) error {
 	}
 	m.damaged, m.current = nil, true
 	for _, d := range damage {
-		m.damaged = append(m.damaged, store.Damage{File: m.relative(src.Issues), Damage: d})
+		m.damaged = append(m.damaged, store.Damage{File: foreign.Shorten(m.ws.Root, src.Issues), Damage: d})
 	}
 	if conversion.RetryError != nil {
-		m.damaged = append(m.damaged, store.Damage{File: m.relative(src.Retry), Aside: true, Damage: jsonl.Damage{Cause: conversion.RetryError}})
+		m.damaged = append(m.damaged, store.Damage{File: foreign.Shorten(m.ws.Root, src.Retry), Aside: true, Damage: jsonl.Damage{Cause: conversion.RetryError}})
 	}
 	return nil
 }
@@ -114,11 +114,4 @@ func (m *mirror) count(batches []event.Batch) {
 			*size += len(lines)
 		}
 	}
-}
-
-func (m *mirror) relative(path string) string {
-	if rel, err := filepath.Rel(m.ws.Root, path); err == nil {
-		return rel
-	}
-	return path
 }

@@ -62,7 +62,7 @@ type basics struct {
 func (f *basics) query() *query {
 	q := new(query)
 	q.need("id", "priority", "created_at", "depth")
-	q.Label, q.AnyLabel = crumb.List(f.Label), crumb.List(f.LabelAny)
+	q.Label, q.AnyLabel = f.Label.given(), f.LabelAny.given()
 	if f.Type != "" {
 		q.Type = crumb.List{string(f.Type)}
 	}

@@ -135,5 +135,7 @@ func (s *Shim) prefix() (string, error) {
 
 // everything returns some fields of each issue that has not been deleted.
 func (s *Shim) everything(ctx context.Context, fields ...string) ([]crumb.View, error) {
-	return rpc.List.Call(ctx, s.Client(), &rpc.ListParams{All: true, Filter: rpc.Filter{Projection: rpc.Projection{Fields: fields}}})
+	q := new(query)
+	q.need(fields...)
+	return s.matching(ctx, q)
 }

@@ -70,10 +70,7 @@ type edge struct {
 }
 
 func edgeOf(e *crumb.Dependency) edge {
-	if e.Type == crumb.RelatesTo {
-		return edge{e.FromID, e.ToID, "related", e.CreatedAt}
-	}
-	return edge{e.FromID, e.ToID, string(e.Type), e.CreatedAt}
+	return edge{e.FromID, e.ToID, beads.Spelling(e.Type), e.CreatedAt}
 }
 
 // edgesFrom leaves out those to a deleted issue, which bd removes with it.

@@ -70,14 +70,12 @@ func (c *updateCmd) run(ctx context.Context, s *Shim) error {
 	if c.Notes != nil && c.AppendNotes != nil {
 		return crumb.Errorf(crumb.Invalid, "give --notes or --append-notes, not both")
 	}
-	p := &rpc.UpdateParams{Content: content, AppendNotes: c.AppendNotes, RemoveLabel: crumb.List(c.RemoveLabel), Override: rpc.Override{Force: c.Force}}
+	p := &rpc.UpdateParams{Content: content, AppendNotes: c.AppendNotes, RemoveLabel: c.RemoveLabel.given(), Override: rpc.Override{Force: c.Force}}
 	p.Status, p.CloseReason = (*string)(c.Status), c.CloseReason
 	// bd sets, adds and then removes, and takes an empty --set-labels for none.
 	removed := func(label string) bool { return slices.Contains(c.RemoveLabel, label) }
-	p.AddLabel = slices.DeleteFunc(crumb.List(c.AddLabel), removed)
-	if len(c.SetLabels) > 0 {
-		p.Label = slices.DeleteFunc(crumb.List(c.SetLabels), removed)
-	}
+	p.AddLabel = slices.DeleteFunc(c.AddLabel.given(), removed)
+	p.Label = slices.DeleteFunc(c.SetLabels.given(), removed)
 	return c.change(ctx, s, "Updated", p)
 }
 
@@ -94,42 +92,4 @@ func (c *updateCmd) claim(ctx context.Context, s *Shim) error {
 	}
 	v, err := rpc.Claim.Call(ctx, s.Client(), &rpc.ClaimParams{ID: d.ID})
 	return s.Answer([]issue{issueOf(&v)}, err, func() { s.Out.Changed("Claimed", v) })
-}
-
-func withStatus(status crumb.Status) *rpc.UpdateParams {
-	return &rpc.UpdateParams{Content: rpc.Content{Status: new(string(status))}}
-}
-
-type reopenCmd struct {
-	named
-	Reason string `short:"r" placeholder:"TEXT" help:"Why. It is added as a comment."`
-}
-
-func (c *reopenCmd) run(ctx context.Context, s *Shim) error {
-	views, err := c.update(ctx, s, withStatus(crumb.Open))
-	for i := 0; err == nil && strings.TrimSpace(c.Reason) != "" && i < len(views); i++ {
-		_, err = rpc.CommentAdd.Call(ctx, s.Client(), &rpc.CommentParams{IssueParams: rpc.IssueParams{ID: views[i].ID}, Text: c.Reason})
-	}
-	return s.Answer(issuesOf(views), err, func() { s.Out.Changed("Reopened", views...) })
-}
-
-type deferCmd struct {
-	named
-	Until date `placeholder:"DATE" help:"Record this date too. bd ready leaves it out until bd undefer."`
-}
-
-func (c *deferCmd) run(ctx context.Context, s *Shim) error {
-	p := withStatus(crumb.Deferred)
-	if !c.Until.At.IsZero() {
-		p.DeferUntil = (*crumb.Date)(&c.Until)
-	}
-	return c.change(ctx, s, "Deferred", p)
-}
-
-type undeferCmd struct{ named }
-
-func (c *undeferCmd) run(ctx context.Context, s *Shim) error {
-	p := withStatus(crumb.Open)
-	p.DeferUntil = new(crumb.Date)
-	return c.change(ctx, s, "Undeferred", p)
 }

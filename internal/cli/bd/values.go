@@ -68,6 +68,9 @@ func (l *list) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// given is nil for a flag that was given as "". bd takes that for no flag, and the service for a mistake.
+func (l list) given() crumb.List { return append(crumb.List(nil), l...) }
+
 // date is a time as bd reads it. The zero date, typed as "", clears a field.
 type date crumb.Date
 

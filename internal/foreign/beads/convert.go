@@ -38,7 +38,7 @@ func (e *entry) convert(ns names, w *writer) error {
 	for i := range r.Dependencies {
 		d := &r.Dependencies[i]
 		depType, extra := crumb.NormalDepType(d.Type), codec.Raw(d.Rest)
-		if d.Type != "" && d.Type != spelling(depType) {
+		if d.Type != "" && d.Type != Spelling(depType) {
 			quoted, err := codec.Marshal(d.Type)
 			extra, errs = withKey(extra, spellingKey, quoted), append(errs, err)
 		}
@@ -91,8 +91,8 @@ type edgeDetails struct {
 	Extra     codec.Raw  `json:"extra,omitempty"`
 }
 
-// spelling is bd's name for a type of edge.
-func spelling(t crumb.DepType) string {
+// Spelling is bd's name for a type of edge.
+func Spelling(t crumb.DepType) string {
 	if t == crumb.RelatesTo {
 		return "related"
 	}

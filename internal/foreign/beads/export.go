@@ -146,7 +146,7 @@ func exportEdge(from, to string, depType crumb.DepType, e edgeDetails) codec.Raw
 	if len(e.Extra) > 0 {
 		_ = codec.UnmarshalKeeping(e.Extra, &extra) // as in originOf
 	}
-	out := exportedEdge{from, to, cmp.Or(extra.Spelling, spelling(depType)), e.CreatedAt.Std(), e.CreatedBy, e.Metadata}
+	out := exportedEdge{from, to, cmp.Or(extra.Spelling, Spelling(depType)), e.CreatedAt.Std(), e.CreatedBy, e.Metadata}
 	if len(e.Metadata) > 0 && e.Metadata[0] != '"' && string(e.Metadata) != "null" {
 		out.Metadata = encode(string(e.Metadata), nil) // bd keeps an edge's JSON in a string
 	}

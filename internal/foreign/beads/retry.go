@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
@@ -62,6 +63,26 @@ func readRetry(path string) (*retryContext, error) {
 	c.payload, err = codec.Marshal(&review)
 	c.digest = fmt.Sprint(c.Attempt, " ", c.written, " ", string(c.payload))
 	return c, err
+}
+
+// attachRetry gives the retry context to the issue that it is about.
+func attachRetry(path string, issues []*entry) error {
+	retry, err := readRetry(path)
+	if retry == nil {
+		return err
+	}
+	owners := slices.DeleteFunc(slices.Clone(issues), func(e *entry) bool {
+		return e.id != retry.TaskID && (retry.TaskID != "" || !e.inProgress)
+	})
+	switch {
+	case len(owners) == 1:
+		owners[0].retry = retry
+		return nil
+	case retry.TaskID != "":
+		return fmt.Errorf("has the task_id %q, which %d issues have", retry.TaskID, len(owners))
+	default:
+		return fmt.Errorf("has no task_id, while %d issues are in progress", len(owners))
+	}
 }
 
 func severityOf(s string) string {

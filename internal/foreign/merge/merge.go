@@ -72,13 +72,17 @@ type Options struct {
 	Config workspace.Config
 }
 
+func projectOf(state *store.State) foreign.Project {
+	return foreign.Project{Index: state.Index, Prefix: state.Config.Prefix}
+}
+
 // Preview converts for a project that may have no store yet, and locks nothing.
 func Preview(st *store.Store, convert foreign.Converter) (src *foreign.Source, err error) {
 	ws, ran := st.Workspace(), false
 	if _, alone := convert.(foreign.SelfContained); !alone || ws.HasStore() {
 		err = st.Read(func(state *store.State) (err error) {
 			ran = true
-			project := foreign.Project{Index: state.Index, Prefix: state.Config.Prefix}
+			project := projectOf(state)
 			if state.InPlace {
 				project.Prefix = commonPrefix(index.Take(state.Select(index.Query{}, false), 100), project.Prefix)
 			}
@@ -116,7 +120,7 @@ func Compare(st *store.Store, convert foreign.Converter) (report *Report, err er
 }
 
 func draftFor(state *store.State, convert foreign.Converter) (*draft, error) {
-	src, err := convert.Convert(foreign.Project{Index: state.Index, Prefix: state.Config.Prefix})
+	src, err := convert.Convert(projectOf(state))
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +155,7 @@ func Run(ctx context.Context, st *store.Store, convert foreign.Converter, option
 	}
 	var d *draft
 	lines := func(state *store.State) (event.Batch, error) {
-		src, err := convert.Convert(foreign.Project{Index: state.Index, Prefix: state.Config.Prefix})
+		src, err := convert.Convert(projectOf(state))
 		if err == nil {
 			d, err = prepare(state.Index, src)
 		}

@@ -19,7 +19,7 @@ func (m *matcher) ownRoots(roots []*item) []*earlier {
 	for _, e := range m.children[""] {
 		byFile[e.file()] = append(byFile[e.file()], e)
 	}
-	ours, other := m.itemWords(roots), map[string]bool{}
+	ours, other := itemWords(roots), map[string]bool{}
 	for name, issues := range byFile {
 		if m.isOther(name) {
 			theirs := m.issueWords(issues)
@@ -69,7 +69,7 @@ func (m *matcher) isOther(file string) bool { return file != "" && m.file != "" 
 // continues reports whether a root is an edit of an issue with its title: over half of what the smaller one holds is in the other.
 // Half is enough in the same file, while some of the work is still to do.
 func (m *matcher) continues(it *item, e *earlier) bool {
-	ours, theirs := m.itemWords([]*item{it}).all, m.issueWords([]*earlier{e}).all
+	ours, theirs := itemWords([]*item{it}).all, m.issueWords([]*earlier{e}).all
 	delete(ours, e.Title)
 	delete(theirs, e.Title)
 	lead := overlap(ours, theirs)
@@ -96,7 +96,7 @@ func (w words) add(kind crumb.Type, title string, texts []string) {
 	}
 }
 
-func (*matcher) itemWords(items []*item) words {
+func itemWords(items []*item) words {
 	w := words{map[string]bool{}, map[string]bool{}}
 	for queue := slices.Clone(items); len(queue) > 0; queue = append(queue[1:], queue[0].children...) {
 		w.add(queue[0].fields.Type, queue[0].fields.Title, queue[0].texts())

@@ -1,7 +1,8 @@
 package plan
 
 import (
-	"sort"
+	"cmp"
+	"slices"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
 )
@@ -54,7 +55,7 @@ func longestRise(items []*item) (rise []*item) {
 		if it.earlier == nil {
 			continue
 		}
-		n := sort.Search(len(ends), func(i int) bool { return ends[i].earlier.CreatedAt >= it.earlier.CreatedAt })
+		n, _ := slices.BinarySearchFunc(ends, it, func(a, b *item) int { return cmp.Compare(a.earlier.CreatedAt, b.earlier.CreatedAt) })
 		if n > 0 {
 			follows[it] = ends[n-1]
 		}

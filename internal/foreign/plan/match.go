@@ -87,6 +87,10 @@ func (m *matcher) rootsByTitle(items []*item, roots []*earlier) {
 	titled := byLabel(roots)
 	for _, it := range items {
 		namesakes := m.free(titled[label{it.fields.Type, it.fields.Title}])
+		// A copy of the plan may have the very same epic.
+		if slices.ContainsFunc(namesakes, func(e *earlier) bool { return e.file() == m.file }) {
+			namesakes = slices.DeleteFunc(namesakes, func(e *earlier) bool { return m.isOther(e.file()) })
+		}
 		it.namesake = m.closest(it, namesakes)
 		m.byTitle([]*item{it}, slices.DeleteFunc(namesakes, func(e *earlier) bool { return !m.continues(it, e) }))
 	}

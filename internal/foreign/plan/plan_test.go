@@ -123,6 +123,29 @@ func TestWhichPlansAreEditsOfTheFirst(t *testing.T) {
 	}
 }
 
+func TestAPlanAndItsCopyEachKeepTheirIssues(t *testing.T) {
+	const rest = ", {title: Test, tasks: [B]}, {title: Ship, tasks: [C]}]"
+	p := newProject(t)
+	for _, step := range [][2]string{
+		{"first", "epics: [{title: One, tasks: [A]}"},
+		{"copy", "epics: [{title: Two, tasks: [A]}"},
+		{"copy", "epics: [{title: Two, tasks: [A, X, Y]}"},
+	} {
+		p.file = step[0]
+		p.take(step[1] + rest)
+	}
+	p.file = "first"
+	p.take("epics: [{title: One, tasks: [A]}, {title: Test, tasks: [B]}, {title: Ship, tasks: [C, D]}]")
+	for n := range p.All() {
+		if n.Title == "D" && earlierOf(n.ParentNode()).file() != "first" {
+			t.Errorf("the first plan's new task is %s, under the copy's epic", n.ID)
+		}
+	}
+	if p.Size() != 15 {
+		t.Errorf("%d issues, want 15", p.Size())
+	}
+}
+
 func TestMovingOneTaskRewritesOneIssue(t *testing.T) {
 	p := newProject(t)
 	p.take("epics: [{title: E, tasks: [A, B, C, D]}]")

@@ -77,7 +77,7 @@ func (e *eraser) search(st *store.Store, state *store.State) error {
 	}
 	spellings, found := erase.Spellings(e.params.Text), false
 	for log := range event.LogCount {
-		data, err := os.ReadFile(st.Workspace().Log(log))
+		data, err := os.ReadFile(st.Workspace().SteadyLog(log))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}

@@ -16,7 +16,7 @@ func (s *Store) Absorb(ctx context.Context, other event.Batch) (added event.Batc
 		erasures, err := s.Erasures()
 		erasures.Scan(other[event.Issues])
 		for log := event.Log(0); log < event.LogCount && err == nil; log++ {
-			added[log], err = union.Missing(log, erasures, s.Workspace().Log(log), other[log])
+			added[log], err = union.Missing(log, erasures, s.Workspace().SteadyLog(log), other[log])
 		}
 		return added, err
 	}, nil)

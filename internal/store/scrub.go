@@ -17,7 +17,7 @@ import (
 
 // Erasures reads the erasures that the logs hold. It does not load the index.
 func (s *Store) Erasures() (*erase.Set, error) {
-	return union.Erasures(s.Workspace().Log(event.Issues))
+	return union.Erasures(s.Workspace().SteadyLog(event.Issues))
 }
 
 // Unscrubbed returns the logs that still hold erased text.
@@ -27,7 +27,7 @@ func (s *Store) Unscrubbed() (logs []event.Log, err error) {
 		return nil, err
 	}
 	for log := range event.LogCount {
-		if data, _ := os.ReadFile(s.Workspace().Log(log)); erasures.Scrub(log, data) { // a log may be missing
+		if data, _ := os.ReadFile(s.Workspace().SteadyLog(log)); erasures.Scrub(log, data) { // a log may be missing
 			logs = append(logs, log)
 		}
 	}
@@ -36,8 +36,7 @@ func (s *Store) Unscrubbed() (logs []event.Log, err error) {
 
 // SideFiles returns the files, logs aside, in which this machine keeps text of the tracker's.
 func (s *Store) SideFiles() []string {
-	ws := s.Workspace()
-	paths := []string{filepath.Join(ws.Dir(), SideFile), ws.Socket().LogPath()}
+	paths := []string{s.side.Path, s.Workspace().Socket().LogPath()}
 	for _, folder := range append(s.Outputs().folders, s.RunFiles().transcripts()) {
 		entries, _ := os.ReadDir(folder) // most clones have none
 		for _, entry := range entries {
@@ -70,7 +69,7 @@ func (s *Store) scrub(pieces []string) error {
 	}
 	var errs []error
 	for log := range event.LogCount {
-		data, _ := os.ReadFile(s.Workspace().Log(log)) // overwriting it reports the error
+		data, _ := os.ReadFile(s.Workspace().SteadyLog(log)) // overwriting it reports the error
 		for _, line := range (jsonl.Block{Data: data}).Lines() {
 			exposed, whole := erasures.Exposed(log, codec.Shared(line))
 			pieces = append(pieces, exposed...)

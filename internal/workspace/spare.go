@@ -13,6 +13,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
+	"github.com/crumbs-tracker/crumbs/internal/jsonl"
 )
 
 // git clean -fdx deletes ignored files, so there is a spare: a hard link to each
@@ -47,6 +48,17 @@ func (w *Workspace) HasSpare() bool {
 
 // SpareLog is the path of a log's newest spare, or where that would be.
 func (w *Workspace) SpareLog(log event.Log) string { return w.spare(log.File()) }
+
+// SteadyLog is a path to read a log by, which git cannot clean away meanwhile: that of its spare, unless the two have parted.
+func (w *Workspace) SteadyLog(log event.Log) string {
+	// Whoever reads the file reports an error.
+	own, _ := jsonl.Stat(w.Log(log))
+	spare, _ := jsonl.Stat(w.SpareLog(log))
+	if w.GitDir != "" && spare.Exists() && (!own.Exists() || own.Inode == spare.Inode) {
+		return w.SpareLog(log)
+	}
+	return w.Log(log)
+}
 
 func (w *Workspace) spare(name string) string {
 	if sheltered := filepath.Join(w.shelteredSpares(), name); w.GitDir == "" || isFile(sheltered) {

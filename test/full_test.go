@@ -38,3 +38,20 @@ func TestDaemonStopsWhenAllConnectionsAreTaken(t *testing.T) {
 		})
 	}
 }
+
+func TestSilentClientsPastTheLimitLeaveTheDaemonItsFiles(t *testing.T) {
+	p := newProject(t)
+	p.run("sh", "-c", `ulimit -n 200 && "$0" daemon start`, filepath.Join(bin, "cr"))
+	path := p.daemonStatus().Socket
+	writer := socketDial(t, path, rpc.Lines)
+	for i := range 300 {
+		socketDial(t, path, rpc.Lines)
+		if i%20 == 19 {
+			writer.send(socketRequest(i, "create", `{"title":"Beside a crowd"}`))
+			if reply := writer.next(); reply.Error != nil {
+				t.Fatalf("beside %d silent clients: %+v", i+1, reply.Error)
+			}
+		}
+	}
+	p.cr("daemon", "stop")
+}

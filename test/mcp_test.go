@@ -209,6 +209,8 @@ func TestMCPFindsTheDaemonWithoutItsEnvironment(t *testing.T) {
 	t.Cleanup(func() { bare.try("cr", "daemon", "stop"); _ = os.Remove(fixed + ".log") })
 	for _, started := range []*project{p, p.with("CRUMBS_SOCKET=" + filepath.Join(filepath.Dir(p.daemonStatus().Socket), "chosen"))} {
 		started.cr("daemon", "start")
+		// A file system that counts in seconds dates the link before the socket.
+		check(t, os.Chtimes(started.daemonStatus().Socket, time.Time{}, time.Now().Add(time.Second)))
 		mcpStart(bare.with("CRUMBS_DAEMON=require")).expect("ready", `{}`, "[]")
 		started.cr("daemon", "stop")
 		if _, err := os.Lstat(fixed); err == nil {
@@ -233,7 +235,6 @@ func TestALinkLeftToAnotherProjectsSocketIsPassedOver(t *testing.T) {
 	taken := other.daemonStatus().Socket
 	check(t, os.MkdirAll(filepath.Dir(fixed), 0o700))
 	check(t, os.Symlink(taken, fixed))
-	check(t, os.Chtimes(taken, time.Time{}, time.Now().Add(time.Hour)))
 	bare.cr("daemon", "start")
 	if got := bare.daemonStatus(); !got.Running || got.Socket != fixed {
 		t.Errorf("the project's own daemon is %+v", got)

@@ -51,10 +51,10 @@ func (w *Workspace) RemoveCache() error {
 		return err
 	}
 	gitDirs := []string{w.GitDir}
-	linked, _ := os.ReadDir(filepath.Join(w.GitDir, "worktrees")) // most clones have none
+	linked, _ := os.ReadDir(w.WorktreeList()) // most clones have none
 	for _, entry := range linked {
 		if entry.IsDir() {
-			gitDirs = append(gitDirs, filepath.Join(w.GitDir, "worktrees", entry.Name()))
+			gitDirs = append(gitDirs, filepath.Join(w.WorktreeList(), entry.Name()))
 		}
 	}
 	for _, gitDir := range gitDirs {

@@ -67,7 +67,7 @@ func (s Socket) Prepare() error {
 func (s Socket) Check() error {
 	info, err := ownedByUser(s.Path, os.Lstat)
 	if err == nil && info.Mode().Type() == fs.ModeSymlink {
-		err = s.checkLink(info)
+		err = s.checkLink()
 	}
 	if err != nil {
 		return err
@@ -75,11 +75,23 @@ func (s Socket) Check() error {
 	return s.checkFolder()
 }
 
-// checkLink passes over a link that a killed daemon left, whose path may since have gone to
-// another project's. A daemon makes its socket first, so a socket newer than the link is not that one.
-func (s Socket) checkLink(link fs.FileInfo) error {
-	socket, err := ownedByUser(s.Path, os.Stat)
-	if err == nil && !s.chosen && socket.ModTime().After(link.ModTime()) {
+// NoteLink records, in the lock file, the one fixed address whose link may lead here.
+func (s Socket) NoteLink(fixed Socket) error {
+	f, err := os.OpenFile(s.LockPath(), os.O_WRONLY|os.O_TRUNC|syscall.O_NOFOLLOW, 0)
+	if err != nil {
+		return err
+	}
+	_, err = f.WriteString(fixed.Path)
+	return errors.Join(err, f.Close())
+}
+
+// checkLink passes over a link that a killed daemon left, whose path may since have gone to another project's.
+func (s Socket) checkLink() error {
+	if _, err := ownedByUser(s.Path, os.Stat); err != nil || s.chosen {
+		return err
+	}
+	target, err := os.Readlink(s.Path)
+	if noted, _ := os.ReadFile(Socket{Path: target}.LockPath()); err == nil && string(noted) != s.Path {
 		return fmt.Errorf("%s was left by a daemon that has gone", s.Path)
 	}
 	return err

@@ -7,7 +7,6 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
-	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
@@ -35,11 +34,7 @@ func Answer(ctx context.Context, message []byte, most int, dispatch Dispatch) (r
 			reply = append(append(reply, []byte(",")), one...)
 		}
 	}
-	if reply == nil {
-		return nil
-	}
-	reply[0] = []byte("[")
-	return append(reply, []byte("]"))
+	return batchReply(reply)
 }
 
 func answerOne(ctx context.Context, message []byte, dispatch Dispatch) rpc.JSON {
@@ -47,11 +42,8 @@ func answerOne(ctx context.Context, message []byte, dispatch Dispatch) rpc.JSON 
 	if failure != nil {
 		return c.response(failure)
 	}
-	if c.Meta.Log {
-		ctx = rpc.OnWrite(ctx, func(entry crumb.LogEntry) { c.entry = &entry })
-	}
 	var err error
-	c.result, err = dispatch(rpc.OnWarning(ctx, c.warn), *c.Method, c.Params)
+	c.result, err = dispatch(c.listen(ctx), *c.Method, c.Params)
 	switch {
 	case c.ID == nil:
 		return nil

@@ -184,6 +184,7 @@ func (s *server) outlive(ctx context.Context, socketInode uint64) error {
 
 func (s *server) accept(ctx context.Context, listener *net.UnixListener) {
 	limit := connectionLimit()
+	var excess doorstep
 	for {
 		conn, err := listener.AcceptUnix()
 		if errors.Is(err, net.ErrClosed) {
@@ -194,7 +195,11 @@ func (s *server) accept(ctx context.Context, listener *net.UnixListener) {
 			continue
 		}
 		if !s.admit(conn, limit) {
-			s.open.Go(func() { s.turnAway(ctx, conn, limit) })
+			leave := excess.join(conn)
+			s.open.Go(func() {
+				defer leave()
+				s.turnAway(ctx, conn, limit)
+			})
 			continue
 		}
 		s.serve(ctx, conn)

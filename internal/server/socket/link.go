@@ -15,7 +15,7 @@ func link(fixed, own workspace.Socket) error {
 	if fixed.Path == own.Path {
 		return nil
 	}
-	if err := fixed.Prepare(); err != nil {
+	if err := errors.Join(own.NoteLink(fixed), fixed.Prepare()); err != nil {
 		return err
 	}
 	if !leadsTo(fixed, own) && fixed.Check() == nil {

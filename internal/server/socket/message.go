@@ -3,6 +3,7 @@ package socket
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -31,11 +32,16 @@ type call struct {
 	entry    *crumb.LogEntry
 }
 
-// warn keeps each warning once: a query that gives way is run twice.
-func (c *call) warn(w crumb.Warning) {
-	if !slices.Contains(c.warnings, w) {
-		c.warnings = append(c.warnings, w)
+// listen returns a context that gathers the response's meta. It keeps each warning once: a query that gives way is run twice.
+func (c *call) listen(ctx context.Context) context.Context {
+	if c.Meta.Log {
+		ctx = rpc.OnWrite(ctx, func(entry crumb.LogEntry) { c.entry = &entry })
 	}
+	return rpc.OnWarning(ctx, func(w crumb.Warning) {
+		if !slices.Contains(c.warnings, w) {
+			c.warnings = append(c.warnings, w)
+		}
+	})
 }
 
 // parseCall returns the request in a message, or the error that JSON-RPC 2.0 requires.
@@ -77,6 +83,15 @@ func parseBatch(message []byte) (members []codec.Raw, _ *jsonrpc2.Error) {
 		return nil, protocolError(jsonrpc2.CodeInvalidRequest, fmt.Sprintf("a batch must hold 1 to %d requests", maxBatchCalls))
 	}
 	return members, nil
+}
+
+// batchReply makes a list of replies that each have a comma before them. With none it is nil.
+func batchReply(replies rpc.JSON) rpc.JSON {
+	if replies == nil {
+		return nil
+	}
+	replies[0] = []byte("[")
+	return append(replies, []byte("]"))
 }
 
 // isOverfull stops counting at the limit. Decoded whole, millions of tiny members would take 30 times the message's size.

@@ -3,7 +3,6 @@ package socket
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"os"
 	"slices"
@@ -25,8 +24,6 @@ const (
 	// maxBackground bounds the waits and subscriptions of one connection.
 	maxBackground = 64
 	probeInterval = time.Second
-	// turnAwayPatience is how long a connection past the limit has to speak.
-	turnAwayPatience = time.Second
 )
 
 // session dispatches one connection's requests. They run in the order sent,
@@ -46,25 +43,6 @@ func (s *server) serve(life context.Context, conn *net.UnixConn) {
 	se.stream = &stream{conn: conn, reader: rpc.NewReader(conn, codec.MaxBytes), linger: se.linger, closed: func() { s.dismiss(conn) }}
 	jsonrpc2.NewConn(context.WithoutCancel(life), se.stream, se, jsonrpc2.SetLogger(se),
 		jsonrpc2.OnSend(func(_ *jsonrpc2.Request, response *jsonrpc2.Response) { se.stream.sending = response }))
-}
-
-// turnAway answers one request on a connection that is past the limit. Only those
-// about the daemon itself are run, so that a full daemon can be found and stopped.
-func (s *server) turnAway(life context.Context, conn *net.UnixConn, limit int) {
-	defer conn.Close()
-	se := &session{server: s, life: life, stream: &stream{conn: conn, reader: rpc.NewReader(conn, 4096)}}
-	_ = conn.SetReadDeadline(time.Now().Add(turnAwayPatience))
-	message, _ := se.stream.reader.Read() // one that stays silent is refused all the same
-	c, malformed := parseCall(message)
-	var err error = crumb.Errorf(crumb.Busy, "the daemon has its limit of %d connections", limit)
-	if malformed == nil && (*c.Method == rpc.StopMethod || *c.Method == rpc.StatusMethod) {
-		err = se.dispatch(life, nil, c, nil)
-	}
-	var failure *jsonrpc2.Error
-	if err != nil {
-		failure = apiError(err)
-	}
-	_ = se.stream.write(c.response(failure), time.Second) // it may have gone already
 }
 
 // Printf implements jsonrpc2.Logger. All that it hears of is clients that went away.
@@ -133,7 +111,7 @@ func (se *session) dispatch(ctx context.Context, conn *jsonrpc2.Conn, c *call, o
 			WithHint("replace it with: cr daemon start")
 	}
 	if op == nil {
-		return protocolError(jsonrpc2.CodeMethodNotFound, fmt.Sprintf("there is no method %.100q; rpc.discover lists them", *c.Method))
+		return NoMethod(*c.Method)
 	}
 	params, err := op.DecodeParams(c.Params)
 	if err != nil {
@@ -142,10 +120,7 @@ func (se *session) dispatch(ctx context.Context, conn *jsonrpc2.Conn, c *call, o
 	if op.Effect == rpc.Streams {
 		return se.subscribe(ctx, conn, c, params.(*rpc.SubscribeParams))
 	}
-	if c.Meta.Log {
-		ctx = rpc.OnWrite(ctx, func(entry crumb.LogEntry) { c.entry = &entry })
-	}
-	c.result, err = se.api.Call(rpc.OnWarning(ctx, c.warn), op, params)
+	c.result, err = se.api.Call(c.listen(ctx), op, params)
 	return err
 }
 

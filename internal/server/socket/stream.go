@@ -136,13 +136,12 @@ func (s *stream) beginBatch(message []byte) error {
 }
 
 func (s *stream) finishBatch() error {
-	replies := s.replies
+	reply := batchReply(s.replies)
 	s.queue, s.replies, s.replySize = nil, nil, 0
-	if replies == nil {
+	if reply == nil {
 		return nil
 	}
-	replies[0] = []byte("[")
-	return s.write(append(replies, []byte("]")), 0)
+	return s.write(reply, 0)
 }
 
 func (s *stream) reply(c *call, failure *jsonrpc2.Error) error {

@@ -36,14 +36,8 @@ func eachGram(text string, visit func(slot uint32)) {
 	}
 }
 
-// IndexText makes searches independent of the project's size, at the cost of
-// reading all text once and of 256 bytes an issue. It pays in a process that stays.
-func (ix *Index) IndexText() {
-	for !ix.IndexSomeText() {
-	}
-}
-
-// IndexSomeText takes one short step of IndexText, and reports whether that is done. The index may change between steps.
+// IndexSomeText takes one short step towards an index of the text, and reports whether that is whole. Lines may be added between steps.
+// It makes searches independent of the project's size, at the cost of reading all text once and of 256 bytes an issue.
 func (ix *Index) IndexSomeText() (done bool) {
 	// A chunk is one word of each slot, so that no two workers write to the same.
 	const chunk, step = 64, 8 * 64

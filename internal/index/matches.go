@@ -9,7 +9,8 @@ import (
 
 // Matches is Search for issues that are in order already. It reads their texts only as far as its reader
 // goes, so a page of a common word costs no more than one of a rare word. Unless ranked, it keeps their order.
-func (ix *Index) Matches(words []string, ordered iter.Seq[*Node], ranked bool) iter.Seq[*Node] {
+// pause is that of a Query.
+func (ix *Index) Matches(words []string, ordered iter.Seq[*Node], ranked bool, pause func()) iter.Seq[*Node] {
 	possible := make([]bool, len(ix.all()))
 	for _, n := range ix.mayHave(words) {
 		possible[n.seq] = true
@@ -25,15 +26,14 @@ func (ix *Index) Matches(words []string, ordered iter.Seq[*Node], ranked bool) i
 		}
 	}
 	inHeading := func(n *Node) bool { return hasAll(n.heading(), words) }
-	inText := func(n *Node) bool { return n.mayMention(words) && hasAll(n.searchText(), words) }
-	tests := []func(*Node) bool{inHeading, func(n *Node) bool { return !inHeading(n) && inText(n) }}
+	tests := []func(*Node) bool{inHeading, func(n *Node) bool { return !inHeading(n) && n.hasInText(words) }}
 	if !ranked {
-		tests = []func(*Node) bool{func(n *Node) bool { return inHeading(n) || inText(n) }}
+		tests = []func(*Node) bool{func(n *Node) bool { return inHeading(n) || n.hasInText(words) }}
 	}
 	return func(yield func(*Node) bool) {
 		for _, group := range groups {
 			for _, test := range tests {
-				if !eachPassing(group, test, yield) {
+				if !eachPassing(group, test, yield, pause) {
 					return
 				}
 			}
@@ -42,11 +42,14 @@ func (ix *Index) Matches(words []string, ordered iter.Seq[*Node], ranked bool) i
 }
 
 // eachPassing tests nodes on all cores, in batches that grow, and reports whether yield wants more.
-func eachPassing(nodes []*Node, test, yield func(*Node) bool) bool {
-	for size := 256; len(nodes) > 0; size += size / 2 {
+func eachPassing(nodes []*Node, test, yield func(*Node) bool, pause func()) bool {
+	for size := 32; len(nodes) > 0; size += size / 2 {
 		batch := nodes[:min(size, len(nodes))]
 		nodes = nodes[len(batch):]
-		for _, n := range slices.Concat(parallel.Chunks(batch, 64, func(some []*Node) []*Node {
+		for _, n := range slices.Concat(parallel.Relay(batch, 64, func(some []*Node) []*Node {
+			if pause != nil && size > pauseEvery {
+				pause()
+			}
 			return slices.DeleteFunc(slices.Clone(some), func(n *Node) bool { return !test(n) })
 		})...) {
 			if !yield(n) {

@@ -35,12 +35,12 @@ func (ix *Index) addUnknown(h *event.Head) {
 }
 
 func (ix *Index) addMemory(h *event.Head) {
-	if ix.notes().lines == nil {
-		ix.notes().lines = map[string][]event.Line{}
+	notes := ix.notes()
+	if notes.lines == nil {
+		notes.lines = map[string][]event.Line{}
 	}
 	ix.see(h.Hash)
-	ix.notes().lines[h.Issue.ID] = append(ix.notes().lines[h.Issue.ID], h.Line)
-	ix.memories.all = append(ix.memories.all, new(h.Line))
+	notes.lines[h.Issue.ID], notes.all = append(notes.lines[h.Issue.ID], h.Line), append(notes.all, new(h.Line))
 }
 
 // DropMemories forgets every memory line. Like Drop, it is for sources that replace records in place.

@@ -217,7 +217,8 @@ func checkAnyOrder(t *testing.T, draw func(*rapid.T) []logLine) {
 		want := describe(load(t, 40, lines...))
 
 		ix := load(t, 20, pad...)
-		ix.IndexText()
+		for !ix.IndexSomeText() {
+		}
 		describe(ix)
 		feed := slices.Concat(lines, rapid.SliceOfN(rapid.SampledFrom(lines), 0, 8).Draw(t, "duplicates"))
 		now := 20

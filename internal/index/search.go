@@ -7,7 +7,6 @@ import (
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
-	"github.com/crumbs-tracker/crumbs/internal/parallel"
 )
 
 // Search returns the issues that q selects and that have all the words, in any case, in any of
@@ -28,27 +27,20 @@ func (ix *Index) Search(words []string, q Query, limit int) (found []*Node) {
 		}
 		ranks[rank] = append(ranks[rank], n)
 	}
-	read := 0
+	take := func(n *Node) bool {
+		found = append(found, n)
+		return len(found) != limit
+	}
+	inText := func(n *Node) bool { return n.hasInText(words) }
 	for rank, nodes := range ranks {
 		q.Order.Sort(nodes)
-		step := max(len(nodes), 1)
-		if limit > 0 {
-			step = max(limit, 32)
+		if rank%2 == 0 {
+			slices.Values(nodes)(take)
+		} else {
+			eachPassing(nodes, inText, take, q.Pause)
 		}
-		for batch := range slices.Chunk(nodes, step) {
-			if rank%2 == 1 {
-				read += len(batch)
-				batch = slices.Concat(parallel.Relay(batch, pauseEvery, func(nodes []*Node) []*Node {
-					if q.Pause != nil && read > pauseEvery {
-						q.Pause()
-					}
-					return slices.DeleteFunc(nodes, func(n *Node) bool { return !n.mayMention(words) || !hasAll(n.searchText(), words) })
-				})...)
-			}
-			found = append(found, batch...)
-			if limit > 0 && len(found) >= limit {
-				return found[:limit]
-			}
+		if limit > 0 && len(found) == limit {
+			break
 		}
 	}
 	return found
@@ -62,6 +54,10 @@ func hasAll(text string, words []string) bool {
 }
 
 func (n *Node) heading() string { return strings.ToLower(n.ID + "\n" + n.Title) }
+
+func (n *Node) hasInText(words []string) bool {
+	return n.mayMention(words) && hasAll(n.searchText(), words)
+}
 
 // EachText visits the texts, other than its id and title, in which a search looks for the issue.
 func (n *Node) EachText(visit func(field, text string)) {

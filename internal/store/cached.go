@@ -40,7 +40,9 @@ type cacheUse struct {
 }
 
 // UseCache has the store use the cache for logs of at least the given size. It is then for one goroutine.
-func (s *Store) UseCache(least int64) { s.cache.on, s.cache.least = s.source == nil, least }
+func (s *Store) UseCache(least int64) {
+	s.cache.on, s.cache.least, s.state.brief = s.source == nil, least, true
+}
 
 // LeaveCache has the store load the logs from now on.
 func (s *Store) LeaveCache() {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -145,7 +144,7 @@ func (s *Store) SetAside(ctx context.Context) (count int, err error) {
 			return err
 		}
 		count = len(damage)
-		return jsonl.Append(filepath.Join(s.Workspace().Dir(), SideFile), lines)
+		return jsonl.Append(s.side.Path, lines)
 	})
 	return count, err
 }

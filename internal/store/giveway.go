@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"iter"
 	"sync"
 	"sync/atomic"
@@ -89,7 +90,12 @@ func (st *State) Search(words []string, q index.Query, limit int) []*index.Node 
 	return st.Index.Search(words, q, limit)
 }
 
-// IndexText is that of the index, and lets every write pass.
+// Matches is that of the index, and gives way.
+func (st *State) Matches(words []string, ordered iter.Seq[*index.Node], ranked bool) iter.Seq[*index.Node] {
+	return st.Index.Matches(words, ordered, ranked, st.GiveWay)
+}
+
+// IndexText builds the index of the text, unless the store will not stay. It lets every write pass.
 func (st *State) IndexText() {
 	if st.brief || st.IndexSomeText() {
 		return
@@ -144,6 +150,7 @@ func (b *secondStore) borrow(first *Store) (_ *Store, done func()) {
 	if b.store == nil {
 		b.store = Open(first.Workspace(), first.now)
 		b.store.InPlace, b.store.state.brief = first.InPlace, true
+		b.store.life, b.store.stop = context.WithCancel(first.life)
 	}
 	b.users++
 	return b.store, func() { time.AfterFunc(secondLinger, b.giveBack) }

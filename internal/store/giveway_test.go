@@ -2,13 +2,16 @@ package store_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/crumbs-tracker/crumbs/internal/index"
 	"github.com/crumbs-tracker/crumbs/internal/service"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
@@ -125,6 +128,60 @@ func TestAQueryThatMovesSeesEveryEarlierWrite(t *testing.T) {
 		if !strings.Contains(got, id) {
 			t.Errorf("the list lacks %s", id)
 		}
+	}
+}
+
+func TestADryRunIsNotBrokenOffByAWriteThatWaitsForAnother(t *testing.T) {
+	s, done := newShared(t), make(chan struct{})
+	err := s.Rehearse(t.Context(), "ann", "", func(tx *store.Tx) error {
+		return s.Read(func(*store.State) error {
+			if s.HasSecond() {
+				return errors.New("the dry run gave way")
+			}
+			s.blockWrite(done)
+			tx.GiveWay()
+			return nil
+		})
+	}, func(*store.Outcome) error { return nil })
+	<-done
+	if err != nil {
+		t.Error(err)
+	}
+}
+
+func TestAPageOfASearchGivesWayWhileItReadsTheText(t *testing.T) {
+	s, done := newShared(t), make(chan struct{})
+	found := 0
+	err := s.Read(func(state *store.State) error {
+		matches := state.Matches([]string{"old", "zebra"}, state.Select(index.Query{}, false), true)
+		if !s.HasSecond() {
+			s.blockWrite(done)
+		}
+		found = len(slices.Collect(matches))
+		return nil
+	})
+	<-done
+	if err != nil || found != 1500 || !s.HasSecond() {
+		t.Errorf("found %d, gave way: %v, error: %v", found, s.HasSecond(), err)
+	}
+}
+
+func TestASearchThatTheCacheFailsBuildsNoIndexOfTheText(t *testing.T) {
+	ws := newShared(t).Workspace()
+	for range 2 { // the first builds the cache
+		st := service.OpenStore(ws)
+		st.UseCache(0)
+		shared{t, st, rpc.Local{API: service.New(st)}}.call("search", `{"words":["zebra"],"limit":1}`, nil)
+		st.BuildCache()
+		if err := st.Read(func(state *store.State) error {
+			if state.IndexSomeText() {
+				return errors.New("one step finished the index of 1,500 issues, so the search had begun it")
+			}
+			return nil
+		}); err != nil {
+			t.Error(err)
+		}
+		st.Close()
 	}
 }
 

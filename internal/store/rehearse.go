@@ -21,7 +21,7 @@ func (s *Store) Rehearse(_ context.Context, actor, _ string, draft func(*Tx) err
 	}
 	defer memory.Burst()()
 	source := newLogs(s.Workspace())
-	state.Index, state.Writing = index.New(source.Size()), true
+	state.Index, state.Writing, state.lock = index.New(source.Size()), true, nil // it is in nobody's way
 	if err := source.Update(state.Index); err != nil {
 		return err
 	}

@@ -70,7 +70,7 @@ var commands = sync.OnceValue(func() cmdline.Table[action] {
 			row[claimCmd]("claim", rpc.Claim.Summary, "cr claim --next --epic shop-k3v9 --lease 10m"),
 			method("next", rpc.Next, "cr next shop-k3v9.1 | my-agent", nil, func(p *printer, next rpc.NextResult) { p.Text(next.Prompt) }),
 			method("heartbeat", rpc.Heartbeat, `cr heartbeat shop-k3v9.1 --claim "$token"`, (*printer).ListFields, func(p *printer, v crumb.View) { p.Claimed("Renewed", v) }),
-			method("release", rpc.Release, `cr release shop-k3v9.1 --failed --reason "The agent crashed"`, (*printer).ListFields, (*printer).Released),
+			method("release", rpc.ReleaseAll, `cr release shop-k3v9.1 --failed --reason "The agent crashed"`, (*printer).ListFields, (*printer).Released),
 			phase("phase start", rpc.PhaseStart, "cr phase start shop-k3v9.1 cook"),
 			phase("phase complete", rpc.PhaseComplete, `cr phase complete shop-k3v9.1 serve --payload '{"verdict":"approved"}'`),
 			phase("phase fail", rpc.PhaseFail, `cr phase fail shop-k3v9.1 cook --reason "The API is down"`),

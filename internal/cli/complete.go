@@ -156,12 +156,14 @@ func choices(command string, value *kong.Value) []string {
 		return asWords(crumb.Statuses())
 	case name == "type" && strings.HasPrefix(command, "dep "):
 		return asWords(crumb.DepTypes())
-	case name == "type":
+	case name == "stage":
+		return asWords(crumb.Stages())
+	case name == "type" || name == "no-type":
 		return asWords(crumb.Types())
 	default:
 		fixed := map[string]string{
-			"priority": "0 1 2 3 4", "sort": "priority created updated id", "scope": "active full",
-			"gate": "all-children any-children", "graph format": "mermaid dot", "export format": "jsonl beads",
+			"priority": "0 1 2 3 4", "sort": "priority impact created updated id", "scope": "active full", "severity": "critical warning info",
+			"gate": "all-children any-children", "graph format": "mermaid dot", "export format": "jsonl beads", "report format": "text md",
 		}
 		return strings.Fields(cmp.Or(fixed[name], fixed[command+" "+name]))
 	}

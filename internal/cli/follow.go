@@ -15,7 +15,7 @@ func (a *app) follow(ctx context.Context, op *rpc.Op, params any) (_ context.Con
 	rehearsal, ok := params.(interface{ IsDryRun() bool })
 	a.out.DryRun = ok && rehearsal.IsDryRun()
 	edits := slices.Contains([]*rpc.Op{rpc.Update.Op, rpc.LabelAdd.Op, rpc.LabelRemove.Op, rpc.Defer.Op, rpc.Rename.Op}, op)
-	sweeping := slices.Contains([]*rpc.Op{rpc.Close.Op, rpc.Delete.Op, rpc.Reopen.Op, rpc.Retry.Op, rpc.DepRemove.Op, rpc.Forget.Op}, op)
+	sweeping := slices.Contains([]*rpc.Op{rpc.Close.Op, rpc.Delete.Op, rpc.Reopen.Op, rpc.Retry.Op, rpc.Release.Op, rpc.DepRemove.Op, rpc.Forget.Op}, op)
 	var (
 		entry *crumb.LogEntry
 		// later are the warnings, which on a terminal read better after what they are about.

@@ -43,6 +43,9 @@ type transcriptCmd struct {
 }
 
 func (c *transcriptCmd) run(ctx context.Context, a *app) error {
+	if !c.Follow {
+		a.page()
+	}
 	for isFirst := true; ; isFirst = false {
 		part, err := rpc.Transcript.Call(ctx, a.client(), &c.TranscriptParams)
 		if err == nil && (isFirst || part.Text != "") {

@@ -118,5 +118,8 @@ func (n *Node) Claims() iter.Seq[*Claim] {
 	}
 }
 
+// Line returns the line that made the claim.
+func (c *Claim) Line() *event.Line { return c.from }
+
 // Ended returns the line that ended the claim, or nil if it stands.
 func (c *Claim) Ended() *event.Line { return c.until }

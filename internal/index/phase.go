@@ -102,16 +102,12 @@ func (n *Node) RoundRecords() (records []*event.Line) {
 	return records
 }
 
-// FailedPhase returns the record of the last phase to end, if that failed.
-func (n *Node) FailedPhase() (failed *event.Line) {
+// LastEndedPhase returns the record of the last phase to complete or fail, or nil.
+func (n *Node) LastEndedPhase() (ended *event.Line) {
 	n.EachPhase(func(l PhaseLine) {
-		switch {
-		case l.OutOfTurn:
-		case l.PhaseStatus() == crumb.Failed:
-			failed = l.Line
-		case l.PhaseStatus() == crumb.Completed:
-			failed = nil
+		if !l.OutOfTurn && l.PhaseStatus() != crumb.Started {
+			ended = l.Line
 		}
 	})
-	return failed
+	return ended
 }

@@ -19,13 +19,18 @@ func (s *Service) Close(ctx context.Context, p *rpc.CloseParams) (rpc.Encoded[rp
 	if err != nil {
 		return nil, err
 	}
-	var unwritten []gateTry
+	var (
+		unwritten []gateTry
+		hadReason bool
+	)
 	defer func() {
 		for _, try := range unwritten {
 			_ = s.store.Outputs().Drop(try.line.EventID) // the write's own error is the one to report
 		}
 	}()
 	return write(ctx, s, p.Write, func(tx *store.Tx) (err error) {
+		named, _ := findAll(tx.State, p.Targets, findLive) // draftClose reports the error
+		hadReason = slices.ContainsFunc(named, func(n *index.Node) bool { return n.CloseReason != "" })
 		unwritten, err = s.draftClose(tx, p)
 		if len(unwritten) == 0 {
 			return err
@@ -39,6 +44,9 @@ func (s *Service) Close(ctx context.Context, p *rpc.CloseParams) (rpc.Encoded[rp
 		}
 		if err := gateFailure(o); err != nil {
 			return nil, err
+		}
+		if hadReason {
+			warnOfReplaced(ctx, o, &rpc.UpdateParams{Content: rpc.Content{CloseReason: &p.Reason}})
 		}
 		named, err := findAll(o.State, p.Targets, find)
 		if err != nil {
@@ -73,6 +81,13 @@ func (s *Service) draftClose(tx *store.Tx, p *rpc.CloseParams) (failures []gateT
 	resolution, original, err := resolutionOf(tx.State, p)
 	if err != nil {
 		return nil, err
+	}
+	for _, n := range named {
+		// Its dependents have gone to the first, and nothing tells them from that one's own.
+		if original != nil && n.Resolution() == crumb.Duplicate && !hasEdge(n, original, crumb.Duplicates) {
+			return nil, crumb.Errorf(crumb.Refused, "%s is closed as a duplicate of another issue than %s", n.ID, original.ID).
+				WithHint("first take that close back; find its op with: cr log %s", n.ID)
+		}
 	}
 	// An issue that is closed already can be given another resolution, by name.
 	e := newEdit(tx, slices.DeleteFunc(distinct(nodes), func(n *index.Node) bool {

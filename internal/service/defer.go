@@ -16,5 +16,13 @@ func (s *Service) Defer(ctx context.Context, p *rpc.DeferParams) (rpc.Encoded[rp
 	if p.When.At.Before(time.Now()) {
 		rpc.Warn(ctx, crumb.Warning{Message: "that date has passed, so it holds nothing back"})
 	}
-	return s.Update(ctx, &rpc.UpdateParams{Targets: p.Targets, Content: rpc.Content{DeferUntil: p.When}, Projection: p.Projection, Write: p.Write})
+	return s.edit(ctx, p.Targets, p.Projection, p.Write, findLive, func(e *edit) error {
+		for _, n := range e.nodes {
+			if !n.Unfinished() {
+				return closedCannotBe(n, crumb.Deferred)
+			}
+			e.Mutate(n).DeferUntil = date(p.When)
+		}
+		return nil
+	})
 }

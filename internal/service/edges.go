@@ -42,7 +42,7 @@ func addEdges(tx *store.Tx, proposal *index.Proposal, n *index.Node, from event.
 // link adds an edge, unless it is there or this write has added it.
 func (e *edit) link(from, to *index.Node, depType crumb.DepType, metadata codec.Raw) {
 	key := link{from, to, depType}
-	if e.linked[key] || slices.ContainsFunc(from.EdgesTo(to), func(edge index.Edge) bool { return edge.Type == depType }) {
+	if e.linked[key] || hasEdge(from, to, depType) {
 		return
 	}
 	edge := event.NewEdgeEvent(from.Ref(), to.Ref(), depType)
@@ -54,6 +54,10 @@ func (e *edit) link(from, to *index.Node, depType crumb.DepType, metadata codec.
 type link struct {
 	from, to *index.Node
 	depType  crumb.DepType
+}
+
+func hasEdge(from, to *index.Node, depType crumb.DepType) bool {
+	return slices.ContainsFunc(from.EdgesTo(to), func(edge index.Edge) bool { return edge.Type == depType })
 }
 
 // edgesTo returns n's edges to the id, which may be missing or deleted. No type means any.

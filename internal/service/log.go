@@ -116,16 +116,6 @@ func (w *op) byIssue() (groups [][]index.Written) {
 	return groups
 }
 
-// memoryBefore returns what a memory said before one of its lines.
-func memoryBefore(state *store.State, l *event.Line) (before event.MemoryBody) {
-	for _, earlier := range state.MemoryLines(l.Memory().ID) {
-		if event.Compare(earlier, l) < 0 {
-			before = earlier.Memory()
-		}
-	}
-	return before
-}
-
 func memoryEdit(state *store.State, l *event.Line) crumb.Edited {
 	before, after := memoryBefore(state, l), l.Memory()
 	after.Key = cmp.Or(after.Key, before.Key)

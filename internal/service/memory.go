@@ -36,8 +36,6 @@ func (s *Service) Remember(ctx context.Context, p *rpc.RememberParams) (crumb.Me
 				return nil
 			case named && rpc.RoleOf(ctx) == rpc.WorkerRole:
 				return crumb.Errorf(crumb.Refused, "an agent inside cr run cannot replace the memory %s", m.ID).WithHint("add one of your own, without --key")
-			case named:
-				rpc.Warn(ctx, crumb.Warning{Message: "this replaces what " + m.ID + " said: " + excerpt(m.Text, 200)})
 			}
 		}
 		e := event.NewMemoryEvent(cmp.Or(p.Key, event.RandomMemoryID()))
@@ -48,7 +46,11 @@ func (s *Service) Remember(ctx context.Context, p *rpc.RememberParams) (crumb.Me
 		if len(o.Written) == 0 {
 			return known, nil
 		}
-		return memoryOf(o.Written[0].Line), nil
+		l := o.Written[0].Line
+		if before := memoryBefore(o.State, l); before.Shown() {
+			warnOfEffect(ctx, o, "that replaces what "+before.Name()+" said: "+excerpt(before.Text, 200))
+		}
+		return memoryOf(l), nil
 	})
 }
 
@@ -96,4 +98,14 @@ func memoryOf(l *event.Line) crumb.Memory {
 		m.UpdatedAt = body.At
 	}
 	return m
+}
+
+// memoryBefore returns what a memory said before one of its lines.
+func memoryBefore(state *store.State, l *event.Line) (before event.MemoryBody) {
+	for _, earlier := range state.MemoryLines(l.Memory().ID) {
+		if event.Compare(earlier, l) < 0 {
+			before = earlier.Memory()
+		}
+	}
+	return before
 }

@@ -56,12 +56,22 @@ func (s *Service) recordPhase(ctx context.Context, p *rpc.PhaseParams, status cr
 			return err
 		}
 		record := &event.PhaseEvent{Phase: crumb.NormalPhase(p.Phase), Status: status, Reason: p.Reason, Commit: p.Commit, Conflict: p.Conflict, Cost: p.Cost, Tokens: p.Tokens}
-		return draftPhase(tx, n, record, p.Payload)
+		if err := draftPhase(tx, n, record, p.Payload); err != nil {
+			return err
+		}
+		if status == crumb.Started && isHolder(tx, n) && lapsesInARow(n) >= maxLapses {
+			setStuck(n, tx.Mutate(n), crumb.StuckOnFailures, "a lease on it has lapsed "+times(maxLapses)+" in a row, so the work may be what kills its workers")
+		}
+		return nil
 	}, func(o *store.Outcome) (crumb.PhaseRecord, error) {
 		w := o.Written[0]
 		// The record itself does not show that it reached a limit, and so ended the claim.
 		if stuck := present.Stuck(w.Issue); stuck != nil && len(o.Written) > 1 {
-			rpc.Warn(ctx, crumb.Warning{Message: w.Issue.ID + " is now stuck: " + excerpt(stuck.Message, 200), Hint: "it waits for a person; see: cr stuck"})
+			news := crumb.Warning{Message: w.Issue.ID + " is now stuck: " + excerpt(stuck.Message, 200), Hint: "it waits for a person; see: cr stuck"}
+			if status == crumb.Started { // its writer must not go on to do the phase
+				return crumb.PhaseRecord{}, &crumb.Error{Kind: crumb.ClaimLost, Message: news.Message, Hint: news.Hint}
+			}
+			rpc.Warn(ctx, news)
 		}
 		if p.Output != "" {
 			if err := s.store.Outputs().Keep(w.Line.ID, p.Output); err != nil {

@@ -43,27 +43,29 @@ func (e *edit) move(n *index.Node, fields *event.Fields, parentID string) (*inde
 
 // checkPlace holds an issue to the three tiers under the first parent that it will have. If its type changes, that goes for all above and below it.
 func (e *edit) checkPlace(n, parent *index.Node) error {
-	typeOf := func(n *index.Node) crumb.Type { return cmp.Or(e.types[n], n.Type) }
 	var parents, children []*index.Node
-	if typeOf(n) != n.Type {
+	if e.typeOf(n) != n.Type {
 		parents, children = slices.DeleteFunc(n.Parents(), func(p *index.Node) bool { return p == n.ParentNode() }), n.Children()
 	}
 	if parent != nil && parent.Live() {
 		parents = append(parents, parent)
 	}
 	for _, p := range parents {
-		if err := checkHierarchy(e.State, p, typeOf(p), typeOf(n)); err != nil {
+		if err := checkHierarchy(e.State, p, e.typeOf(p), e.typeOf(n)); err != nil {
 			return err
 		}
 	}
 	for _, child := range children {
-		if err := checkHierarchy(e.State, n, typeOf(n), typeOf(child)); err != nil {
-			return crumb.Errorf(crumb.Invalid, "cannot change %s to the type %s: that cannot hold its child %s, which is of the type %s", n.ID, typeOf(n), child.ID, typeOf(child)).
+		if err := checkHierarchy(e.State, n, e.typeOf(n), e.typeOf(child)); err != nil {
+			return crumb.Errorf(crumb.Invalid, "cannot change %s to the type %s: that cannot hold its child %s, which is of the type %s", n.ID, e.typeOf(n), child.ID, e.typeOf(child)).
 				WithHint("move or change its children first; %s", crumb.AsError(err).Hint)
 		}
 	}
 	return nil
 }
+
+// typeOf is the type that the write leaves an issue with.
+func (e *edit) typeOf(n *index.Node) crumb.Type { return cmp.Or(e.types[n], n.Type) }
 
 // checkHierarchy refuses a parent, of the given type, that the three tiers do not allow.
 func checkHierarchy(state *store.State, parent *index.Node, parentType, child crumb.Type) error {

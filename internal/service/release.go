@@ -10,12 +10,16 @@ import (
 )
 
 // Release implements rpc.API.
-func (s *Service) Release(ctx context.Context, p *rpc.ReleaseParams) (rpc.Encoded[crumb.View], error) {
-	result, err := s.edit(ctx, rpc.Targets{ID: p.ID}, p.Projection, p.Write, findLive, func(e *edit) error {
+func (s *Service) Release(ctx context.Context, p *rpc.ReleaseParams) (rpc.Encoded[rpc.OneOrMany[crumb.View]], error) {
+	return s.edit(ctx, rpc.Targets{ID: p.ID, IDs: p.IDs}, p.Projection, p.Write, findLive, func(e *edit) error {
 		e.Force = p.Force
-		return e.release(e.nodes[0], p)
+		for _, n := range e.nodes {
+			if err := e.release(n, p); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
-	return rpc.Encoded[crumb.View](result), err
 }
 
 func (e *edit) release(n *index.Node, p *rpc.ReleaseParams) error {

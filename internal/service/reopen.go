@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/crumbs-tracker/crumbs/internal/event"
@@ -22,7 +23,7 @@ func (s *Service) Reopen(ctx context.Context, p *rpc.IssuesParams) (rpc.Encoded[
 				return crumb.Errorf(crumb.Conflict, "cannot reopen %s: it is %s, not closed", n.ID, n.Status).
 					WithHint("set it open with: cr update %s --status open", n.ID)
 			}
-			if err := e.checkParentLives(n, n.ParentNode()); err != nil && !n.Live() {
+			if err := cmp.Or(e.checkParentLives(n, n.ParentNode()), e.checkPlace(n, n.ParentNode())); err != nil && !n.Live() {
 				return err
 			}
 			e.setStatus(n, e.Mutate(n), crumb.Open).Assignee = event.Clear[string]()

@@ -40,7 +40,7 @@ func (s *Service) detail(state *store.State, n *index.Node) crumb.Detail {
 	if d.CurrentPhase == nil {
 		return d
 	}
-	if failed := n.FailedPhase(); failed != nil {
+	if failed := n.LastEndedPhase(); failed != nil && failed.PhaseStatus() == crumb.Failed {
 		output, _ := s.store.Outputs().Get(failed.ID)
 		d.LastFailure = &crumb.PhaseFailure{Phase: failed.Phase(), Reason: failed.Body().Reason, Output: output}
 	}

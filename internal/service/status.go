@@ -48,3 +48,7 @@ func waitedFor(status crumb.Status) int {
 		return 2
 	}
 }
+
+func closedCannotBe(n *index.Node, status crumb.Status) error {
+	return crumb.Errorf(crumb.Refused, "cannot make %s %s: it is closed", n.ID, status).WithHint("if it is not done after all, first run: cr reopen %s", n.ID)
+}

@@ -45,3 +45,23 @@ func setStuck(n *index.Node, fields *event.Fields, why crumb.StuckReason, messag
 	changeStatus(n, fields, crumb.Blocked)
 	fields.Stuck, fields.Reason = why, message
 }
+
+// maxLapses is how many workers in a row may die on an issue. It is more than the usual limit
+// of failures, since a lease also lapses when a machine sleeps or loses its network.
+const maxLapses = 5
+
+// lapsesInARow counts the claims before the one that stands that each lapsed and were taken over, since a phase last ended.
+func lapsesInARow(n *index.Node) (count int) {
+	var next *index.Claim
+	progress := n.LastEndedPhase()
+	for c := range n.Claims() {
+		if next != nil {
+			if c.Ended().ID != next.Token() || c.Expires() > next.Since || progress != nil && event.Compare(progress, c.Line()) > 0 {
+				break
+			}
+			count++
+		}
+		next = c
+	}
+	return count
+}

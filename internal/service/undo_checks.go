@@ -110,8 +110,24 @@ func (e *edit) checkPlaceReversal(r *reversal) error {
 		e.proposal.Move(n, parent)
 	}
 	e.proposal.Relink(n, then.Links)
-	if parent == n.ParentNode() && then.Type == n.Type {
-		return nil
+	if err := e.checkEdgesRestored(r); err != nil || parent == n.ParentNode() && then.Type == n.Type && !e.revived[n] {
+		return err
 	}
 	return e.checkPlace(n, parent)
+}
+
+// checkEdgesRestored holds the edges that an issue gets back to the rules of dep add.
+func (e *edit) checkEdgesRestored(r *reversal) error {
+	for _, edge := range r.then.Links {
+		switch to := edge.To; {
+		case !to.Exists() || hasEdge(r.issue, to, edge.Type):
+		case !to.Live() && !e.revived[to]:
+			return crumb.Errorf(crumb.Refused, "cannot make %s depend on %s again: that was deleted", r.issue.ID, to.ID).WithHint("first run: cr reopen %s", to.ID)
+		case edge.Type == crumb.ParentChild:
+			if err := checkHierarchy(e.State, to, e.typeOf(to), r.then.Type); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

@@ -154,8 +154,8 @@ func (p *project) undoes(op, write, before string) bool {
 	after := p.views()
 	for _, want := range []string{before, after} {
 		_, next, err := p.call("undo", `{"force":true,"op":"`+op+`"}`)
-		// The state before may be one that no ordinary write can make, such as a closed parent of an open child.
-		if crumb.IsKind(err, crumb.Refused) && strings.Contains(err.Error(), "unfinished children") {
+		// The state before may be one that no ordinary write can make, such as a closed parent of an open child, or a new edge to a deleted issue.
+		if crumb.IsKind(err, crumb.Refused) && (strings.Contains(err.Error(), "unfinished children") || strings.Contains(err.Error(), "that was deleted")) {
 			return false
 		} else if err != nil {
 			p.t.Fatalf("after %s: %v", write, err)

@@ -140,7 +140,7 @@ func (e *edit) updateStatus(n *index.Node, fields *event.Fields, name string) er
 			return crumb.Errorf(crumb.Refused, "cannot close %s with update: it has a verify gate", n.ID).WithHint("run the gate with: cr close %s", n.ID)
 		}
 	case n.Status == crumb.Closed && (status == crumb.Blocked || status == crumb.Deferred):
-		return crumb.Errorf(crumb.Refused, "cannot make %s %s: it is closed", n.ID, status).WithHint("if it is not done after all, first run: cr reopen %s", n.ID)
+		return closedCannotBe(n, status)
 	default:
 		err = e.checkHolder(n, "change the status of")
 	}

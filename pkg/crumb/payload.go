@@ -89,7 +89,7 @@ func NormalWorkflowPayload(phase Phase, data []byte) (codec.Raw, error) {
 		return stored, nil
 	case codec.Strict(data, &keys) != nil:
 		return nil, Errorf(Invalid, "the %s payload is not a JSON object", phase)
-	case (phase == Cook || phase == Serve || phase == Tidy) && codec.Strict(data, new(result)) != nil:
+	case phase == Serve && codec.Strict(data, new(result)) != nil:
 		return nil, err
 	}
 	// Readers take these keys in any case, so they are checked in any.
@@ -101,6 +101,14 @@ func NormalWorkflowPayload(phase Phase, data []byte) (codec.Raw, error) {
 				delete(keys, key)
 			}
 		}
+	}
+	if (phase == Cook || phase == Tidy) && len(keys) > 0 {
+		own, _ := codec.Marshal(keys) // they were just decoded
+		if own, err = NormalPayload(phase, own); err != nil {
+			return nil, err
+		}
+		clear(keys)
+		_ = codec.Unmarshal(own, &keys) // it was just encoded
 	}
 	text, _ := codec.Marshal(shared) // they were just decoded
 	if text, err = normalPayload(phase, text, new(result)); err == nil {

@@ -68,7 +68,7 @@ type API interface {
 	Defer(context.Context, *DeferParams) (Encoded[OneOrMany[crumb.View]], error)
 	Erase(context.Context, *EraseParams) (EraseResult, error)
 	Claim(context.Context, *ClaimParams) (Encoded[crumb.View], error)
-	Release(context.Context, *ReleaseParams) (Encoded[crumb.View], error)
+	Release(context.Context, *ReleaseParams) (Encoded[OneOrMany[crumb.View]], error)
 	Heartbeat(context.Context, *HeartbeatParams) (Encoded[crumb.View], error)
 	Retry(context.Context, *RetryParams) (Encoded[OneOrMany[crumb.View]], error)
 	DepAdd(context.Context, *DepAddParams) (crumb.Dependency, error)

@@ -1,6 +1,10 @@
 package rpc
 
-import "reflect"
+import (
+	"reflect"
+
+	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+)
 
 // The method table. A method's name is its command, with "." for the space and "_" for "-".
 var (
@@ -49,7 +53,7 @@ var (
 	Defer         = encoded(Writes, "defer", "Keep issues from being ready until a date.", API.Defer)
 	Erase         = plain(Writes, "erase", "Take a secret, or all of a deleted issue's text, out of the logs and their history.", API.Erase)
 	Claim         = encoded(Writes, "claim", "Take a ready issue. Of racing claimers exactly one wins.", API.Claim)
-	Release       = encoded(Writes, "release", "Give up a claim, so that the issue is open again.", API.Release)
+	ReleaseAll    = encoded(Writes, "release", "Give up a claim, so that the issue is open again.", API.Release)
 	Heartbeat     = encoded(Writes, "heartbeat", "Renew a claim's lease. Call it at least twice in the lease's length.", API.Heartbeat)
 	Retry         = encoded(Writes, "retry", "Open stuck issues again, unassigned and with fresh counts.", API.Retry)
 	DepAdd        = plain(Writes, "dep.add", "Make an issue depend on another.", API.DepAdd)
@@ -72,6 +76,9 @@ var (
 	Subscribe = plain(Streams, "subscribe", "Get a changed notification for every change, from any source.", API.Subscribe)
 	Watch     = plain(Streams, "watch", "The same as subscribe, under the name of its command.", API.Subscribe)
 )
+
+// Release is ReleaseAll for a caller that names one issue.
+var Release = Method[ReleaseParams, crumb.View]{ReleaseAll.Op}
 
 // DaemonOps describes the methods that are about the daemon itself. They cannot be passed to a Caller.
 func DaemonOps() []*Op {

@@ -127,10 +127,12 @@ type ClaimParams struct {
 
 // ReleaseParams are the params of release.
 type ReleaseParams struct {
-	IssueParams
-	Failed bool   `json:"failed,omitempty" help:"Count it as a failure. The third makes the issue stuck."`
-	Reason string `json:"reason,omitempty" short:"r" placeholder:"TEXT" help:"Why, for the next agent."`
-	Force  bool   `json:"force,omitempty" help:"Release it although someone else holds it."`
+	IssueParams `kong:"-"`
+	IDs         []string `json:"ids,omitempty" arg:"" name:"id" help:"The issues' ids, to release several."`
+	Failed      bool     `json:"failed,omitempty" help:"Count it as a failure. The third makes the issue stuck."`
+	Reason      string   `json:"reason,omitempty" short:"r" placeholder:"TEXT" help:"Why, for the next agent."`
+	Force       bool     `json:"force,omitempty" help:"Release it although someone else holds it."`
+	Rehearsal
 	Projection
 	Write
 }

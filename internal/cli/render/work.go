@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
 // Claimed prints an issue that the caller holds and, for a person, on what terms.
@@ -16,11 +17,15 @@ func (p *Printer) Claimed(verb string, v crumb.View) {
 	}
 }
 
-// Released prints an issue that was given up, and says so if that has made it stuck.
-func (p *Printer) Released(v crumb.View) {
-	p.Changed("Released", v)
-	if v.Stuck != nil {
-		p.Note("It is now stuck: %s", v.Stuck.Message)
+// Released prints issues that were given up, and says so of each that this has made stuck.
+func (p *Printer) Released(views rpc.OneOrMany[crumb.View]) {
+	p.Changed("Released", views...)
+	for i := range views {
+		if v := &views[i]; v.Stuck != nil && p.DryRun {
+			p.Note("%s would be stuck: %s", v.ID, v.Stuck.Message)
+		} else if v.Stuck != nil {
+			p.Note("%s is now stuck: %s", v.ID, v.Stuck.Message)
+		}
 	}
 }
 

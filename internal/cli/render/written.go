@@ -82,6 +82,7 @@ func (p *Printer) verb(done string) span {
 	if p.DryRun {
 		return yellow.of(fmt.Sprintf("Would %s ", map[string]string{
 			"Updated": "update", "Closed": "close", "Deleted": "delete", "Reopened": "reopen", "Opened again": "open again", "Deferred": "defer", "Undid": "undo",
+			"Released": "release",
 		}[done]))
 	}
 	return green.of(done + " ")

@@ -218,18 +218,19 @@ func reports(records []*event.Line) (all []Report) {
 
 // lastFailure returns the reason of the last failed phase or release, unless a phase has completed since.
 func lastFailure(n *index.Node) string {
-	for _, l := range slices.Backward(n.Lines()) {
-		switch {
-		case l.PassedOver || l.Kind != event.Phase && l.Kind != event.Mutation:
-		case l.Kind == event.Phase && l.PhaseStatus() == crumb.Completed:
-			return ""
-		case l.Kind == event.Phase && l.PhaseStatus() == crumb.Failed:
-			return "The " + string(l.Phase()) + " phase failed: " + cut(cmp.Or(l.Body().Reason, l.Review().Summary, "no reason was given."), maxComment)
-		case l.Kind == event.Mutation && l.Body().Reason != "" && l.Body().Stuck != string(crumb.StuckOnReview):
-			return "It was given up: " + cut(l.Body().Reason, maxComment)
+	ended := n.LastEndedPhase()
+	for _, l := range slices.Backward(n.LinesOf(event.Mutation)) {
+		if ended != nil && event.Compare(l, ended) < 0 {
+			break
+		}
+		if body := l.Body(); !l.PassedOver && body.Reason != "" && body.Stuck != string(crumb.StuckOnReview) {
+			return "It was given up: " + cut(body.Reason, maxComment)
 		}
 	}
-	return ""
+	if ended == nil || ended.PhaseStatus() != crumb.Failed {
+		return ""
+	}
+	return "The " + string(ended.Phase()) + " phase failed: " + cut(cmp.Or(ended.Body().Reason, ended.Review().Summary, "no reason was given."), maxComment)
 }
 
 func cut(text string, limit int) string {

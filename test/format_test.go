@@ -47,3 +47,10 @@ func checkFixture(t *testing.T, name, phased string, records int) {
 		}
 	})
 }
+
+// testdata/format1.readme.sh has the examples of the first release's README.
+func TestTheFirstReleasesExamplesRun(t *testing.T) {
+	script, err := os.ReadFile("testdata/format1.readme.sh")
+	check(t, err)
+	readmeRun(newFolder(t), string(script), "shop-cart.2\tnow ready\n", "Tax is missing", "shop-cart.2\tP2\tclosed\t")
+}

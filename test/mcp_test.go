@@ -173,6 +173,7 @@ func TestMCPTakesArgumentsAsModelsWriteThem(t *testing.T) {
 		a.expect("next", `{"id":null,`+filter+`}`, "error invalid")
 	}
 	a.expect("claim", `{"id":"","next":true,"lease":"","stale":"","epic":null}`, `"t-a"`)
+	a.expect("phase_complete", `{"id":"t-a","phase":"cook","payload":{},"claim":""}`, `"status":"completed"`)
 	a.expect("claim", `{"id":"t-b","next":false,"epic":"","label":[]}`, `"t-b"`)
 }
 

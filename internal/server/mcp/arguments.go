@@ -20,7 +20,7 @@ type arguments map[string]codec.Raw
 
 func (a arguments) blank(name string) bool {
 	text := string(a[name])
-	return text == `""` || strings.HasPrefix(text, "[") && strings.TrimSpace(text[1:]) == "]"
+	return text == `""` || slices.Contains([]string{"[]", "{}"}, strings.Join(strings.Fields(text), ""))
 }
 
 // decode returns the method's params, and whether the list limit is the tool's own.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -23,13 +24,15 @@ type soak struct {
 	*project
 	ledger *crashLedger
 	socket string
+	// outside is a folder that git does not clean.
+	outside string
 	// reads and rounds count the answers that readers checked and the issues that workers closed.
-	reads, rounds, gitCommands atomic.Int64
+	reads, rounds, gitCommands, takeovers, erasures, runs atomic.Int64
 }
 
-// TestSoak runs 8 writers and 50 readers while git commands change the work
-// tree and processes are killed. Daemons are killed in the first half; one lives
-// through the second, and must not grow. For a long run:
+// TestSoak runs 8 writers, 50 readers, leases, erasures and cr run while git
+// commands change the work tree and processes are killed. Daemons are killed in the
+// first half; one lives through the second, and must not grow. For a long run:
 //
 //	CRUMBS_SOAK=10m go test ./test -run Soak -v -timeout 15m
 func TestSoak(t *testing.T) {
@@ -50,7 +53,7 @@ func TestSoak(t *testing.T) {
 			seed++
 			random := rand.New(rand.NewPCG(4, seed))
 			load.Go(func() {
-				for ctx.Err() == nil && !t.Failed() {
+				for first := true; first || ctx.Err() == nil && !t.Failed(); first = false {
 					step(ctx, random)
 				}
 			})
@@ -61,6 +64,9 @@ func TestSoak(t *testing.T) {
 	repeat(48, s.readSocket)
 	repeat(2, s.readCLI)
 	repeat(1, s.git)
+	repeat(1, s.lease)
+	repeat(1, s.erase)
+	repeat(1, s.fleet)
 
 	kills, random := 0, rand.New(rand.NewPCG(4, 0))
 	for half := time.Now().Add(length / 2); ; kills++ {
@@ -75,14 +81,19 @@ func TestSoak(t *testing.T) {
 		d.kill()
 	}
 	load.Wait()
-	t.Logf("%d reads, %d issues worked, %d git commands, %d daemons killed", s.reads.Load(), s.rounds.Load(), s.gitCommands.Load(), kills)
+	t.Logf("%d reads, %d issues worked, %d takeovers, %d erasures, %d runs killed and resumed, %d git commands, %d daemons killed",
+		s.reads.Load(), s.rounds.Load(), s.takeovers.Load(), s.erasures.Load(), s.runs.Load(), s.gitCommands.Load(), kills)
 
 	s.ledger.verify(s.with("CRUMBS_DAEMON=require"))
 	s.ledger.verify(s.direct())
-	for _, list := range []string{"ready", "list", "stats"} {
-		if got, want := s.direct().with("CRUMBS_CACHE=always").try("cr", list, "--json"), s.direct().with("CRUMBS_CACHE=never").try("cr", list, "--json"); got.stdout != want.stdout || want.status != 0 {
-			t.Errorf("%s from the cache:\n%+v\nfrom the logs:\n%+v", list, got, want)
-		}
+	for _, query := range []string{"stats", "ready", "list --limit 100", "list --status closed --limit 100", "log --limit 100", "stuck", "stats"} {
+		s.agreed(strings.Fields(query)...)
+	}
+	if caches, _ := filepath.Glob(filepath.Join(s.dir, ".git", "crumbs-cache", "*", "index-*[0-9]")); len(caches) != 1 {
+		t.Errorf("the caches are %v", caches)
+	}
+	if r := s.try("grep", "-rlF", soakSecret, "."); r.status != 1 {
+		t.Errorf("erased text is left: %+v", r)
 	}
 	eventually(t, fmt.Sprintf("the daemon is back to %d descriptors", idleFiles), func() bool { return soakFiles(d) <= idleFiles })
 	files, goroutines := soakFiles(d), soakGoroutines(t, d)
@@ -95,11 +106,12 @@ func TestSoak(t *testing.T) {
 
 func newSoak(t *testing.T) *soak {
 	t.Helper()
-	p := newFolder(t)
+	outside := t.TempDir()
+	p := newFolder(t).with("XDG_STATE_HOME=" + outside)
 	p.write("code.txt", "old\n")
-	p.run("sh", "-ec", `git init -q; git add -A; git commit -qm Code; git branch before-crumbs
+	p.run("sh", "-ec", `git init -q; git add -A; git commit -qm Code; git branch before-crumbs; git branch landed
 		cr init --prefix t; git add -A; git commit -qm Tracker`)
-	return &soak{project: p, ledger: newCrashLedger(p), socket: p.daemonStatus().Socket}
+	return &soak{project: p, ledger: newCrashLedger(p), socket: p.daemonStatus().Socket, outside: outside}
 }
 
 func soakPause(ctx context.Context, random *rand.Rand, longest time.Duration) {
@@ -116,6 +128,29 @@ func (s *soak) eitherWay(random *rand.Rand) *project {
 	return s.project
 }
 
+// expect runs cr, with or without the daemon, and returns what it printed.
+func (s *soak) expect(random *rand.Rand, status int, args ...string) string {
+	r := s.eitherWay(random).try("cr", args...)
+	if r.status != status {
+		s.t.Errorf("cr %q, which should exit %d: %+v", args, status, r)
+	}
+	return strings.TrimSpace(r.stdout)
+}
+
+// agreed returns an answer that nothing is changing, once the logs, the cache and the daemon, if one runs, have all given it.
+func (s *soak) agreed(args ...string) string {
+	args = append(args, "--json")
+	want := s.direct().with("CRUMBS_CACHE=never").try("cr", args...)
+	for _, p := range []*project{s.direct().with("CRUMBS_CACHE=always"), s.project} {
+		if got := p.try("cr", args...); got.stdout != want.stdout || got.status != 0 || want.status != 0 {
+			s.t.Errorf("cr %q with %s:\n%+v\nfrom the logs:\n%+v", args, p.env[len(p.env)-1], got, want)
+		}
+	}
+	return want.stdout
+}
+
+func soakID(random *rand.Rand) string { return fmt.Sprintf("t-%x", random.Uint64()) }
+
 func (s *soak) create(ctx context.Context, random *rand.Rand) {
 	var killAfter time.Duration
 	if random.IntN(4) == 0 {
@@ -129,7 +164,7 @@ func (s *soak) create(ctx context.Context, random *rand.Rand) {
 
 // work takes an issue through a loop, and then looks for each of its writes.
 func (s *soak) work(_ context.Context, random *rand.Rand) {
-	id := fmt.Sprintf("t-%x", random.Uint64())
+	id := soakID(random)
 	for _, command := range []string{"create --type bug Work --id", "claim", "phase start ID cook", "comment add ID Hello", "phase complete ID cook", "close", "history"} {
 		if !strings.Contains(command, "ID") {
 			command += " ID"
@@ -140,6 +175,7 @@ func (s *soak) work(_ context.Context, random *rand.Rand) {
 			return
 		}
 	}
+	s.agreed("show", id)
 	s.rounds.Add(1)
 }
 

@@ -78,7 +78,7 @@ var (
 )
 
 // Release is ReleaseAll for a caller that names one issue.
-var Release = Method[ReleaseParams, crumb.View]{ReleaseAll.Op}
+var Release = Method[ReleaseParams, crumb.View](ReleaseAll)
 
 // DaemonOps describes the methods that are about the daemon itself. They cannot be passed to a Caller.
 func DaemonOps() []*Op {

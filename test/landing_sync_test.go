@@ -129,3 +129,13 @@ func TestLandingStartsAfreshInEveryClone(t *testing.T) {
 	landingBegin(other, "--sync").end(0).wantFailures()
 	landingWant(other, landingOnRemote+`; git show crumbs/landed:list | xargs`, "Do b\nDo c\nmine b c")
 }
+
+func TestLandingSendsNoCodeToAPlaceThatSyncWouldRefuse(t *testing.T) {
+	p := landingClones(t, 1)[0]
+	landingTask(p, "a", `echo a > a`)
+	p.cr("sync")
+	landingBegin(p).end(0)
+	landingSh(p, `git init -q --bare ../public.git; git remote set-url --push origin ../public.git`)
+	landingBegin(p, "--sync").end(1, "but pushes to")
+	landingWant(p, `git ls-remote ../public.git`, "")
+}

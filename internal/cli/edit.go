@@ -15,7 +15,7 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/cli/cmdline"
 	"github.com/crumbs-tracker/crumbs/internal/cli/form"
 	"github.com/crumbs-tracker/crumbs/internal/cli/render"
-	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
+	"github.com/crumbs-tracker/crumbs/internal/client/git"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
@@ -151,7 +151,7 @@ func mergeLines(ctx context.Context, mine, base, theirs string) (merged string, 
 		}
 	}
 	if err == nil {
-		merged, err = gitsync.Unattended(ctx, dir, nil, nil, append([]string{"merge-file", "--stdout"}, names...)...)
+		merged, err = git.Unattended(dir).Run(ctx, nil, append([]string{"merge-file", "--stdout"}, names...)...)
 	}
 	if err != nil && !strings.Contains(merged, form.Marker) {
 		merged = form.Marker + "\n" + mine + "\n=======\n" + theirs + "\n>>>>>>> theirs"

@@ -7,7 +7,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
+	"github.com/crumbs-tracker/crumbs/internal/client/git"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -28,7 +28,7 @@ func (c *Client) Commits(ctx context.Context, ids ...string) (map[string][]crumb
 	for _, id := range ids {
 		args = append(args, "--grep="+id)
 	}
-	out, err := gitsync.Unattended(ctx, ws.Tree, nil, nil, append(args, "--")...)
+	out, err := git.Unattended(ws.Tree).Run(ctx, nil, append(args, "--")...)
 	if err != nil {
 		return nil, err
 	}

@@ -8,7 +8,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
+	"github.com/crumbs-tracker/crumbs/internal/client/git"
 	"github.com/crumbs-tracker/crumbs/internal/client/shell"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -114,7 +114,7 @@ func (c *Client) run(ctx context.Context, g crumb.Gate, gates Gates) (crumb.Gate
 	dir, timeout := cmp.Or(gates.Dir, c.ws.Tree), cmp.Or(gates.Timeout, defaultTimeout)
 	run := crumb.GateRun{Command: g.Command}
 	if c.ws.GitDir != "" {
-		run.Commit = gitsync.Head(ctx, dir)
+		run.Commit = git.Head(ctx, dir)
 	}
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/crumbs-tracker/crumbs/internal/client/git"
 	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/service"
@@ -38,7 +39,7 @@ func (c *Client) CanClose(ctx context.Context, params *rpc.CloseParams) error {
 
 // PushClose closes issues only if one push of the close, and of the move if there is one, wins.
 // It is for a pinned client, and safe to repeat under the same request id.
-func (c *Client) PushClose(ctx context.Context, params *rpc.CloseParams, along *gitsync.Move) error {
+func (c *Client) PushClose(ctx context.Context, params *rpc.CloseParams, along *git.Move) error {
 	c.sign(&params.Write)
 	_, err := c.sync(ctx, gitsync.Options{Along: along, Propose: func(ctx context.Context) (event.Batch, error) { return c.api.ProposeClose(ctx, params) }})
 	return err

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
+	"github.com/crumbs-tracker/crumbs/internal/client/git"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
@@ -63,7 +63,7 @@ func (b *branch) tip(ctx context.Context) (commit, error) {
 
 // move takes the branch from one commit to another, or returns errMoved or a heldError.
 // With a remote it calls push, which is to make the move there, or else pushes it alone.
-func (b *branch) move(ctx context.Context, from, to commit, push func(*gitsync.Move) error) error {
+func (b *branch) move(ctx context.Context, from, to commit, push func(*git.Move) error) error {
 	if b.remote != "" {
 		return b.moveRemote(ctx, from, to, push)
 	}

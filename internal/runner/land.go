@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
+	"github.com/crumbs-tracker/crumbs/internal/client/git"
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/request"
 	"github.com/crumbs-tracker/crumbs/internal/store"
@@ -185,7 +185,7 @@ func short(id string) string { return id[:min(len(id), 12)] }
 func (j *job) moveBranch(ctx context.Context, t *ticket, params *rpc.CloseParams) error {
 	j.branch.mu.Lock()
 	defer j.branch.mu.Unlock()
-	push := func(along *gitsync.Move) error { return j.client.PushClose(context.WithoutCancel(ctx), params, along) }
+	push := func(along *git.Move) error { return j.client.PushClose(context.WithoutCancel(ctx), params, along) }
 	switch err := j.client.CanClose(ctx, params); {
 	case err != nil:
 		return err

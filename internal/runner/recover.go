@@ -13,7 +13,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"github.com/crumbs-tracker/crumbs/internal/client"
-	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
+	"github.com/crumbs-tracker/crumbs/internal/client/git"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -55,7 +55,7 @@ func (r *run) recover(ctx context.Context) (err error) {
 	}
 	locks, _ := filepath.Glob(filepath.Join(globQuote(r.ws.GitDir), store.WorkRefs+"*.lock"))
 	for _, path := range append(locks, filepath.Join(r.ws.GitDir, r.branch.ref+".lock")) {
-		if err := gitsync.ClearStaleLock(ctx, path); err != nil {
+		if err := git.ClearStaleLock(ctx, path); err != nil {
 			return err
 		}
 	}

@@ -5,15 +5,15 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
-	"strings"
 	"time"
 
+	"github.com/crumbs-tracker/crumbs/internal/client/git"
 	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
 	"github.com/crumbs-tracker/crumbs/internal/request"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
-func (b *branch) tracking() string { return "refs/remotes/" + b.remote + "/" + b.name }
+func (b *branch) tracking() string { return git.Tracking(b.remote, b.name) }
 
 // joinRemote is the first sync of a run. What earlier runs have landed only here goes ahead
 // of their closes, or another machine would start the issues that waited for that code without it.
@@ -21,7 +21,7 @@ func (r *run) joinRemote(ctx context.Context) error {
 	backlog, err := r.client.SyncStatus(ctx)
 	if err == nil && backlog.Mode == gitsync.WithRemote {
 		r.branch.remote = backlog.Remote
-		err = gitsync.ClearStaleLock(ctx, filepath.Join(r.ws.GitDir, r.branch.tracking()+".lock"))
+		err = git.ClearStaleLock(ctx, filepath.Join(r.ws.GitDir, r.branch.tracking()+".lock"))
 		if err == nil {
 			_, err = r.branch.current(ctx)
 		}
@@ -42,21 +42,23 @@ func (r *run) leaveRemote(ctx context.Context) error {
 }
 
 // overNetwork runs a git that may hang, and so ends with ctx.
-func (b *branch) overNetwork(ctx context.Context, args ...string) error {
+func (b *branch) overNetwork(ctx context.Context, exchange func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Minute)
 	defer cancel()
-	if _, err := gitsync.Unattended(ctx, b.ws.Root, b.env, nil, args...); err != nil {
+	if err := exchange(ctx); err != nil {
 		return crumb.Errorf(crumb.Failure, "cannot exchange %s with %s:\n%v", b.name, b.remote, err)
 	}
 	return nil
 }
 
 func (b *branch) fetch(ctx context.Context) (commit, error) {
-	err := b.overNetwork(ctx, "fetch", "--quiet", "--no-write-fetch-head", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-auto-gc",
-		"--refmap=", "--", b.remote, "+"+b.ref+":"+b.tracking())
-	if gitsync.IsMissingRef(err) {
-		_, err = b.git(ctx, "update-ref", "-d", b.tracking())
-	}
+	err := b.overNetwork(ctx, func(ctx context.Context) error {
+		found, err := b.program.Fetch(ctx, b.remote, b.name)
+		if !found && err == nil {
+			_, err = b.git(ctx, "update-ref", "-d", b.tracking())
+		}
+		return err
+	})
 	if err != nil {
 		return commit{}, err
 	}
@@ -92,13 +94,12 @@ func (b *branch) current(ctx context.Context) (commit, error) {
 	}
 }
 
-func (b *branch) moveRemote(ctx context.Context, from, to commit, push func(*gitsync.Move) error) (err error) {
-	move := &gitsync.Move{Ref: b.ref, From: from.id, To: to.id}
+func (b *branch) moveRemote(ctx context.Context, from, to commit, push func(*git.Move) error) (err error) {
+	move := &git.Move{Branch: b.name, From: from.id, To: to.id}
 	if push != nil {
 		err = push(move)
 	} else {
-		lease, refspec := move.Args()
-		err = b.overNetwork(ctx, "-c", "remote."+b.remote+".mirror=false", "push", "--quiet", "--no-follow-tags", "--recurse-submodules=no", lease, "--", b.remote, refspec)
+		err = b.overNetwork(ctx, func(ctx context.Context) error { return b.program.Push(ctx, b.remote, *move) })
 	}
 	if err == nil {
 		_, _ = b.git(ctx, "update-ref", b.tracking(), to.id) // or the next fetch does
@@ -120,7 +121,7 @@ func (r *run) persist(ctx context.Context, worker int, step func() error) error 
 	for pause := firstPause; ; pause = min(2*pause, longestPause) {
 		err := step()
 		failure, isOurs := errors.AsType[*crumb.Error](err)
-		if !r.Sync || !isOurs || failure.Kind != crumb.Failure || waited >= time.Duration(r.Patience) || isRejection(err) {
+		if !r.Sync || !isOurs || failure.Kind != crumb.Failure || waited >= time.Duration(r.Patience) || git.IsRejected(err) {
 			return err
 		}
 		r.tell(Event{Kind: Waiting, Worker: worker, Message: err.Error()})
@@ -129,10 +130,4 @@ func (r *run) persist(ctx context.Context, worker int, step func() error) error 
 		}
 		waited += pause
 	}
-}
-
-// isRejection reports whether the remote has answered, and would say no again.
-func isRejection(err error) bool {
-	text := err.Error()
-	return (strings.Contains(text, "[remote rejected]") || strings.Contains(text, "does not support --atomic")) && !strings.Contains(text, "cannot lock ref")
 }

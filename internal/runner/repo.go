@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
+	"github.com/crumbs-tracker/crumbs/internal/client/git"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -30,24 +30,23 @@ type repo struct {
 	ws    *workspace.Workspace
 	files store.RunFiles
 	// tag is the entry of the environment by which a later run knows this one's gits.
-	tag  string
-	env  []string
-	sign bool
+	tag     string
+	program *git.Program
+	sign    bool
 }
 
 func openRepo(ctx context.Context, ws *workspace.Workspace, files store.RunFiles, actor string) (*repo, error) {
-	r := &repo{ws: ws, files: files, tag: "CRUMBS_RUN_GIT=" + files.Dir}
-	noHooks, err := gitsync.WithoutHooks(ctx, ws.Root)
+	r := &repo{ws: ws, files: files, tag: "CRUMBS_RUN_GIT=" + files.Dir, program: git.Unattended(ws.Root)}
+	settings, err := r.program.ReadSettings(ctx)
 	if err != nil {
 		return nil, err
 	}
-	r.env = slices.Concat(noHooks, []string{r.tag})
+	r.sign = settings.IsOn("commit.gpgsign")
+	r.program.Setenv(r.tag)
 	if _, err := r.git(ctx, "-c", "user.useConfigOnly=true", "var", "GIT_COMMITTER_IDENT"); err != nil {
 		email := actor + "@crumbs.invalid"
-		r.env = append(r.env, "GIT_AUTHOR_NAME="+actor, "GIT_AUTHOR_EMAIL="+email, "GIT_COMMITTER_NAME="+actor, "GIT_COMMITTER_EMAIL="+email)
+		r.program.Setenv("GIT_AUTHOR_NAME="+actor, "GIT_AUTHOR_EMAIL="+email, "GIT_COMMITTER_NAME="+actor, "GIT_COMMITTER_EMAIL="+email)
 	}
-	signs, _ := r.git(ctx, "config", "--type=bool", "commit.gpgSign") // it fails if that is not set
-	r.sign = signs == "true"
 	var major, minor int
 	version, err := r.git(ctx, "version")
 	if _, _ = fmt.Sscanf(version, "git version %d.%d", &major, &minor); err == nil && major*1000+minor < 2038 {
@@ -62,11 +61,7 @@ func (r *repo) gitIn(ctx context.Context, dir, stdin string, args ...string) (st
 	if stdin != "" {
 		in = strings.NewReader(stdin)
 	}
-	// The user's checkout may be sparse, and a new worktree would take after it.
-	if strings.HasPrefix(dir, r.worktreeHome()) {
-		args = slices.Concat([]string{"-c", "core.sparseCheckout=false", "-c", "index.version=2", "-c", "submodule.recurse=false"}, args)
-	}
-	out, err := gitsync.Unattended(context.WithoutCancel(ctx), dir, r.env, in, args...)
+	out, err := r.program.In(dir).Run(context.WithoutCancel(ctx), in, args...)
 	return strings.TrimSuffix(out, "\n"), err
 }
 

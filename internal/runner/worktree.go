@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -102,6 +103,11 @@ func (w *worktree) makeWritable() {
 func (w *worktree) home() string { return w.dir + w.ws.Folder() }
 
 func (w *worktree) result() string { return filepath.Join(w.home(), resultName) }
+
+// gitIn overrides the user's settings, by which a new worktree would take after a sparse checkout.
+func (w *worktree) gitIn(ctx context.Context, dir, stdin string, args ...string) (string, error) {
+	return w.repo.gitIn(ctx, dir, stdin, slices.Concat([]string{"-c", "core.sparseCheckout=false", "-c", "index.version=2", "-c", "submodule.recurse=false"}, args)...)
+}
 
 func (w *worktree) git(ctx context.Context, args ...string) (string, error) {
 	return w.gitIn(ctx, w.dir, "", args...)

@@ -37,20 +37,20 @@ func (c *clone) snapshot(commit string) (*snapshot, error) {
 	if s := c.snapshots[commit]; s != nil {
 		return s, nil
 	}
-	root, err := c.objects.tree(commit)
+	root, err := c.objects.Tree(commit)
 	if err != nil {
 		return nil, err
 	}
-	s := &snapshot{commit: commit, code: len(root.files)+len(root.folders) > 0}
+	s := &snapshot{commit: commit, code: len(root.Files)+len(root.Folders) > 0}
 	for log := range event.LogCount {
-		folder, err := c.objects.tree(root.folders[log.Name()])
+		folder, err := c.objects.Tree(root.Folders[log.Name()])
 		if err != nil {
 			return nil, err
 		}
-		maps.DeleteFunc(folder.files, func(name, _ string) bool { return !strings.HasSuffix(name, ".jsonl") })
-		s.files[log], s.code = folder.files, s.code && len(folder.files) == 0
+		maps.DeleteFunc(folder.Files, func(name, _ string) bool { return !strings.HasSuffix(name, ".jsonl") })
+		s.files[log], s.code = folder.Files, s.code && len(folder.Files) == 0
 	}
-	_, data, err := c.objects.content(root.files[labelFile])
+	_, data, err := c.objects.Content(root.Files[labelFile])
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func (c *clone) changed(log event.Log, s, other *snapshot) (parts []part, err er
 	for _, name := range slices.Sorted(maps.Keys(s.files[log])) {
 		if blob := s.files[log][name]; blob != other.files[log][name] {
 			if c.blobs[blob] == nil {
-				_, c.blobs[blob], err = c.objects.content(blob)
+				_, c.blobs[blob], err = c.objects.Content(blob)
 				if err != nil {
 					return nil, err
 				}
@@ -102,8 +102,8 @@ func (c *clone) commit(ctx context.Context, d *difference, lines event.Batch, re
 	}
 	// Git leaves alone a ref that ends up with no commit.
 	fmt.Fprintf(&stream, "\nget-mark :1\nreset %s\n\ndone\n", ref)
-	id, err := c.git.run(ctx, &stream, "-c", "pack.compression=1", "fast-import", "--quiet", "--done", "--depth=0")
-	if err == nil && c.settings.isOn("commit.gpgsign") {
+	id, err := c.git.Run(ctx, &stream, "-c", "pack.compression=1", "fast-import", "--quiet", "--done", "--depth=0")
+	if err == nil && c.settings.IsOn("commit.gpgsign") {
 		id, err = c.sign(ctx, strings.TrimSpace(id), parent, message)
 	}
 	if err != nil {
@@ -118,7 +118,7 @@ func (c *clone) sign(ctx context.Context, commit, parent, message string) (strin
 	if parent != "" {
 		args = append(args, "-p", parent)
 	}
-	return c.git.run(ctx, strings.NewReader(message), args...)
+	return c.git.Run(ctx, strings.NewReader(message), args...)
 }
 
 // writeDay adds lines to the last file of their day, and to new ones once that is full.
@@ -127,7 +127,7 @@ func (c *clone) writeDay(stream *bytes.Buffer, base *snapshot, log event.Log, da
 	for base.files[log][fileName(day, number+1)] != "" {
 		number++
 	}
-	_, old, err := c.objects.content(base.files[log][fileName(day, number)])
+	_, old, err := c.objects.Content(base.files[log][fileName(day, number)])
 	c.erasures.Scrub(log, old)
 	if len(old) >= growLimit {
 		old, number = nil, number+1

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/crumbs-tracker/crumbs/internal/client/git"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
@@ -25,8 +26,8 @@ func Check(ctx context.Context, st *store.Store) (findings []crumb.Problem) {
 		for log := range event.LogCount {
 			args = append(args, workspace.StoreName+"/"+log.File())
 		}
-		tracked, _ := c.git.run(ctx, nil, args...) // a bare repository has no index, and tracks nothing
-		for file := range strings.FieldsFuncSeq(tracked, isNUL) {
+		tracked, _ := c.git.Run(ctx, nil, args...) // a bare repository has no index, and tracks nothing
+		for file := range git.Fields(tracked) {
 			found("TRACKED_LOG", crumb.Warn, file+" is tracked by git, so a checkout or a merge can rewrite it",
 				"untrack the logs, and commit that: git rm --cached '"+workspace.StoreName+"/*.jsonl'")
 		}

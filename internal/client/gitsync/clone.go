@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crumbs-tracker/crumbs/internal/client/git"
 	"github.com/crumbs-tracker/crumbs/internal/erase"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/store"
@@ -18,13 +19,14 @@ import (
 
 // clone is one command's dealings with the repository.
 type clone struct {
-	along    *Move
+	along    *git.Move
 	store    *store.Store
 	ws       *workspace.Workspace
 	config   workspace.Config
-	git      *git
-	objects  *objects
-	settings settings
+	git      *git.Program
+	objects  *git.Objects
+	settings git.Settings
+	progress func(string)
 
 	branch string
 	// remote is "" if the repository has none.
@@ -56,27 +58,27 @@ func openClone(ctx context.Context, st *store.Store, config workspace.Config, op
 		return nil, err
 	}
 	c := &clone{
-		store: st, ws: ws, config: config, git: newGit(ws.Tree, options.Progress), erasures: new(erase.Set),
+		store: st, ws: ws, config: config, git: git.New(ws.Tree, options.Progress), progress: options.Progress, erasures: new(erase.Set),
 		snapshots: map[string]*snapshot{}, blobs: map[string][]byte{}, warned: map[string]bool{},
 		branch: config.SyncBranch, usual: config.SyncBranch == ws.DefaultConfig().SyncBranch, confirmed: options.Remote != "",
 	}
-	objects, err := c.git.objects(ctx)
+	objects, err := c.git.Objects(ctx)
 	if err != nil {
 		return nil, err
 	}
 	c.objects = objects
-	c.settings, err = c.git.readSettings(ctx)
+	c.settings, err = c.git.ReadSettings(ctx)
 	if err != nil {
 		c.close()
 		return nil, err
 	}
-	plain, setting := strings.NewReplacer("<", "", ">", "", "\n", " ").Replace, c.settings.value
+	plain, setting := strings.NewReplacer("<", "", ">", "", "\n", " ").Replace, c.settings.Value
 	c.name = plain(cmp.Or(os.Getenv("GIT_COMMITTER_NAME"), setting("committer.name"), setting("user.name"), options.Actor, "cr"))
 	c.email = plain(cmp.Or(os.Getenv("GIT_COMMITTER_EMAIL"), setting("committer.email"), setting("user.email"), os.Getenv("EMAIL"), "cr@localhost"))
 	return c, nil
 }
 
-func (c *clone) close() { _ = c.objects.close() } // whatever was read from it has been checked
+func (c *clone) close() { _ = c.objects.Close() } // whatever was read from it has been checked
 
 // checkName keeps a name from config.yaml, which comes with the code, from
 // meaning an option, an address, a pattern or a revision to git.
@@ -97,14 +99,12 @@ func (c *clone) sharedRef() string {
 	if c.remote == "" {
 		return c.localRef()
 	}
-	return "refs/remotes/" + c.remote + "/" + c.branch
+	return git.Tracking(c.remote, c.branch)
 }
-
-func (c *clone) refspec() string { return "+" + c.localRef() + ":" + c.sharedRef() }
 
 // at returns the snapshot that a ref points at now. It refuses a branch of code.
 func (c *clone) at(ref string) (*snapshot, error) {
-	commit, err := c.objects.commit(ref)
+	commit, err := c.objects.Commit(ref)
 	if err != nil {
 		return nil, err
 	}
@@ -137,7 +137,7 @@ func (c *clone) refuse(why string) error {
 
 // checkNotInUse refuses a branch that some worktree is on, as moving it would move that HEAD.
 func (c *clone) checkNotInUse(ctx context.Context) error {
-	list, err := c.git.run(ctx, nil, "worktree", "list", "--porcelain")
+	list, err := c.git.Run(ctx, nil, "worktree", "list", "--porcelain")
 	if err == nil && strings.Contains(list, "\nbranch "+c.localRef()+"\n") {
 		return c.refuse("is checked out")
 	}
@@ -147,7 +147,7 @@ func (c *clone) checkNotInUse(ctx context.Context) error {
 // useMark makes comparisons start from the last mark, if it still applies.
 func (c *clone) useMark(m mark) (err error) {
 	if m.Commit != "" {
-		m.Commit, err = c.objects.commit(m.Commit)
+		m.Commit, err = c.objects.Commit(m.Commit)
 	}
 	if m.Commit != "" {
 		c.mark = m
@@ -185,7 +185,7 @@ func (c *clone) gather(ctx context.Context) error {
 }
 
 func (c *clone) say(format string, args ...any) {
-	if c.git.progress != nil {
-		c.git.progress(fmt.Sprintf(format, args...))
+	if c.progress != nil {
+		c.progress(fmt.Sprintf(format, args...))
 	}
 }

@@ -43,7 +43,7 @@ func (c *clone) destinationPath() string { return filepath.Join(c.ws.Private(), 
 
 // chooseRemote sets c.remote, which stays "" if the repository has none. asked is the one that the user named, if any.
 func (c *clone) chooseRemote(ctx context.Context, asked string) (err error) {
-	remotes := c.settings.names("remote", "url")
+	remotes := c.settings.Names("remote", "url")
 	c.last, err = c.lastDestination(ctx, remotes)
 	if err != nil {
 		return err
@@ -115,7 +115,7 @@ func (c *clone) lastDestination(ctx context.Context, remotes []string) (d destin
 		return d, nil
 	}
 	// With no record, the refs still show where the last sync went, unless they have been pruned.
-	refs, _ := c.git.run(ctx, nil, "for-each-ref", "--format=%(refname)", "--contains", commit, "refs/heads/", "refs/remotes/")
+	refs, _ := c.git.Run(ctx, nil, "for-each-ref", "--format=%(refname)", "--contains", commit, "refs/heads/", "refs/remotes/")
 	if refs == "" && len(remotes) > 0 && m.unrecorded() {
 		return destination{Commit: commit}, nil
 	}
@@ -142,13 +142,13 @@ func (c *clone) checkSource(ctx context.Context, tip *snapshot) error {
 	if c.last.Commit == "" || c.last.Commit == tip.commit || c.confirmed {
 		return nil
 	}
-	if _, lacks := c.git.run(ctx, nil, "merge-base", "--is-ancestor", "--", c.last.Commit, tip.commit); lacks == nil {
+	if _, lacks := c.git.Run(ctx, nil, "merge-base", "--is-ancestor", "--", c.last.Commit, tip.commit); lacks == nil {
 		return nil
 	}
 	// The branch may have been rewritten or deleted since. The reflog has the address as it was given to git clone.
-	entries, _ := c.git.run(ctx, nil, "log", "--walk-reflogs", "--all", "--no-show-signature", "--format=%gs")
+	entries, _ := c.git.Run(ctx, nil, "log", "--walk-reflogs", "--all", "--no-show-signature", "--format=%gs")
 	for entry := range strings.Lines(entries) {
-		if url, ok := strings.CutPrefix(strings.TrimSpace(entry), "clone: from "); ok && parseAddress(url).same(parseAddress(c.settings.value("remote."+c.remote+".url"))) {
+		if url, ok := strings.CutPrefix(strings.TrimSpace(entry), "clone: from "); ok && parseAddress(url).same(parseAddress(c.settings.Value("remote."+c.remote+".url"))) {
 			return nil
 		}
 	}
@@ -185,8 +185,8 @@ func (c *clone) addresses(ctx context.Context, remote string, flags ...string) (
 	}
 	urls := c.settings["remote."+remote+".url"]
 	// Git is started only where its rules for rewriting and pushing come into it.
-	if c.settings["remote."+remote+".pushurl"] != nil || len(c.settings.names("url", "insteadof"))+len(c.settings.names("url", "pushinsteadof")) > 0 {
-		list, err := c.git.run(ctx, nil, slices.Concat([]string{"remote", "get-url", "--all"}, flags, []string{remote})...)
+	if c.settings["remote."+remote+".pushurl"] != nil || len(c.settings.Names("url", "insteadof"))+len(c.settings.Names("url", "pushinsteadof")) > 0 {
+		list, err := c.git.Run(ctx, nil, slices.Concat([]string{"remote", "get-url", "--all"}, flags, []string{remote})...)
 		if err != nil {
 			return nil, err
 		}
@@ -224,7 +224,7 @@ func (c *clone) checkNotFirstBranch(ctx context.Context, tip *snapshot) error {
 	if tip.commit != "" || c.remote == "" || c.confirmed || !c.moved {
 		return nil
 	}
-	heads, err := c.git.run(ctx, nil, "ls-remote", "--heads", "--", c.remote)
+	heads, err := c.git.Run(ctx, nil, "ls-remote", "--heads", "--", c.remote)
 	if err == nil && heads == "" {
 		return crumb.Errorf(crumb.Refused, "%s has no branch yet, and a host would make %s its default", c.remote, c.branch).
 			WithHint("push the code first, or confirm with: cr sync --remote %s", c.remote)

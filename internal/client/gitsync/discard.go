@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/crumbs-tracker/crumbs/internal/client/git"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
 )
@@ -22,7 +23,7 @@ func (c *clone) noteDiscarded(ctx context.Context, tracker string) error {
 		return nil
 	}
 	c.settings[discardedKey] = append(c.settings[discardedKey], tracker)
-	_, err := c.git.run(ctx, nil, "config", "--local", "--add", "--", discardedKey, tracker)
+	_, err := c.git.Run(ctx, nil, "config", "--local", "--add", "--", discardedKey, tracker)
 	return err
 }
 
@@ -45,12 +46,12 @@ func Discard(ctx context.Context, st *store.Store) error {
 	if err := c.checkNotInUse(ctx); err != nil {
 		return err
 	}
-	remotes := c.settings.names("remote", "url")
+	remotes := c.settings.Names("remote", "url")
 	c.last, _ = c.lastDestination(ctx, remotes) // without it, the config's branch is all that there is to go by
 	for _, branch := range []string{c.branch, c.last.Branch} {
 		refs := []string{"refs/heads/" + branch}
 		for _, remote := range remotes {
-			refs = append(refs, "refs/remotes/"+remote+"/"+branch)
+			refs = append(refs, git.Tracking(remote, branch))
 		}
 		for _, ref := range refs {
 			if err := c.dropIfOurs(ctx, ref); err != nil {
@@ -62,7 +63,7 @@ func Discard(ctx context.Context, st *store.Store) error {
 }
 
 func (c *clone) dropIfOurs(ctx context.Context, ref string) error {
-	commit, err := c.objects.commit(ref)
+	commit, err := c.objects.Commit(ref)
 	if err != nil || commit == "" {
 		return err
 	}

@@ -2,9 +2,9 @@ package gitsync
 
 import (
 	"context"
-	"strings"
 	"sync"
 
+	"github.com/crumbs-tracker/crumbs/internal/client/git"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/union"
@@ -15,7 +15,7 @@ import (
 func prepareInTree(ctx context.Context, st *store.Store) ([]string, error) {
 	ws := st.Workspace()
 	committed := sync.OnceValue(func() *union.Set {
-		data, _ := newGit(ws.Root, nil).run(ctx, nil, "cat-file", "blob", "HEAD:./"+workspace.StoreName+"/"+event.Issues.File()) // it may have no commit yet
+		data, _ := git.New(ws.Root, nil).Run(ctx, nil, "cat-file", "blob", "HEAD:./"+workspace.StoreName+"/"+event.Issues.File()) // it may have no commit yet
 		return union.Of(event.Issues, nil, []byte(data))
 	})
 	if _, err := st.Bind(ctx, func(line string) bool { return committed().Has(line) }); err != nil {
@@ -34,12 +34,10 @@ func prepareInTree(ctx context.Context, st *store.Store) ([]string, error) {
 
 // uncommitted lists the files of an in-tree store that differ from HEAD.
 func uncommitted(ctx context.Context, ws *workspace.Workspace) ([]string, error) {
-	out, err := newGit(ws.Root, nil).run(ctx, nil, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", workspace.StoreName)
+	out, err := git.New(ws.Root, nil).Run(ctx, nil, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", workspace.StoreName)
 	files := []string{}
-	for entry := range strings.FieldsFuncSeq(out, isNUL) {
+	for entry := range git.Fields(out) {
 		files = append(files, entry[len("XY "):])
 	}
 	return files, err
 }
-
-func isNUL(r rune) bool { return r == 0 }

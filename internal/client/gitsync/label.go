@@ -31,7 +31,7 @@ func (c *clone) firstCommit(ctx context.Context) string {
 	if exists(filepath.Join(c.ws.GitDir, "shallow")) {
 		return ""
 	}
-	commit, _ := c.git.run(ctx, nil, "rev-list", "--first-parent", "--max-parents=0", "HEAD", "--")
+	commit, _ := c.git.Run(ctx, nil, "rev-list", "--first-parent", "--max-parents=0", "HEAD", "--")
 	return strings.TrimSpace(commit)
 }
 

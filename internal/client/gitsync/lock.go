@@ -12,7 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/crumbs-tracker/crumbs/internal/request"
+	"github.com/crumbs-tracker/crumbs/internal/client/git"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -37,26 +37,10 @@ func inTurn(ctx context.Context, st *store.Store, options Options, use func(*clo
 			return fmt.Errorf("cannot sync: %w", err)
 		}
 		for _, ref := range []string{c.localRef(), c.sharedRef()} {
-			if err := ClearStaleLock(ctx, filepath.Join(c.ws.GitDir, ref+".lock")); err != nil {
+			if err := git.ClearStaleLock(ctx, filepath.Join(c.ws.GitDir, ref+".lock")); err != nil {
 				return fmt.Errorf("cannot sync: %w", err)
 			}
 		}
 		return use(c)
 	})
-}
-
-// ClearStaleLock removes the lock that a killed git left on a ref of ours. A live git holds one for an instant.
-func ClearStaleLock(ctx context.Context, path string) (err error) {
-	const patience = 2 * time.Second
-	for began := time.Now(); err == nil; err = request.Pause(ctx, 20*time.Millisecond) {
-		info, missing := os.Stat(path)
-		if missing != nil {
-			break
-		}
-		if max(time.Since(info.ModTime()), time.Since(began)) > patience {
-			_ = os.Remove(path) // if it stays, git says so
-			break
-		}
-	}
-	return err
 }

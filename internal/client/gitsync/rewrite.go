@@ -19,7 +19,7 @@ func (c *clone) mustRewrite(ctx context.Context, d *difference) (bool, error) {
 		return len(d.exposed) > 0, nil
 	}
 	c.say("Looking for the erased text in earlier commits")
-	list, err := c.git.run(ctx, nil, "rev-list", "--objects", d.commit, "--")
+	list, err := c.git.Run(ctx, nil, "rev-list", "--objects", d.commit, "--")
 	if err != nil {
 		return false, err
 	}
@@ -29,7 +29,7 @@ func (c *clone) mustRewrite(ctx context.Context, d *difference) (bool, error) {
 			if !strings.HasPrefix(path, log.Name()+"/") || !strings.HasSuffix(path, ".jsonl") {
 				continue
 			}
-			if _, data, err := c.objects.content(blob); err != nil || c.erasures.Scrub(log, data) {
+			if _, data, err := c.objects.Content(blob); err != nil || c.erasures.Scrub(log, data) {
 				return err == nil, err
 			}
 		}
@@ -39,7 +39,7 @@ func (c *clone) mustRewrite(ctx context.Context, d *difference) (bool, error) {
 
 // writeMasked starts a commit with the files of the compared one, less their erased text.
 func (c *clone) writeMasked(stream *bytes.Buffer, d *difference) error {
-	tree, _, err := c.objects.content(d.commit + "^{tree}")
+	tree, _, err := c.objects.Content(d.commit + "^{tree}")
 	fmt.Fprintf(stream, "M 040000 %s \"\"\n", tree)
 	for _, file := range d.exposed {
 		fmt.Fprintf(stream, "M 100644 inline %s\ndata %d\n%s\n", quotePath(file.path), len(file.data), file.data)
@@ -56,13 +56,13 @@ func (c *clone) forgetHistory(ctx context.Context) error {
 	if !c.erasing {
 		return nil
 	}
-	if tip, err := c.objects.commit(c.sharedRef()); err != nil || tip == "" {
+	if tip, err := c.objects.Commit(c.sharedRef()); err != nil || tip == "" {
 		return err
 	}
 	// A bare repository keeps no reflogs, and git then reports that it has found none.
-	if _, err := c.git.run(ctx, nil, "reflog", "exists", c.sharedRef()); err != nil {
+	if _, err := c.git.Run(ctx, nil, "reflog", "exists", c.sharedRef()); err != nil {
 		return nil //nolint:nilerr // as above
 	}
-	_, err := c.git.run(ctx, nil, "reflog", "expire", "--expire=all", "--expire-unreachable=all", c.sharedRef())
+	_, err := c.git.Run(ctx, nil, "reflog", "expire", "--expire=all", "--expire-unreachable=all", c.sharedRef())
 	return err
 }

@@ -14,10 +14,13 @@ type Backlog struct {
 	Unsent     int `json:"unsent"`
 }
 
-// Status fetches the branch and compares it with the logs, which it leaves as they are.
+// Status fetches the branch and compares it with the logs, which it leaves as they are. It refuses a destination that Sync would.
 func Status(ctx context.Context, st *store.Store, options Options) (backlog Backlog, err error) {
 	result, err := inTurn(ctx, st, options, func(c *clone) error {
 		tip, err := c.fetch(ctx)
+		if err == nil {
+			err = cmp.Or(c.checkPushAddress(ctx), c.checkSource(ctx, tip))
+		}
 		if err != nil {
 			return err
 		}

@@ -1,13 +1,19 @@
+// Package gitsync carries the logs between clones on a branch of their own.
+//
+// A sync is a set union: it absorbs the lines that only the branch has, and
+// pushes a commit with those that only the logs have. A push names the tip that it
+// replaces, so it is a compare-and-swap. Only git's plumbing runs, which leaves HEAD, the index,
+// the work tree and the stash alone, and no lock on the store is held meanwhile.
 package gitsync
 
 import (
 	"cmp"
 	"context"
 	"math/rand/v2"
-	"strings"
 	"sync"
 	"time"
 
+	"github.com/crumbs-tracker/crumbs/internal/client/git"
 	"github.com/crumbs-tracker/crumbs/internal/copies"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/internal/request"
@@ -40,15 +46,7 @@ type Options struct {
 	// it has. It returns none once an earlier proposal of its own is in the logs.
 	Propose func(context.Context) (event.Batch, error)
 	// Along, if not nil, moves in the same atomic push as the proposal.
-	Along *Move
-}
-
-// Move takes a ref on the remote from one commit to another. From is "" for a ref that must not be there yet.
-type Move struct{ Ref, From, To string }
-
-// Args are those of a git push that makes the move, less the remote: an option and a refspec.
-func (m Move) Args() (lease, refspec string) {
-	return "--force-with-lease=" + m.Ref + ":" + m.From, m.To + ":" + m.Ref
+	Along *git.Move
 }
 
 // Sync exchanges events with the remote. On failure the result still says what was done.
@@ -243,7 +241,7 @@ func (c *clone) exchange(ctx context.Context, tip *snapshot, propose func(contex
 			return c.won(ctx, commit, d.read, count(lines), proposal, rewrite)
 		case next != tip:
 			tip = next
-		case strings.Contains(pushErr.Error(), "cannot lock ref"):
+		case git.IsLocked(pushErr):
 			locked++
 		default:
 			pushes = maxPushes // it was refused, and would be again

@@ -1,4 +1,4 @@
-package gitsync
+package git
 
 import (
 	"bufio"
@@ -12,16 +12,17 @@ import (
 	"strings"
 )
 
-// objects reads refs, trees and blobs through one git cat-file, because starting git costs more than any of them.
-type objects struct {
+// Objects reads refs, trees and blobs through one git cat-file, because starting git costs more than any of them.
+type Objects struct {
 	cmd    *exec.Cmd
 	in     io.WriteCloser
 	out    *bufio.Reader
 	stderr messages
 }
 
-func (g *git) objects(ctx context.Context) (*objects, error) {
-	o := &objects{cmd: g.command(ctx, "cat-file", "--batch")}
+// Objects starts one, which the caller closes.
+func (g *Program) Objects(ctx context.Context) (*Objects, error) {
+	o := &Objects{cmd: g.command(ctx, "cat-file", "--batch")}
 	o.cmd.Stderr = &o.stderr
 	out, err := o.cmd.StdoutPipe()
 	if err == nil {
@@ -37,13 +38,14 @@ func (g *git) objects(ctx context.Context) (*objects, error) {
 	return o, nil
 }
 
-func (o *objects) close() error {
+// Close ends its git.
+func (o *Objects) Close() error {
 	_ = o.in.Close() // its exit status says what went wrong
 	return o.cmd.Wait()
 }
 
 // read returns the id and content of the object with the given name, or "" if there is none.
-func (o *objects) read(name string) (id string, data []byte, err error) {
+func (o *Objects) read(name string) (id string, data []byte, err error) {
 	_, _ = io.WriteString(o.in, name+"\n") // if git has gone, the read fails too
 	header, err := o.out.ReadString('\n')
 	if err == nil && strings.HasSuffix(header, " missing\n") {
@@ -58,14 +60,14 @@ func (o *objects) read(name string) (id string, data []byte, err error) {
 		_, err = io.ReadFull(o.out, data)
 	}
 	if err != nil {
-		_ = o.close() // only then is its message whole
+		_ = o.Close() // only then is its message whole
 		return "", nil, o.stderr.explain(err)
 	}
 	return id, data[:size], nil
 }
 
-// content is read for an object that must be there. No name has no content.
-func (o *objects) content(name string) (id string, data []byte, err error) {
+// Content is read for an object that must be there. No name has no content.
+func (o *Objects) Content(name string) (id string, data []byte, err error) {
 	if name == "" {
 		return "", nil, nil
 	}
@@ -75,22 +77,22 @@ func (o *objects) content(name string) (id string, data []byte, err error) {
 	return id, data, err
 }
 
-// commit returns the id of the commit with the given name, or "".
-func (o *objects) commit(name string) (string, error) {
+// Commit returns the id of the commit with the given name, or "".
+func (o *Objects) Commit(name string) (string, error) {
 	id, _, err := o.read(name + "^{commit}")
 	return id, err
 }
 
-// tree maps the names in a tree to object ids. Symlinks and submodules are in neither map.
-type tree struct{ files, folders map[string]string }
+// Tree maps the names in a tree to object ids. Symlinks and submodules are in neither map.
+type Tree struct{ Files, Folders map[string]string }
 
-// tree reads the tree with the given name, or that of a commit. No name gives an empty one.
-func (o *objects) tree(name string) (tree, error) {
-	t := tree{map[string]string{}, map[string]string{}}
+// Tree reads the tree with the given name, or that of a commit. No name gives an empty one.
+func (o *Objects) Tree(name string) (Tree, error) {
+	t := Tree{map[string]string{}, map[string]string{}}
 	if name == "" {
 		return t, nil
 	}
-	self, data, err := o.content(name + "^{tree}")
+	self, data, err := o.Content(name + "^{tree}")
 	// An entry is "MODE NAME", a NUL, and the raw bytes of an id.
 	for idSize := len(self) / 2; len(data) > 0; {
 		head, rest, _ := bytes.Cut(data, []byte{0})
@@ -100,9 +102,9 @@ func (o *objects) tree(name string) (tree, error) {
 		octal, entry, _ := strings.Cut(string(head), " ")
 		switch mode, _ := strconv.ParseUint(octal, 8, 32); mode &^ 0o7777 {
 		case 0o100000:
-			t.files[entry] = hex.EncodeToString(rest[:idSize])
+			t.Files[entry] = hex.EncodeToString(rest[:idSize])
 		case 0o040000:
-			t.folders[entry] = hex.EncodeToString(rest[:idSize])
+			t.Folders[entry] = hex.EncodeToString(rest[:idSize])
 		}
 		data = rest[idSize:]
 	}

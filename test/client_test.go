@@ -96,17 +96,17 @@ func TestClientServesOtherCallsDuringAWait(t *testing.T) {
 	})
 }
 
-func TestClientRunsAGateInTheFolderGivenAndVouchesForIt(t *testing.T) {
+func TestClientRunsAGateAndVouchesForIt(t *testing.T) {
 	inBothModes(t, func(t *testing.T, enter func(*project) *project) {
 		p := enter(newProject(t))
 		p.cr("create", "--id", "t-a", "Gated", "--verify", "touch ran")
-		c, gates := newClient(p), client.Gates{Dir: t.TempDir()}
+		c, gates := newClient(p), client.Gates{}
 		closeAs := func(role rpc.Role, outcomes ...rpc.GateOutcome) error {
 			_, err := c.Close(rpc.As(t.Context(), role), &rpc.CloseParams{Targets: rpc.Targets{ID: "t-a"}, Outcomes: outcomes}, gates)
 			return err
 		}
 		ran := func() bool {
-			_, err := os.Stat(filepath.Join(gates.Dir, "ran"))
+			_, err := os.Stat(filepath.Join(p.dir, "ran"))
 			return err == nil
 		}
 		for _, err := range []error{closeAs(rpc.ReaderRole), closeAs(rpc.AgentRole, rpc.GateOutcome{ID: "t-a", Command: "touch ran", ExitStatus: new(0)})} {
@@ -116,7 +116,7 @@ func TestClientRunsAGateInTheFolderGivenAndVouchesForIt(t *testing.T) {
 		}
 		check(t, closeAs(rpc.AgentRole))
 		if v := ask[crumb.View](p, "show", "t-a"); v.Status != crumb.Closed || !ran() {
-			t.Errorf("it is %s, and whether the gate ran in its folder is %v", v.Status, ran())
+			t.Errorf("it is %s, and whether the gate ran is %v", v.Status, ran())
 		}
 	})
 }

@@ -174,3 +174,30 @@ func TestRunGivesAnIssueBackToItsAssigneeAfterACrash(t *testing.T) {
 		t.Errorf("got %+v", issue)
 	}
 }
+
+func TestRunKeepsTheCostOfAPhaseThatWasCutShort(t *testing.T) {
+	t.Parallel()
+	f := newFleet(t, "", `echo '{"type":"result","total_cost_usd":0.25}'`+"\n"+waitingAgent)
+	f.cr("create", "--id", "t-a", "Long")
+	r := f.start()
+	f.await("began")
+	r.interrupt()
+	r.wait()
+	f.finish()
+	if usage := f.issue("t-a").Usage; usage == nil || usage.CostUSD != 0.5 || f.noted("calls") != "t-a cook 1\nt-a cook 1\n" {
+		t.Errorf("got %+v after the calls\n%s", usage, f.noted("calls"))
+	}
+}
+
+func TestRunKeepsWorkWithNoTextThatEraseWouldMiss(t *testing.T) {
+	t.Parallel()
+	f := newFleet(t, "", waitingAgent)
+	f.cr("create", "--id", "t-a", "Rotate hunter2")
+	r := f.start()
+	f.await("began")
+	r.interrupt()
+	r.wait()
+	if message := f.run("git", "log", "-1", "--format=%B", *f.issue("t-a").WorkRef); strings.TrimSpace(message) != "Work on t-a" {
+		t.Errorf("the commit says %q", message)
+	}
+}

@@ -32,7 +32,7 @@ func (c *Client) ExportTo(ctx context.Context, path string, params *rpc.ExportPa
 		return result, err
 	}
 	own, _ := beads.Locate(c.ws.Root) // with no beads, the file is not theirs
-	isOwn := sameFile(path, own.Issues)
+	isOwn := isSameFile(path, own.Issues)
 	if err := c.checkTarget(path, params.Format, isOwn); err != nil {
 		return result, err
 	}
@@ -70,19 +70,13 @@ func (c *Client) ExportTo(ctx context.Context, path string, params *rpc.ExportPa
 
 // checkTarget refuses a file that a tracker depends on, and could not read an export from.
 func (c *Client) checkTarget(path, format string, isOwn bool) error {
-	if sameFile(filepath.Dir(path), c.ws.Dir()) {
+	if isSameFile(filepath.Dir(path), c.ws.Dir()) {
 		return crumb.Errorf(crumb.Refused, "%s is in the tracker's own folder, so nothing was written", path).WithHint("name a file elsewhere")
 	}
 	if isOwn && !strings.EqualFold(format, beads.Format) {
 		return crumb.Errorf(crumb.Refused, "%s is bd's file, so it was left as it is", path).WithHint("write it in bd's format with: --format beads")
 	}
 	return nil
-}
-
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
 // checkImported refuses a beads file that an import would take anything from, or could not read whole.

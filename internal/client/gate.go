@@ -17,10 +17,8 @@ import (
 
 const defaultTimeout = 10 * time.Minute
 
-// Gates says how to run gates. The zero value runs them in the project's folder, and shows nothing.
+// Gates says how to run gates. They run in the project's folder, and the zero value shows nothing.
 type Gates struct {
-	// Dir is the project's folder in another worktree, to run them there.
-	Dir     string
 	Timeout time.Duration
 	// Output, if not nil, gets all that the command prints.
 	Output io.Writer
@@ -111,7 +109,7 @@ func (c *Client) run(ctx context.Context, g crumb.Gate, gates Gates) (crumb.Gate
 	if gates.Starting != nil {
 		gates.Starting(g)
 	}
-	dir, timeout := cmp.Or(gates.Dir, c.ws.Tree), cmp.Or(gates.Timeout, defaultTimeout)
+	dir, timeout := c.ws.Tree, cmp.Or(gates.Timeout, defaultTimeout)
 	run := crumb.GateRun{Command: g.Command}
 	if c.ws.GitDir != "" {
 		run.Commit = git.Head(ctx, dir)

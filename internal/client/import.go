@@ -50,9 +50,6 @@ type ImportResult struct {
 
 // Import brings in another tool's issues, or what has changed in them, and starts a tracker if there is none.
 func (c *Client) Import(ctx context.Context, options ImportOptions) (result ImportResult, err error) {
-	if err := c.refuseWorker("import"); err != nil {
-		return result, err
-	}
 	ws, err := c.find(workspace.FindOrNew)
 	if err != nil {
 		return result, err
@@ -91,6 +88,9 @@ func (c *Client) Import(ctx context.Context, options ImportOptions) (result Impo
 }
 
 func (c *Client) merge(ctx context.Context, convert foreign.Converter, options merge.Options) (*merge.Report, error) {
+	if err := c.refuseWorker("import"); err != nil {
+		return nil, err
+	}
 	say(ctx, "Importing")
 	defer say(ctx, "")
 	report, err := merge.Run(ctx, c.ownStore(), convert, options)

@@ -75,7 +75,6 @@ func (s *site) ask(ctx context.Context, script string, next rpc.NextResult, limi
 			"CRUMBS_RESULT=" + a.Result, "CRUMBS_ACTOR=" + a.Actor,
 		},
 	}, limit)
-	printed.end()
 	unreadable := t.readReport(a.Result)
 	given := usageOf(t.report)
 	t.usage = crumb.Usage{CostUSD: cmp.Or(given.CostUSD, printed.usage.CostUSD), Tokens: cmp.Or(given.Tokens, printed.usage.Tokens)}

@@ -91,7 +91,7 @@ func (d *dispatcher) watch(ctx context.Context, changes rpc.Subscription) {
 
 // keepInTouch renews this clone's claims, and exchanges what has happened with the other machines.
 func (d *dispatcher) keepInTouch(ctx context.Context) {
-	var wasDown bool
+	var told *crumb.Error
 	for request.Pause(ctx, min(time.Duration(d.Lease)/6, 5*time.Second)) == nil {
 		held, _ := d.ownClaims(ctx)
 		for _, uid := range held {
@@ -99,10 +99,12 @@ func (d *dispatcher) keepInTouch(ctx context.Context) {
 			_, _ = rpc.Heartbeat.Call(ctx, d.client, &rpc.HeartbeatParams{IssueParams: rpc.IssueParams{ID: crumb.ByUID + uid}, Write: rpc.Write{Actor: d.actor}})
 		}
 		err := d.sync(ctx)
-		if err != nil && !wasDown && ctx.Err() == nil {
+		if err == nil || ctx.Err() != nil {
+			told = nil
+		} else if failure := crumb.AsError(err); told == nil || failure.Kind != told.Kind { // an outage's words may differ each time
+			told = failure
 			d.tell(Event{Kind: Note, Message: err.Error()})
 		}
-		wasDown = err != nil
 	}
 }
 

@@ -98,6 +98,7 @@ func (j *job) do(ctx context.Context) {
 	isCut := ctx.Err() != nil
 	ctx = context.WithoutCancel(ctx)
 	if j.refresh(ctx) == nil {
+		j.recordCost(ctx)
 		j.fault = j.release(ctx)
 	}
 	_, isStopping := errors.AsType[stopping](err)
@@ -198,6 +199,13 @@ func (j *job) record(ctx context.Context, method rpc.Method[rpc.PhaseParams, cru
 		j.unrecorded = crumb.Usage{}
 	}
 	return err
+}
+
+// recordCost keeps what a phase that was cut short has cost, as a new start of it. That uses no attempt.
+func (j *job) recordCost(ctx context.Context) {
+	if position := j.issue.Workflow; j.unrecorded != (crumb.Usage{}) && position != nil && position.State == crumb.PhaseRunning {
+		_ = j.record(ctx, rpc.PhaseStart, rpc.PhaseParams{Phase: string(position.Phase)}) // it is refused once the claim is lost
+	}
 }
 
 // fail records the failure of a phase.

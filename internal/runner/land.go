@@ -19,7 +19,10 @@ import (
 // oneLine keeps an issue's text from adding lines, and so trailers, to a commit's message.
 func oneLine(text string) string { return strings.Join(strings.Fields(codec.Printable(text)), " ") }
 
-func (j *job) subject() string { return cmp.Or(oneLine(j.issue.Title), oneLine(j.issue.ID)) }
+func (j *job) landingMessage() string {
+	id := oneLine(j.issue.ID)
+	return cmp.Or(oneLine(j.issue.Title), id) + "\n\nCrumbs-Issue: " + id + "\n" + j.roundTrailer()
+}
 
 // roundTrailer marks the one commit of this round of the issue.
 func (j *job) roundTrailer() string {
@@ -29,8 +32,10 @@ func (j *job) roundTrailer() string {
 // land makes one try at putting the work on the branch and closing the issue. If what
 // it stood on does not land, it returns with nothing changed, to be called again.
 func (j *job) land(ctx context.Context) error {
-	if failed, err := j.checkLandable(ctx); failed != nil || err != nil {
-		return j.sendBack(ctx, failed, err)
+	if failed, err := j.checkLandable(ctx); err != nil {
+		return ignoreChangedGate(err)
+	} else if failed != nil {
+		return j.sendBack(ctx, failed)
 	}
 	checking, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -50,7 +55,7 @@ func (j *job) land(ctx context.Context) error {
 		return countErr
 	}
 	if failed != nil {
-		return j.sendBack(ctx, failed, nil)
+		return j.sendBack(ctx, failed)
 	}
 	return j.finish(ctx, t)
 }
@@ -74,7 +79,7 @@ func (j *job) enqueue(ctx context.Context, cancel context.CancelFunc) (t *ticket
 		if failed != nil || err != nil {
 			return commit{}, err
 		}
-		return j.repo.commit(ctx, tree, j.subject()+"\n\nCrumbs-Issue: "+oneLine(j.issue.ID)+"\n"+j.roundTrailer(), true, base)
+		return j.repo.commit(ctx, tree, j.landingMessage(), true, base)
 	})
 	return t, failed, err
 }
@@ -120,10 +125,7 @@ func (j *job) closing(at commit, status int, output string) *rpc.CloseParams {
 }
 
 // sendBack gives the issue to its first phase again. A parent that has none is stuck.
-func (j *job) sendBack(ctx context.Context, f *failure, err error) error {
-	if err != nil {
-		return ignoreChangedGate(err)
-	}
+func (j *job) sendBack(ctx context.Context, f *failure) error {
 	ctx = context.WithoutCancel(ctx)
 	why := crumb.StuckOnFailures
 	if f.step == "gate" {
@@ -135,7 +137,7 @@ func (j *job) sendBack(ctx context.Context, f *failure, err error) error {
 	if needsAgent(j.issue) {
 		return j.fail(ctx, j.steps()[0].Phase, f)
 	}
-	_, err = rpc.Update.Call(ctx, j.client, &rpc.UpdateParams{
+	_, err := rpc.Update.Call(ctx, j.client, &rpc.UpdateParams{
 		Targets: rpc.Targets{ID: j.id()}, Content: rpc.Content{Status: new(string(crumb.Blocked))}, Stuck: &crumb.Stuck{Why: why, Message: f.reason}, Write: j.write(),
 	})
 	return err

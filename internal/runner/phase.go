@@ -84,10 +84,13 @@ func (j *job) startingPoint(ctx context.Context, step crumb.Step) (*crumb.Worktr
 		j.work = work{tip, tip}
 	case j.work.base != tip:
 		j.work.base = tip
-		j.work.commit, err = j.repo.commit(ctx, tree, j.subject(), false, tip)
+		j.work.commit, err = j.repo.commit(ctx, tree, j.workMessage(), false, tip)
 	}
 	return &crumb.Worktree{HasWork: !j.work.isEmpty(), Conflicts: conflicts}, err
 }
+
+// workMessage has none of the issue's text, which cr erase could not take out of a commit.
+func (j *job) workMessage() string { return "Work on " + oneLine(j.issue.ID) }
 
 // newestTip is the tip of the branch, with all that the user and other machines have added.
 func (j *job) newestTip(ctx context.Context) (tip commit, err error) {
@@ -110,7 +113,7 @@ func (j *job) takeTurn(ctx context.Context, step crumb.Step, script string, next
 		return turn{failed: failed}, err
 	}
 	if isWork {
-		if err := j.tree.begin(ctx, j.uid, j.subject(), j.work, j.Setup != ""); err != nil {
+		if err := j.tree.begin(ctx, j.uid, j.workMessage(), j.work, j.Setup != ""); err != nil {
 			return turn{}, err
 		}
 	}

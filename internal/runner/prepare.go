@@ -71,17 +71,23 @@ func (r *run) tryCheck(ctx context.Context, tree *worktree, tip commit) error {
 		failed, err = site.command(ctx, "check", r.Check, tip)
 	}
 	if failed != nil {
-		return failed.before("the run did not start", "work could never land; mend "+r.Into+" or the command first")
+		return failed.before("the run did not start", r.mendHint())
 	}
 	return err
 }
 
 func (r *run) tryAgent(ctx context.Context, tree *worktree, tip commit, script string) error {
 	failed, err := (&site{run: r, tree: tree}).probe(ctx, script, tip)
-	if failed != nil {
+	if failed != nil && failed.step == "setup" {
+		return failed.before("the run did not start", r.mendHint())
+	} else if failed != nil {
 		return failed.before("the run did not start", "see that the agent is logged in, reads its prompt from stdin, and may write in its folder")
 	}
 	return err
+}
+
+func (r *run) mendHint() string {
+	return "work could never land; mend " + r.Into + " or the command first"
 }
 
 // before words a failure that ends the run, with the last lines of its output.

@@ -33,10 +33,12 @@ func (q *queue) join(cancel context.CancelFunc, tip func() (commit, error), buil
 	if len(q.tickets) > 0 {
 		t.ahead = q.tickets[len(q.tickets)-1]
 		t.base = t.ahead.commit
-	} else if t.base, err = tip(); err != nil {
-		return t, err
+	} else {
+		t.base, err = tip()
 	}
-	t.commit, err = build(t.base)
+	if err == nil {
+		t.commit, err = build(t.base)
+	}
 	if err == nil && t.commit.id != "" {
 		q.tickets = append(q.tickets, t)
 	}

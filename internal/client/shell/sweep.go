@@ -38,7 +38,8 @@ func (s *sweeper) send(sig syscall.Signal, limit time.Duration) {
 	for began := time.Now(); !s.done() && time.Since(began) < limit; time.Sleep(min(time.Millisecond+time.Since(began)/20, 50*time.Millisecond)) {
 		for _, pid := range children() {
 			if group, _ := syscall.Getpgid(pid); sig == syscall.SIGKILL || group != s.group && !asked[pid] {
-				_, asked[pid] = syscall.Kill(pid, sig), true
+				_ = syscall.Kill(pid, sig) // done tells whether it worked
+				asked[pid] = true
 			}
 		}
 	}

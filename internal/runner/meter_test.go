@@ -63,6 +63,9 @@ func TestMeter(t *testing.T) {
 		{"Claude Code with a subagent", claudeResult, 0.25, 5433, false},
 		{"Claude Code's stream", lines(claudeMessage, claudeResult), 0.25, 5433, false},
 		{"Claude Code's array", lines("[" + claudeMessage + "," + claudeResult + "]"), 0.25, 5433, false},
+		{"an indented array", lines("[", "  "+claudeMessage+",", "  "+claudeResult, "]"), 0.25, 5433, false},
+		{"braces and quotes in text", `[{"text":"}\"{\\"},` + claudeResult + "]", 0.25, 5433, false},
+		{"an object after a tag", lines("[tool] " + claudeResult), 0, 0, false},
 		{"a result with only usage", `{"type":"result","usage":{"input_tokens":1,"output_tokens":2,"cache_creation_input_tokens":30,"cache_read_input_tokens":400}}`, 0, 433, false},
 		{"two results of one session", lines(claudeResult, claudeLater), 0.3, 6000, false},
 		{"two sessions", lines(claudeResult, strings.Replace(claudeLater, `"a"`, `"b"`, 1)), 0.55, 11433, false},
@@ -89,15 +92,15 @@ func TestMeter(t *testing.T) {
 	}
 }
 
-func TestMeterPassesOverAHugeValue(t *testing.T) {
-	for _, filler := range []string{"x", "  1,\n", "\n"} {
-		pieces := []string{"[\n"}
-		for range 4 * maxValue >> 16 {
-			pieces = append(pieces, strings.Repeat(filler, 1<<16/len(filler)))
-		}
-		m := meterOf(t, append(pieces, "\n"+opencodeStep)...)
-		if m.usage.Tokens != 1050 || cap(m.value) > 2*maxValue {
-			t.Errorf("after much of %q, it read %d tokens and holds %d bytes", filler, m.usage.Tokens, cap(m.value))
+func TestMeterReadsPastAHugeObject(t *testing.T) {
+	huge := `{"text":"` + strings.Repeat("x", 2*maxObject)
+	for name, output := range map[string]string{
+		"on a line of its own": huge + `"}` + "\n" + claudeResult,
+		"that never ends":      "[" + huge + "\n" + claudeResult,
+		"in the same list":     "[" + huge + `"},` + claudeResult + "]\n",
+	} {
+		if m := meterOf(t, output); m.usage.CostUSD != 0.25 || cap(m.value.object) >= 2*maxObject {
+			t.Errorf("after one %s, it read $%v and holds %d bytes", name, m.usage.CostUSD, cap(m.value.object))
 		}
 	}
 }
@@ -110,6 +113,5 @@ func meterOf(t *testing.T, pieces ...string) *meter {
 			t.Fatalf("it took %d of %d bytes: %v", n, len(piece), err)
 		}
 	}
-	m.end()
 	return m
 }

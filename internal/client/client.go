@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/memory"
-	"github.com/crumbs-tracker/crumbs/internal/request"
 	"github.com/crumbs-tracker/crumbs/internal/service"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
@@ -144,18 +143,4 @@ func (c *Client) callHere(ctx context.Context, op *rpc.Op, params any) (rpc.JSON
 			rpc.Warn(ctx, w)
 		}
 	}), op, params)
-}
-
-// progress is told each step. It is nil if nobody is looking.
-type progress func(step string)
-
-// OnProgress returns a context under which syncs and imports name each step to show, and "" when it is over.
-func OnProgress(ctx context.Context, show func(step string)) context.Context {
-	return request.With(ctx, progress(show))
-}
-
-func say(ctx context.Context, step string) {
-	if show := request.Value[progress](ctx); show != nil {
-		show(step)
-	}
 }

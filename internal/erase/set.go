@@ -164,3 +164,19 @@ func (s *Set) Scrub(log event.Log, lines []byte) (changed bool) {
 	}
 	return changed
 }
+
+// ownID returns the event id that a line states, or "".
+func ownID(log event.Log, line string) string {
+	var ids struct {
+		EventID string `json:"event_id"`
+	}
+	if log != event.Phases {
+		_ = codec.UnmarshalString(line, &ids) // a damaged line is known by its hash
+		return ids.EventID
+	}
+	var record struct {
+		ID string `json:"id"`
+	}
+	_ = codec.UnmarshalString(line, &record)
+	return record.ID
+}

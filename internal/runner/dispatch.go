@@ -89,34 +89,6 @@ func (d *dispatcher) watch(ctx context.Context, changes rpc.Subscription) {
 	}
 }
 
-// keepInTouch renews this clone's claims, and exchanges what has happened with the other machines.
-func (d *dispatcher) keepInTouch(ctx context.Context) {
-	var told *crumb.Error
-	for request.Pause(ctx, min(time.Duration(d.Lease)/6, 5*time.Second)) == nil {
-		held, _ := d.ownClaims(ctx)
-		for _, uid := range held {
-			// The job of a claim that has just ended finds that out by itself.
-			_, _ = rpc.Heartbeat.Call(ctx, d.client, &rpc.HeartbeatParams{IssueParams: rpc.IssueParams{ID: crumb.ByUID + uid}, Write: rpc.Write{Actor: d.actor}})
-		}
-		err := d.sync(ctx)
-		if err == nil || ctx.Err() != nil {
-			told = nil
-		} else if failure := crumb.AsError(err); told == nil || failure.Kind != told.Kind { // an outage's words may differ each time
-			told = failure
-			d.tell(Event{Kind: Note, Message: err.Error()})
-		}
-	}
-}
-
-// awaitsOthers reports whether another machine's work may yet free an issue, or lapse.
-func (d *dispatcher) awaitsOthers(ctx context.Context) bool {
-	if !d.Sync {
-		return false
-	}
-	list, _ := d.worklist(ctx) // the summary reports a fault
-	return slices.ContainsFunc(list.Leased, func(uid string) bool { return d.passed[uid].why == nil })
-}
-
 // fill gives each idle worker an issue. It returns the limit that kept one from starting, if any, or a fault.
 func (d *dispatcher) fill(ctx context.Context) (limit, fault error) {
 	for isStale := true; isStale && len(d.jobs) < d.Workers && !d.outage.isOn(); {

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
-	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workflow"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -51,45 +49,6 @@ func (j *job) refresh(ctx context.Context) error {
 	issue, err := j.show(context.WithoutCancel(ctx), crumb.ByUID+j.uid)
 	j.issue = cmp.Or(issue, j.issue)
 	return err
-}
-
-func (j *job) claim(ctx context.Context) error {
-	params := rpc.ClaimParams{ID: j.id(), Resume: true, Write: rpc.Write{Actor: j.actor}}
-	if j.Sync {
-		params.Lease = j.Lease
-	}
-	return j.persist(ctx, 0, func() error {
-		var claimed crumb.View
-		raw, err := j.client.Claim(ctx, params, j.Sync)
-		if err == nil {
-			err = codec.Unmarshal(raw.Bytes(), &claimed)
-		}
-		if err == nil && claimed.Claim == nil {
-			return crumb.Errorf(crumb.Conflict, "the claim has ended already")
-		} else if err == nil {
-			j.token = claimed.Claim.Token
-		}
-		return err
-	})
-}
-
-// release gives up the claim, if it still stands.
-func (j *job) release(ctx context.Context) error {
-	if j.issue.Claim == nil || j.issue.Claim.Token != j.token {
-		return nil
-	}
-	params := &rpc.UpdateParams{Targets: rpc.Targets{ID: j.id()}, Content: rpc.Content{Status: new(string(crumb.Open))}, Write: j.write()}
-	// It goes back to whom it was assigned to, or the same command would not find it again.
-	assignee, err := j.client.AssigneeBefore(ctx, j.id(), j.actor)
-	if err != nil {
-		return err
-	} else if assignee != "" && len(j.Assignee) > 0 {
-		params.Assignee = &assignee
-	}
-	if _, err := rpc.Update.Call(ctx, j.client, params); !crumb.IsKind(err, crumb.ClaimLost) {
-		return err
-	}
-	return nil
 }
 
 // do sees the job through, and sets left or fault if it has to.
@@ -177,42 +136,4 @@ func (j *job) findWork(ctx context.Context) (err error) {
 	}
 	j.say(Event{Kind: Note, Message: "its work is not in this clone, so its workflow starts again"})
 	return j.record(ctx, rpc.PhaseStart, rpc.PhaseParams{Phase: string(j.steps()[0].Phase)})
-}
-
-// lastCompleted returns the last record that completed one of the phases that are wanted, or the zero one.
-func (j *job) lastCompleted(ctx context.Context, wanted func(crumb.Step) bool) (crumb.PhaseRecord, error) {
-	records, err := rpc.PhaseHistory.Call(ctx, j.client, &rpc.IssueParams{ID: j.id()})
-	for _, r := range slices.Backward(records) {
-		if at := j.steps().Index(r.Phase); at >= 0 && r.Status == crumb.Completed && !r.PassedOver && wanted(j.steps()[at]) {
-			return r, nil
-		}
-	}
-	return crumb.PhaseRecord{}, err
-}
-
-// record writes a phase record, even if the run has been interrupted: what it tells of has happened.
-func (j *job) record(ctx context.Context, method rpc.Method[rpc.PhaseParams, crumb.PhaseRecord], p rpc.PhaseParams) error {
-	p.ID, p.Write, p.Cost, p.Tokens = j.id(), j.write(), j.unrecorded.CostUSD, j.unrecorded.Tokens
-	quiet := rpc.OnWarning(context.WithoutCancel(ctx), func(crumb.Warning) {}) // the job itself says if that has made it stuck
-	_, err := method.Call(quiet, j.client, &p)
-	if err == nil {
-		j.unrecorded = crumb.Usage{}
-	}
-	return err
-}
-
-// recordCost keeps what a phase that was cut short has cost, as a new start of it. That uses no attempt.
-func (j *job) recordCost(ctx context.Context) {
-	if position := j.issue.Workflow; j.unrecorded != (crumb.Usage{}) && position != nil && position.State == crumb.PhaseRunning {
-		_ = j.record(ctx, rpc.PhaseStart, rpc.PhaseParams{Phase: string(position.Phase)}) // it is refused once the claim is lost
-	}
-}
-
-// fail records the failure of a phase.
-func (j *job) fail(ctx context.Context, phase crumb.Phase, f *failure) error {
-	err := j.record(ctx, rpc.PhaseFail, rpc.PhaseParams{Phase: string(phase), Reason: f.reason, Output: f.output, Conflict: f.isConflict, Commit: j.work.id})
-	if err == nil {
-		j.say(Event{Kind: Failed, Phase: string(phase), Message: f.reason})
-	}
-	return err
 }

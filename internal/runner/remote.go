@@ -4,42 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path/filepath"
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/client/git"
-	"github.com/crumbs-tracker/crumbs/internal/client/gitsync"
-	"github.com/crumbs-tracker/crumbs/internal/request"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
 
 func (b *branch) tracking() string { return git.Tracking(b.remote, b.name) }
-
-// joinRemote is the first sync of a run. What earlier runs have landed only here goes ahead
-// of their closes, or another machine would start the issues that waited for that code without it.
-func (r *run) joinRemote(ctx context.Context) error {
-	backlog, err := r.client.SyncStatus(ctx)
-	if err == nil && backlog.Mode == gitsync.WithRemote {
-		r.branch.remote = backlog.Remote
-		err = git.ClearStaleLock(ctx, filepath.Join(r.ws.GitDir, r.branch.tracking()+".lock"))
-		if err == nil {
-			_, err = r.branch.current(ctx)
-		}
-	}
-	if err == nil {
-		err = r.sync(ctx)
-	}
-	return err
-}
-
-// leaveRemote is the last sync of a run. The local branch then has the code of all that other machines have closed.
-func (r *run) leaveRemote(ctx context.Context) error {
-	err := r.sync(ctx)
-	if err == nil {
-		_, err = r.branch.current(ctx)
-	}
-	return err
-}
 
 // overNetwork runs a git that may hang, and so ends with ctx.
 func (b *branch) overNetwork(ctx context.Context, exchange func(context.Context) error) error {
@@ -113,21 +84,4 @@ func (b *branch) moveRemote(ctx context.Context, from, to commit, push func(*git
 		return errMoved
 	}
 	return err
-}
-
-// persist repeats a step for as long as the remote is out of reach, and the run has patience.
-func (r *run) persist(ctx context.Context, worker int, step func() error) error {
-	var waited time.Duration
-	for pause := firstPause; ; pause = min(2*pause, longestPause) {
-		err := step()
-		failure, isOurs := errors.AsType[*crumb.Error](err)
-		if !r.Sync || !isOurs || failure.Kind != crumb.Failure || waited >= time.Duration(r.Patience) || git.IsRejected(err) {
-			return err
-		}
-		r.tell(Event{Kind: Waiting, Worker: worker, Message: err.Error()})
-		if err := request.Pause(ctx, pause); err != nil {
-			return context.Cause(ctx)
-		}
-		waited += pause
-	}
 }

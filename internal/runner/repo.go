@@ -168,3 +168,5 @@ func (r *repo) drop(ctx context.Context, uid string) {
 		_ = r.files.NoteWork(uid, false)
 	}
 }
+
+func short(id string) string { return id[:min(len(id), 12)] }

@@ -178,47 +178,6 @@ func (c *clone) record(d destination) error {
 	return renameio.WriteFile(c.destinationPath(), data, 0o666, renameio.WithTempDir(c.ws.Private()))
 }
 
-// addresses returns where git fetches from a remote or, with "--push", all the places that it pushes to.
-func (c *clone) addresses(ctx context.Context, remote string, flags ...string) (all []address, err error) {
-	if err := checkName(c.ws, "remote", remote); err != nil {
-		return nil, err
-	}
-	urls := c.settings["remote."+remote+".url"]
-	// Git is started only where its rules for rewriting and pushing come into it.
-	if c.settings["remote."+remote+".pushurl"] != nil || len(c.settings.Names("url", "insteadof"))+len(c.settings.Names("url", "pushinsteadof")) > 0 {
-		list, err := c.git.Run(ctx, nil, slices.Concat([]string{"remote", "get-url", "--all"}, flags, []string{remote})...)
-		if err != nil {
-			return nil, err
-		}
-		urls = strings.Split(strings.TrimSuffix(list, "\n"), "\n")
-	}
-	for _, url := range urls {
-		all = append(all, parseAddress(url))
-	}
-	return all, nil
-}
-
-func (c *clone) addressOf(ctx context.Context, remote string) (address, error) {
-	all, err := c.addresses(ctx, remote)
-	if err != nil {
-		return address{}, err
-	}
-	return all[0], nil
-}
-
-// checkPushAddress refuses a remote that would send the issues to another place than they come from.
-func (c *clone) checkPushAddress(ctx context.Context) error {
-	if c.remote == "" {
-		return nil
-	}
-	all, err := c.addresses(ctx, c.remote, "--push")
-	if i := slices.IndexFunc(all, func(a address) bool { return !a.same(c.address) }); i >= 0 {
-		return crumb.Errorf(crumb.Refused, "cannot sync with %s: it fetches from %s, but pushes to %s", c.remote, c.address, all[i]).
-			WithHint("add a remote that has one address, and choose it with: cr sync --remote NAME")
-	}
-	return err
-}
-
 // checkNotFirstBranch refuses to give a remote its first branch, which a host would take for the default.
 func (c *clone) checkNotFirstBranch(ctx context.Context, tip *snapshot) error {
 	if tip.commit != "" || c.remote == "" || c.confirmed || !c.moved {

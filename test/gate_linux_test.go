@@ -7,6 +7,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 )
@@ -14,18 +15,33 @@ import (
 // runawayGate starts a process that leaves the gate's session, its environment and its parent.
 const runawayGate = `(env -i PATH="$PATH" setsid sh -c 'echo $$ >new; mv new pid; exec sleep 100' &); until test -f pid; do sleep 0.01; done; `
 
+func runawayHasBegun(p *project) bool {
+	_, err := os.Stat(filepath.Join(p.dir, "pid"))
+	return err == nil
+}
+
 func runawayIsThere(p *project) bool {
 	_, err := os.Stat("/proc/" + strings.TrimSpace(p.read("pid")))
 	return err == nil
 }
 
 func TestGateLeavesNoProcessWhenItEnds(t *testing.T) {
-	for then, status := range map[string]int{"true": 0, "sleep 100": 1} {
-		p := newProject(t)
-		p.cr("create", "--id", "t-a", "Gated", "--verify", runawayGate+then)
-		if r := p.try("cr", "close", "t-a", "--timeout", "2s"); r.status != status || runawayIsThere(p) {
-			t.Errorf("after %q close gave %+v, and the process is there: %v", then, r, runawayIsThere(p))
-		}
+	p := newProject(t)
+	p.cr("create", "--id", "t-a", "Gated", "--verify", runawayGate+"true")
+	if p.cr("close", "t-a"); runawayIsThere(p) {
+		t.Error("the process is there")
+	}
+}
+
+func TestGateLeavesNoProcessWhenItTimesOut(t *testing.T) {
+	p := newProject(t)
+	// A busy machine may need longer to get as far as starting the process.
+	for timeout := 200 * time.Millisecond; !runawayHasBegun(p); timeout *= 2 {
+		id := ask[crumb.View](p, "create", "Gated", "--verify", runawayGate+"sleep 1000").ID
+		p.try("cr", "close", id, "--timeout", timeout.String()).mustFail(t, 1, "timed out")
+	}
+	if runawayIsThere(p) {
+		t.Error("the process is there")
 	}
 }
 
@@ -44,10 +60,7 @@ func TestGateLeavesNoProcessWhenItsCallerIsKilled(t *testing.T) {
 			check(t, cmd.Start())
 			_, err = fmt.Fprintln(stdin, overMCP)
 			check(t, err)
-			eventually(t, "the gate runs", func() bool {
-				_, err := os.Stat(filepath.Join(p.dir, "pid"))
-				return err == nil
-			})
+			eventually(t, "the gate runs", func() bool { return runawayHasBegun(p) })
 			if !runawayIsThere(p) {
 				t.Fatal("the process ended by itself")
 			}

@@ -46,10 +46,11 @@ func TestLandingIsTakenOverFromAMachineThatDied(t *testing.T) {
 	all := landingClones(t, 2)
 	dead, alive := all[0], all[1]
 	landingTask(dead, "a", `if [ $CRUMBS_PHASE = cook ]; then test ! -e a; echo a > a; exit; fi
-		await go; test -e a; echo '{"verdict":"approved"}' > "$CRUMBS_RESULT"`)
+		touch "$NOTES/reviewing"; await go; test -e a; echo '{"verdict":"approved"}' > "$CRUMBS_RESULT"`)
 	dead.cr("sync")
 	flags := []string{"--sync", "--review", "--lease", "2s"}
 	run := landingBegin(dead, flags...)
+	landingAwaitNote(dead, "reviewing")
 	eventually(t, "the other clone hears of the review", func() bool { return strings.Contains(landingSh(alive, `cr sync; cr phase history t-a`), "serve") })
 	check(t, syscall.Kill(run.pid, syscall.SIGKILL))
 	run.end(-1)

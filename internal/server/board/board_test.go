@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -291,4 +292,13 @@ func TestABuildWithoutThePageSaysWhatIsMissing(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	check(t, checkPage(fstest.MapFS{indexFile: {}}))
+}
+
+func TestPort80NeedsNoNumber(t *testing.T) {
+	request, reply := httptest.NewRequestWithContext(t.Context(), http.MethodGet, "http://localhost/", nil), httptest.NewRecorder()
+	request.Header.Set("Origin", "http://localhost")
+	ownOrigin(80, http.NotFoundHandler()).ServeHTTP(reply, request)
+	if reply.Code != http.StatusNotFound {
+		t.Errorf("it got %d: %s", reply.Code, reply.Body)
+	}
 }

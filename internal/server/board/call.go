@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/request"
 	"github.com/crumbs-tracker/crumbs/internal/server/socket"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
@@ -69,10 +70,7 @@ func (s *server) dispatch(ctx context.Context, method string, sent []byte) (rpc.
 func shellWords(gates []crumb.Gate) string {
 	words := make([]string, len(gates))
 	for i, g := range gates {
-		words[i] = g.ID
-		if strings.Trim(strings.ToLower(g.ID), "abcdefghijklmnopqrstuvwxyz0123456789-_.") != "" {
-			words[i] = "'" + strings.ReplaceAll(g.ID, "'", `'\''`) + "'"
-		}
+		words[i] = codec.ShellWord(g.ID)
 	}
 	return strings.Join(words, " ")
 }

@@ -17,6 +17,9 @@ const policy = "default-src 'none'; script-src 'self'; worker-src 'self'; style-
 // ownOrigin refuses what another site sends, also by a name of its own that resolves to this machine.
 func ownOrigin(port uint16, next http.Handler) http.Handler {
 	suffix := fmt.Sprintf(":%d", port)
+	if port == 80 { // which a browser leaves out of Host and Origin
+		suffix = ""
+	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		for name, value := range map[string]string{
 			"Content-Security-Policy": policy, "X-Content-Type-Options": "nosniff", "Referrer-Policy": "no-referrer",

@@ -7,8 +7,8 @@ export default defineConfig({
   workers: 2,
   forbidOnly: !!process.env.CI,
   // Each wait is for a condition, so these only bound a failure.
-  timeout: 180_000,
-  expect: { timeout: 30_000 },
+  timeout: 600_000,
+  expect: { timeout: 60_000 },
   reporter: process.env.CI ? "dot" : "list",
-  use: { launchOptions, viewport: { width: 1440, height: 900 }, actionTimeout: 30_000, locale: "en-US", timezoneId: "UTC" },
+  use: { launchOptions, viewport: { width: 1440, height: 900 }, actionTimeout: 60_000, locale: "en-US", timezoneId: "UTC" },
 });

@@ -18,7 +18,7 @@ async function otherSite() {
 
 test("only the token gets in, and it goes in a header alone", async ({ page, context, server, open }) => {
   for (const fragment of ["", "#wrong"]) {
-    await page.goto(`${server.url.origin}/issues${fragment}`);
+    await page.goto(`${server.url.origin}/${fragment && "board"}${fragment}`);
     await expect(page.getByRole("heading", { name: "This page needs its token" })).toBeVisible();
   }
   const sent: string[] = [];
@@ -143,12 +143,21 @@ test("markup, script links and remote images stay text, in every field and every
   expect({ asked, dialogs }).toEqual({ asked: [], dialogs: [] });
 });
 
-test("the first view needs at most 150 kB of gzipped script", async ({ page, open }) => {
-  const scripts: Promise<Buffer>[] = [];
-  page.on("response", (response) => response.request().resourceType() === "script" && scripts.push(response.body()));
+test("text that nests without end does not stop the page", async ({ page, project, open }) => {
+  const stars = "*".repeat(20_000);
+  await project.cr("update", "t-tax", "-d", `${stars}Deep${stars} and \`after\``);
+  await open("/issues?issue=t-tax");
+  await expect(panel(page).locator(".markdown code")).toHaveText("after");
+  await expect(panel(page).locator(".markdown")).toHaveText("Deep and after");
+});
+
+test("the first view needs at most 150 kB of gzipped script", async ({ page, open, request }) => {
+  const addresses: string[] = [];
+  page.on("request", (sent) => sent.resourceType() === "script" && addresses.push(sent.url()));
   await open();
   await expect(item(page, "t-store")).toBeVisible();
-  const size = (await Promise.all(scripts)).reduce((sum, script) => sum + gzipSync(script).length, 0);
+  const scripts = await Promise.all(addresses.map(async (address) => (await request.get(address)).body()));
+  const size = scripts.reduce((sum, script) => sum + gzipSync(script).length, 0);
   expect(size).toBeGreaterThan(10_000);
   expect(size).toBeLessThanOrEqual(150_000);
 });

@@ -18,13 +18,18 @@ async function check(page: Page, where: string) {
 }
 
 const more = `
-cr update t-tax --verify 'echo No rates; false' --max-attempts 1 --due 2020-01-01 --acceptance-criteria 'It rounds'
+cr update t-tax --verify 'seq 99; false' --max-attempts 1 --due 2020-01-01 --acceptance-criteria 'It rounds'
 ! cr close t-tax
 cr update t-logo -d '# Why
 
 A [link](https://example.com), \`code\` and
 
-> a quote' --add-label art
+> a quote
+
+- [x] a task
+
+${"|wide".repeat(30)}
+${"|-".repeat(30)}' --add-label art
 cr comment add t-logo 'Nearly there'
 `;
 

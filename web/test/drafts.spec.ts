@@ -58,6 +58,7 @@ test("a draft survives a live change and a reload, and overwrites nobody unasked
   const checked = page.waitForResponse((response) => !!response.request().postData()?.includes('"id":"uid:'));
   await box.press("Control+Enter");
   await checked;
+  await expect(box).toBeEditable();
   await page.getByRole("button", { name: "Replace it with mine" }).click();
   await expect(box).toBeHidden();
   expect(await project.show("t-crash")).toMatchObject({ title: "Renamed meanwhile", description: "Mine" });
@@ -147,8 +148,28 @@ test("a write whose answer was lost is not made twice", async ({ page, project, 
   await box.fill("Only once");
   await box.press("Control+Enter");
   await expect(panel(page).getByRole("alert")).toContainText("does not answer");
+  await page.reload();
   await box.press("Control+Enter");
   await expect(box).toHaveValue("");
   expect((await project.show("t-tax")).comments).toHaveLength(1);
   await page.unrouteAll({ behavior: "ignoreErrors" });
+});
+
+test("a write's warning passes with its toast, and the project's stays until it is mended", async ({ page, project, open }) => {
+  await open("/issues?issue=t-tax");
+  const [banners, toast] = [page.locator(".banners"), page.locator(".toast")];
+  await page.getByRole("button", { name: "Edit: Title" }).click();
+  await page.getByRole("textbox", { name: "Title" }).fill("Add the tax");
+  await page.keyboard.press("Enter");
+  await expect(toast).toContainText("That replaces the title of t-tax.");
+  await expect(banners).toBeEmpty();
+  await toast.evaluate((element) => element.getAnimations()[0]?.finish());
+  await expect(toast).toBeHidden();
+
+  await project.sh("echo 'not JSON' >>.crumbs/issues.jsonl; cr update t-tax -p 1");
+  await expect(banners).toContainText("issues.jsonl");
+  await project.sh(
+    "grep -v '^not JSON' .crumbs/issues.jsonl >../mended; mv ../mended .crumbs/issues.jsonl; cr update t-tax -p 2",
+  );
+  await expect(banners).toBeEmpty();
 });

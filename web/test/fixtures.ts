@@ -23,6 +23,11 @@ interface Fixtures {
 }
 
 export const test = base.extend<Fixtures>({
+  context: async ({ context }, use) => {
+    // A toast waits for the test, however slow the machine is.
+    await context.addInitScript(() => addEventListener("animationstart", () => document.getAnimations()[0]?.pause()));
+    await use(context);
+  },
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   folder: async ({}, use) => {
     const folder = new Project();

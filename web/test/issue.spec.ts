@@ -1,4 +1,4 @@
-import { choose, expect, panel, region, test } from "./fixtures";
+import { choose, expect, item, panel, region, test, visit } from "./fixtures";
 
 test("creates an issue, and edits each of its texts in place", async ({ page, project, open }) => {
   await open("/issues");
@@ -24,9 +24,14 @@ test("creates an issue, and edits each of its texts in place", async ({ page, pr
   await panel(page).getByRole("heading", { name: "Print a receipt" }).click();
   await type("Title", "Mail a receipt");
   await page.keyboard.press("e");
-  await type("Description", "## By mail\n\n- with `code`\n- and a [link](https://example.com/)");
+  await type("Description", "## By mail\n\n- [x] with `code`\n- [ ] and a [link](https://example.com/)");
   await expect(panel(page).getByRole("heading", { name: "By mail" })).toBeVisible();
   await expect(panel(page).getByRole("link", { name: "link", exact: true })).toHaveAttribute("href", "https://example.com/");
+  await expect(
+    panel(page)
+      .getByRole("listitem")
+      .filter({ has: page.getByRole("img", { name: "Done:" }) }),
+  ).toHaveText("with code");
   for (const label of ["User story", "Design", "Notes"]) {
     await page.getByRole("button", { name: `Add: ${label}` }).click();
     await type(label, `Its ${label}`);
@@ -64,8 +69,8 @@ test("changes every property, and links, closes, reopens and deletes", async ({ 
     Assignee: "lead",
     Labels: "urgent",
     Parent: "t-cart",
-    Due: "2031-03-01",
-    Deferred: "2030-01-01",
+    Due: "2131-03-01",
+    Deferred: "2130-01-01",
     Status: "progress",
   })) {
     await page.getByTitle(`Change: ${property}`).click();
@@ -82,12 +87,13 @@ test("changes every property, and links, closes, reopens and deletes", async ({ 
     assignee: "lead",
     labels: ["urgent"],
     parent: "t-cart",
-    due_at: "2031-03-01T00:00:00Z",
-    defer_until: "2030-01-01T00:00:00Z",
+    due_at: "2131-03-01T00:00:00Z",
+    defer_until: "2130-01-01T00:00:00Z",
     status: "in_progress",
     estimated_minutes: 45,
     external_ref: "gh-12",
   });
+  await expect(item(page, "t-crash")).toContainText("due Mar 1, 2131");
   for (const [key, value] of Object.entries({
     a: "nobody",
     l: "urgent",
@@ -123,13 +129,17 @@ test("changes every property, and links, closes, reopens and deletes", async ({ 
   await expect(page.getByTitle("Change: Status")).toContainText("Open");
   await page.keyboard.press("Control+Backspace");
   await expect(page.getByTitle("Change: Status")).toContainText("Deleted");
-  await region(page, "History").getByRole("button", { name: "Undo" }).first().click();
+  await region(page, "History")
+    .getByRole("listitem")
+    .filter({ hasText: "deleted" })
+    .getByRole("button", { name: "Undo" })
+    .click();
   await expect.poll(() => project.ids("ready")).toContain("t-crash");
 });
 
 test("shows children, attempts, verdicts, gate output and commits", async ({ page, project, open }) => {
   await project.sh(`
-    cr update t-tax --verify 'echo "3 tests" failed; exit 3' --max-attempts 4
+    cr update t-tax --verify 'printf "3 tests \\033[31mfailed"; exit 3' --max-attempts 4
     ! cr close t-tax
     git commit -q --allow-empty -m 'Paint the logo (t-logo)'`);
   await open("/issues?issue=t-cart");
@@ -148,4 +158,26 @@ test("shows children, attempts, verdicts, gate output and commits", async ({ pag
   await expect(region(page, "Gate")).toContainText("3 tests failed");
   await open("/issues?issue=t-nothing");
   await expect(panel(page).getByRole("alert")).toContainText('no issue has the id "t-nothing"');
+});
+
+test("a name or an id that is typed whole is the one that Enter takes", async ({ page, folder }) => {
+  const others = Array.from({ length: 40 }, (_, i) => ({ id: `t-1${i}`, title: "Other", assignee: "agent-10" }));
+  folder.beads([...others, { id: "t-1", title: "The one", priority: 4, assignee: "agent-1" }, { id: "t-job", title: "Job" }]);
+  await folder.cr("import-beads");
+  await visit(page, await folder.serve(), "/issues?issue=t-job");
+  await page.keyboard.press("a");
+  await choose(page, "agent-1");
+  await page.keyboard.press("b");
+  await choose(page, "t-1");
+  expect(await folder.show("t-job")).toMatchObject({ assignee: "agent-1", blocked_by: ["t-1"] });
+});
+
+test("a new issue starts where the view is narrowed to", async ({ page, project, open }) => {
+  await open("/issues?epic=t-cart&label=money");
+  await page.keyboard.press("c");
+  await page.getByRole("textbox", { name: "Title" }).fill("Give change");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("link", { name: "Give change" })).toBeVisible();
+  const [id = ""] = await project.ids("search", "change");
+  expect(await project.show(id)).toMatchObject({ parent: "t-cart", labels: ["money"] });
 });

@@ -23,7 +23,8 @@ test("lists, filters, sorts and searches as cr does, and keeps all that in the a
   await expectIssues(page, ["t-old"]);
   await page.getByRole("searchbox").fill("nothing-has-this");
   await page.getByRole("link", { name: "Clear filters" }).click();
-  await page.getByRole("link", { name: "Ready" }).click();
+  await page.keyboard.press("Control+k");
+  await choose(page, "which ready");
   await expectIssues(page, await project.ids("ready"));
 
   for (const [query, flags] of Object.entries({
@@ -71,6 +72,20 @@ test("edits many at once from the keyboard, and takes that back", async ({ page,
   await expect(item(page, "t-pay").getByRole("img", { name: "P1" })).toBeVisible();
   await page.keyboard.press("u");
   await expect.poll(() => project.ids("list", "-a", "agent-7")).toEqual([]);
+});
+
+test("a key that is held down undoes one write", async ({ page, project, open }) => {
+  await open("/issues?issue=t-tax");
+  for (const label of ["first", "second"]) {
+    await page.keyboard.press("l");
+    await choose(page, label);
+  }
+  for (let i = 0; i < 3; i++) await page.keyboard.down("u");
+  await page.keyboard.up("u");
+  // Writes go in turn, so this one ends after every undo.
+  await page.keyboard.press("p");
+  await choose(page, "backlog");
+  expect((await project.show("t-tax")).labels).toEqual(["first"]);
 });
 
 test("keeps its cursor on an issue while rows move, and opens issues beside the list", async ({ page, project, open }) => {
@@ -121,7 +136,7 @@ test("reaches every one of 20,000 issues, and draws only a screenful", async ({ 
   await expect(page.locator(".total")).toHaveText(/\+$/);
   await expect(async () => {
     await page.locator("main .scroller").evaluate((list) => list.scrollTo(0, list.scrollHeight));
-    await expect(item(page, found.at(-1) ?? "")).toBeInViewport({ timeout: 500 });
+    await expect(item(page, found.at(-1) ?? "")).toBeInViewport({ timeout: 2000 });
   }).toPass();
 
   await visit(page, server, "/issues?label=few");

@@ -37,6 +37,10 @@ test("the board has each issue at its stage, and moves cards by pointer and by k
   await page.keyboard.press("ArrowRight");
   await expect(item(page, "t-logo").getByRole("link")).toBeFocused();
   expect((await project.show("t-crash")).status).toBe("in_progress");
+
+  await item(page, "t-old").getByRole("link").focus();
+  await page.keyboard.press("[");
+  await expectIssues(region(page, "Ready"), ["t-old", "t-tax"]);
 });
 
 test("lanes group the board by epic, and a card can change lanes", async ({ page, project, open }) => {
@@ -45,6 +49,11 @@ test("lanes group the board by epic, and a card can change lanes", async ({ page
   await page.keyboard.press("v");
   const cell = (epic: string, stage: string) => page.locator(`[data-epic="${epic}"] [data-cell="${stage}"]`);
   await expectIssues(cell("t-cart", "blocked"), ["t-pay", "t-total"]);
+  await expectIssues(cell("", "ready"), ["t-crash", "t-x1", "t-x2"]);
+  // A move to another lane and another stage is one write.
+  await item(page, "t-crash").dragTo(cell("t-cart", "done"));
+  await expectIssues(cell("t-cart", "done"), ["t-crash"]);
+  await page.keyboard.press("u");
   await expectIssues(cell("", "ready"), ["t-crash", "t-x1", "t-x2"]);
   await item(page, "t-crash").dragTo(cell("t-cart", "ready"));
   await expectIssues(cell("t-cart", "ready"), ["t-crash", "t-tax"]);
@@ -94,9 +103,13 @@ test("a large graph folds by parent, and a long chain is still drawn", async ({ 
   await visit(page, await folder.serve(), "/graph?root=t-all");
   await expect(page.locator(".node")).toHaveCount(3);
   await item(page, "t-b").getByRole("link", { name: "+600 inside" }).click();
-  await expect(item(page, "t-a")).toBeInViewport();
+  await expect(item(page, "t-20")).toBeInViewport();
   await page.locator(".frame").evaluate((frame) => frame.scrollTo(0, frame.scrollHeight));
   await expect(item(page, "t-619")).toBeInViewport();
+  await page.locator(".frame").evaluate((frame) => frame.scrollTo(0, (frame.scrollHeight - frame.clientHeight) / 2));
+  await expect(item(page, "t-320")).toBeInViewport();
+  await page.keyboard.press("+");
+  await expect(item(page, "t-320")).toBeInViewport();
 });
 
 test("the timeline shows who held what, burn-up, rework and cost", async ({ page, project, open }) => {
@@ -127,6 +140,7 @@ test("Now shows what is stuck with a retry, and what changed since the last visi
   await page.getByRole("button", { name: "Retry t-tax" }).click();
   await choose(page, "The rates are in tax.csv");
   await expect(region(page, "Needs you")).toContainText("Nothing is stuck");
+  await expectIssues(region(page, "Up next"), ["t-crash", "t-tax"]);
   expect(await project.show("t-tax")).toMatchObject({ ready: true, comments: [{ text: expect.stringContaining("tax.csv") }] });
   await page.reload();
   await expect(since.locator(".log li")).toHaveText([/lead .*blocked → open/]);
@@ -146,14 +160,15 @@ test("Now follows a cr run, with each agent's phase and live transcript", async 
   await visit(page, await folder.serve());
   await expect(region(page, "At work")).toContainText("Nothing is in progress");
   folder.start("run", "--review", "--", "sh", `${folder.home}/agent`);
-  await expect(item(page, "t-job")).toContainText("cook attempt 1");
+  const agent = region(page, "At work").getByRole("listitem");
+  await expect(agent).toContainText("cook attempt 1");
   await expect(page.getByRole("log")).toContainText("Reading the task");
   folder.write("../read", "");
   await expect(page.getByRole("log")).toHaveText(/Reading the task\s+Now writing$/);
   folder.write("../written", "");
-  await expect(item(page, "t-job")).toContainText("serve attempt 1");
+  await expect(agent).toContainText("serve attempt 1");
   await expect(page.getByRole("link", { name: "In review" })).toContainText("1");
-  await item(page, "t-job").getByRole("link").click();
+  await agent.getByRole("link").click();
   folder.write("../reviewed", "");
   await expect(region(page, "Commits")).toContainText("Write the file");
   await expect(region(page, "Attempts")).toContainText("approved");

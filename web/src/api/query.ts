@@ -1,7 +1,8 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { revision } from "./feed";
-import { asFailure, call, type Failure, unreachable } from "./rpc";
+import { asFailure, type Failure, send, unreachable } from "./rpc";
 import type { Method, Params, Result } from "./types";
+import { setWarnings } from "./warnings";
 
 export interface Answer<M extends Method> {
   data?: Result<M>;
@@ -33,6 +34,7 @@ class Loader<M extends Method> {
   want(params: string) {
     this.wanted = params;
     this.outdated = true;
+    if (!params) setWarnings(this);
     void this.load();
   }
 
@@ -67,7 +69,8 @@ class Loader<M extends Method> {
   private async ask(params: string) {
     const asked: Params<M> = JSON.parse(params);
     try {
-      const data = await call(this.method, asked);
+      const { result: data, meta } = await send(this.method, asked);
+      if (this.wanted) setWarnings(this, meta?.warnings);
       const text = params + JSON.stringify(data);
       if (text !== this.shown) this.show({ data, asked });
       this.shown = text;

@@ -1,4 +1,3 @@
-import { signal } from "@preact/signals";
 import { authorization } from "./token";
 import type { Entry, Fault, Method, Params, Result } from "./types";
 
@@ -20,13 +19,10 @@ export const unreachable = "unreachable";
 export const asFailure = (error: unknown) =>
   error instanceof Failure ? error : new Failure({ kind: "failed", message: String(error), hint: "" });
 
-interface Warning {
+export interface Warning {
   message: string;
   hint?: string;
 }
-
-/** What the server has said that it could not read, by message. */
-export const warnings = signal<ReadonlyMap<string, Warning>>(new Map());
 
 interface Reply<M extends Method> {
   result: Result<M>;
@@ -52,11 +48,11 @@ export async function send<M extends Method>(method: M, params: Params<M>): Prom
       hint: "start it again with: cr board",
     });
   }
-  for (const warning of reply.meta?.warnings ?? []) {
-    if (!warnings.peek().has(warning.message)) warnings.value = new Map(warnings.peek()).set(warning.message, warning);
-  }
   if (reply.error) throw new Failure("data" in reply.error ? reply.error.data : reply.error);
   return reply;
 }
 
 export const call = async <M extends Method>(method: M, params: Params<M>) => (await send(method, params)).result;
+
+/** show answers with one issue for an id, and with a list for ids. This always gives a list. */
+export const show = async (params: Params<"show">) => [await call("show", params)].flat();

@@ -4,23 +4,24 @@ import { announce, complain } from "../state/toasts";
 import { refresh } from "./feed";
 import { asFailure, send, unreachable } from "./rpc";
 import type { Method, Params } from "./types";
+import { warnings } from "./warnings";
 
 /** The writes of this tab, the latest last. */
 const written = stored<string[]>("written", []);
 
 /** A write whose answer was lost. Tried again, it goes under the same id, so it happens once. */
-let inDoubt = { call: "", id: "" };
+const inDoubt = stored<{ call: string; id: string } | null>("doubt", null);
 
 async function once<M extends Method>(method: M, params: Params<M>) {
   const call = JSON.stringify([method, params]);
-  const id = inDoubt.call === call ? inDoubt.id : crypto.randomUUID();
-  inDoubt = { call: "", id: "" };
+  const id = inDoubt.value?.call === call ? inDoubt.value.id : crypto.randomUUID();
+  inDoubt.value = null;
   try {
     const reply = await send(method, { ...params, request_id: id });
     refresh();
     return reply;
   } catch (error) {
-    if (asFailure(error).kind === unreachable) inDoubt = { call, id };
+    if (asFailure(error).kind === unreachable) inDoubt.value = { call, id };
     throw error;
   }
 }
@@ -44,7 +45,11 @@ async function makeWrite<M extends Method>(method: M, params: Params<M>) {
   const entry = meta?.entry;
   if (entry) {
     written.value = [...written.value.slice(-99), entry.op];
-    announce(summarize(entry), { label: "Undo", run: () => attempt(undo(entry.op)) });
+    // What is wrong with the whole project has its banner already.
+    const notes = meta.warnings
+      ?.map(({ message }) => message)
+      .filter((note) => !warnings.value.some(({ message }) => message === note));
+    announce(summarize(entry), { label: "Undo", run: () => attempt(undo(entry.op)) }, notes);
   }
   return result;
 }

@@ -1,7 +1,9 @@
 import { signal } from "@preact/signals";
 import { write } from "../api/write";
+import { criteria } from "../state/filters";
 import { capital } from "../state/format";
 import { pick } from "../state/picker";
+import { query } from "../state/route";
 import { stored } from "../state/stored";
 import { priorities } from "../state/vocabulary";
 import { Dialog } from "../ui/Dialog";
@@ -23,6 +25,9 @@ function change(fields: Partial<typeof blank>) {
 }
 
 export function startIssue(fields: Partial<typeof blank> = {}) {
+  // One that is begun afresh belongs where the view is narrowed to, or it would never show there.
+  const { epic = "", parent = epic } = criteria.value;
+  if (!draft.value.title && !draft.value.description) draft.value = { ...blank, parent, label: query.value.getAll("label") };
   change(fields);
   creating.value = true;
 }

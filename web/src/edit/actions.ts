@@ -1,7 +1,7 @@
-import { call } from "../api/rpc";
+import { show } from "../api/rpc";
 import type { Params } from "../api/types";
 import { write } from "../api/write";
-import { capital, count, words } from "../state/format";
+import { count, heading } from "../state/format";
 import { type Choice, matching, pick } from "../state/picker";
 import { type artifacts, dependencyTypes } from "../state/vocabulary";
 import {
@@ -42,7 +42,7 @@ type Shown = "status" | "priority" | "issue_type" | "assignee" | "labels" | "par
 
 /** The values of a field that all the issues have. */
 async function shared(ids: string[], field: Shown): Promise<string[]> {
-  const issues = [await call("show", { ids: ids.slice(0, 500), fields: [field] })].flat();
+  const issues = await show({ ids: ids.slice(0, 500), fields: [field] });
   const values = issues.map((issue) => [issue[field] ?? []].flat().map(String));
   return values[0]?.filter((value) => ids.length <= 500 && values.every((other) => other.includes(value))) ?? [];
 }
@@ -93,7 +93,7 @@ export const pickEstimate = setter("Estimate", orNone(minutes, "No estimate"), n
 );
 
 export const pickArtifact = (key: (typeof artifacts)[number]) =>
-  setter(capital(words(key)), orNone(textOptions, "None"), null, (ids, text) => update(ids, { [key]: text }));
+  setter(heading(key), orNone(textOptions, "None"), null, (ids, text) => update(ids, { [key]: text }));
 
 export function pickDependency(id: string, event?: Event) {
   const options = Object.entries(dependencyTypes).map(([type, { out: label }]) => ({

@@ -1,6 +1,6 @@
-import { call } from "../api/rpc";
+import { call, show } from "../api/rpc";
 import type { Params } from "../api/types";
-import { capital, number, words } from "../state/format";
+import { capital, heading, number } from "../state/format";
 import { matching, type Option } from "../state/picker";
 import { project } from "../state/project";
 import { priorities, statuses, types } from "../state/vocabulary";
@@ -32,8 +32,10 @@ export function sourceOf(load: () => Value[] | Promise<Value[]>, other?: (typed:
   };
 }
 
+const asTyped = (typed: string) => `Use “${typed}”`;
+
 export const statusOptions = sourceOf(() =>
-  statuses.map((value) => ({ value, label: capital(words(value)), icon: <StatusIcon status={value} /> })),
+  statuses.map((value) => ({ value, label: heading(value), icon: <StatusIcon status={value} /> })),
 );
 
 export const typeOptions = sourceOf(() => types.map((value) => ({ value, label: capital(value) })));
@@ -50,22 +52,16 @@ export const labelOptions = sourceOf(
       detail: number(count),
       icon: <i class={`dot ${tintOf(label)}`} />,
     })),
-  (typed) => `Use “${typed}”`,
+  asTyped,
 );
 
-export const assigneeOptions = sourceOf(
-  async () => {
-    const me = project.value?.actor ?? "";
-    const names = new Set([me, ...(await call("assignee.list", {})).map(({ name }) => name)]);
-    return [...names].map((value) => ({ value, label: value, detail: value === me ? "you" : "", icon: <Avatar name={value} /> }));
-  },
-  (typed) => `Use “${typed}”`,
-);
+export const assigneeOptions = sourceOf(async () => {
+  const me = project.value?.actor ?? "";
+  const names = new Set([me, ...(await call("assignee.list", {})).map(({ name }) => name)]);
+  return [...names].map((value) => ({ value, label: value, detail: value === me ? "you" : "", icon: <Avatar name={value} /> }));
+}, asTyped);
 
-export const ageOptions = sourceOf(
-  () => ["1h", "1d", "3d", "1w", "4w"].map((value) => ({ value, label: value })),
-  (typed) => `Use “${typed}”`,
-);
+export const ageOptions = sourceOf(() => ["1h", "1d", "3d", "1w", "4w"].map((value) => ({ value, label: value })), asTyped);
 
 export const dateOptions = sourceOf(
   () => [
@@ -75,23 +71,24 @@ export const dateOptions = sourceOf(
     { value: "+1mo", label: "In a month" },
     { value: "", label: "No date" },
   ],
-  (typed) => `Use “${typed}”`,
+  asTyped,
 );
 
-export const textOptions = sourceOf(
-  () => [],
-  (typed) => `Use “${typed}”`,
-);
+export const textOptions = sourceOf(() => [], asTyped);
 
 /** Searches all issues. Until something is typed, it offers those that first selects. */
 export function issueOptions(first: Params<"page"> = { sort: "updated" }): Source {
   return (choose, current = []) =>
     async (typed) => {
-      const params = typed.trim() ? { words: [typed], all: true } : first;
-      const { rows } = await call("page", { ...params, limit: 30, fields: ["id", "title", "status", "stage", "resolution"] });
-      // An id that is typed whole is not to be passed over for its children's.
-      rows.sort((a, b) => Number(b.id === typed.trim()) - Number(a.id === typed.trim()));
-      return rows.map((row) => ({
+      const text = typed.trim();
+      const fields = ["id", "title", "status", "resolution"];
+      const [{ rows }, [whole]] = await Promise.all([
+        call("page", { ...(text ? { words: [text], all: true } : first), limit: 30, fields: [...fields, "stage"] }),
+        /^\S+$/.test(text) ? show({ id: text, fields }).catch(() => []) : [],
+      ]);
+      // An id that is typed whole comes first, however many others have it in them.
+      const exact = whole?.id === text ? [rows.find(({ id }) => id === text) ?? whole] : [];
+      return [...exact, ...rows.filter(({ id }) => id !== text)].map((row) => ({
         label: row.title,
         detail: row.id,
         icon: <StatusIcon {...row} />,

@@ -1,20 +1,20 @@
 import { undo } from "../api/write";
 import { startIssue } from "../edit/NewIssue";
 import { type Command, useCommands } from "../state/commands";
+import { viewHref } from "../state/filters";
 import { capital } from "../state/format";
 import { editable } from "../state/project";
 import { go, href, issueHref, opened, views } from "../state/route";
 import { pointed, select, selection, toggle } from "../state/selection";
-import { toast } from "../state/toasts";
+import { dismiss, toast } from "../state/toasts";
 import { showHelp } from "./Help";
 import { openPalette } from "./palette";
-import { viewHref } from "./Sidebar";
 
 function stepBack() {
-  if (toast.value?.failure) toast.value = null;
+  if (toast.value?.failure) dismiss();
   else if (opened.value) go(href({ issue: null }));
   else if (selection.value.size) select([]);
-  else toast.value = null;
+  else dismiss();
 }
 
 export function AppCommands() {

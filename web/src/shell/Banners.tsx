@@ -1,5 +1,5 @@
 import { connection } from "../api/feed";
-import { warnings } from "../api/rpc";
+import { warnings } from "../api/warnings";
 import { project } from "../state/project";
 import { stored } from "../state/stored";
 import { CommandLine } from "../ui/CommandLine";
@@ -9,7 +9,7 @@ import { IconButton } from "../ui/IconButton";
 const dismissed = stored<string[]>("dismissed", []);
 
 export function Banners() {
-  const warning = [...warnings.value.values()].find(({ message }) => !dismissed.value.includes(message));
+  const warning = warnings.value.find(({ message }) => !dismissed.value.includes(message));
   const dismiss = (message: string) => {
     dismissed.value = [...dismissed.value, message];
   };

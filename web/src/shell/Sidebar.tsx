@@ -2,20 +2,16 @@ import { connection } from "../api/feed";
 import { useQuery } from "../api/query";
 import { startIssue } from "../edit/NewIssue";
 import icon from "../icon.svg";
-import { sharedParams } from "../state/filters";
+import { viewHref } from "../state/filters";
 import { capital, count, number } from "../state/format";
 import { editable, project } from "../state/project";
-import { freshHref, query, type View, view, views } from "../state/route";
+import { view, views } from "../state/route";
 import { Icon } from "../ui/Icon";
 import { IconButton } from "../ui/IconButton";
 import { Keys } from "../ui/Keys";
 import { Epics } from "./Epics";
 import { showHelp } from "./Help";
 import { openPalette } from "./palette";
-
-/** The filters go along to another view. */
-export const viewHref = (to: View) =>
-  freshHref(to, Object.fromEntries(sharedParams.map((name) => [name, query.value.getAll(name)])));
 
 export function Sidebar() {
   const { data: stats } = useQuery("stats", {});

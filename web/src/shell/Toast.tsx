@@ -1,24 +1,28 @@
-import { toast } from "../state/toasts";
+import { capital } from "../state/format";
+import { dismiss, toast } from "../state/toasts";
 import { Icon } from "../ui/Icon";
 import { IconButton } from "../ui/IconButton";
 import { Refusal } from "../ui/Refusal";
-
-function dismiss() {
-  toast.value = null;
-}
 
 export function Toast() {
   const shown = toast.value;
   return (
     <div class="toasts" role="status">
       {shown && (
-        <div class="toast">
+        <div key={shown} class={`toast ${shown.failure ? "" : "passing"}`} onAnimationEnd={dismiss}>
           {shown.failure ? (
             <Refusal failure={shown.failure} />
           ) : (
             <>
               <Icon name="check" />
-              <p>{shown.text}</p>
+              <div class="said">
+                <p>{shown.text}</p>
+                {shown.notes?.map((note) => (
+                  <p key={note} class="none">
+                    {capital(note)}.
+                  </p>
+                ))}
+              </div>
             </>
           )}
           {shown.action && (

@@ -52,5 +52,6 @@ addEventListener("keydown", (event) => {
   pending = !command && commands.some(({ keys }) => keys?.some((other) => other.startsWith(`${typed} `))) ? `${typed} ` : "";
   if (!command) return;
   event.preventDefault();
-  attempt(command.run());
+  // A key that is held down goes on moving, but does not go on writing.
+  if (!event.repeat || command.group === "Move") attempt(command.run());
 });

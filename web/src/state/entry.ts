@@ -1,5 +1,5 @@
 import type { Edit, Entry } from "../api/types";
-import { count, day, words } from "./format";
+import { count, date, words } from "./format";
 
 const brief = (text: string) => (text.length > 90 ? `${text.slice(0, 89)}…` : text).replace(/\s+/g, " ");
 
@@ -37,11 +37,11 @@ function describe({ field, old, new: now }: Edit): string {
       break;
     case "due_at":
     case "defer_until":
-      if (now) return `${field === "due_at" ? "due" : "deferred until"} ${day(now)}`;
+      if (now) return `${field === "due_at" ? "due" : "deferred until"} ${date(now)}`;
   }
   if (!now) return `cleared ${name}`;
   if (prose.includes(field)) return `edited ${name}`;
-  return old ? `${name} ${brief(old)} → ${brief(now)}` : `${name} ${brief(now)}`;
+  return old ? `changed ${name} ${brief(old)} → ${brief(now)}` : `set ${name} ${brief(now)}`;
 }
 
 export function describeAll(edits: Edit[], actor: string) {

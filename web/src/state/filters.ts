@@ -1,6 +1,6 @@
 import { computed } from "@preact/signals";
 import type { Criteria } from "../api/types";
-import { query } from "./route";
+import { freshHref, query, type View } from "./route";
 
 export interface Filter {
   label: string;
@@ -9,7 +9,7 @@ export interface Filter {
 }
 
 /** The type holds this table to the filters that cr has. */
-export const filters = {
+const filters = {
   status: { label: "Status", takes: "many", from: "status" },
   priority: { label: "Priority", takes: "many", from: "priority" },
   assignee: { label: "Assignee", takes: "many", from: "assignee" },
@@ -52,3 +52,6 @@ export const isFiltered = computed(() => Object.keys(chosen.value).length > 0);
 
 /** The params that go along from one view to the next. */
 export const sharedParams = [...Object.keys(filters), "q", "no_epic"];
+
+export const viewHref = (to: View) =>
+  freshHref(to, Object.fromEntries(sharedParams.map((name) => [name, query.value.getAll(name)])));

@@ -2,6 +2,8 @@ export const words = (name: string) => name.replaceAll("_", " ");
 
 export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
+export const heading = (name: string) => capital(words(name));
+
 export const number = (n: number) => String(n).replace(/\B(?=(\d{3})+$)/g, ",");
 
 export const count = (n: number, noun: string) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
@@ -29,4 +31,8 @@ export function duration(seconds: number, parts: 1 | 2 = 2): string {
 export const dateTime = (at: string | number) =>
   new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-export const day = (at: string | number) => new Date(at).toLocaleDateString(undefined, { month: "short", day: "numeric" });
+export const day = (at: string | number, year?: "numeric") =>
+  new Date(at).toLocaleDateString(undefined, { month: "short", day: "numeric", year });
+
+/** A day that stands alone, and so needs its year unless that is this one. */
+export const date = (at: string) => day(at, new Date(at).getFullYear() === new Date().getFullYear() ? undefined : "numeric");

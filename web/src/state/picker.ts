@@ -25,10 +25,10 @@ export function pick(choice: Choice, event?: Event) {
   picker.value = { ...choice, anchor: control instanceof Element ? control.getBoundingClientRect() : picker.peek()?.anchor };
 }
 
-/** Keeps the options whose label has every word typed, those that start with them first. */
+/** Keeps the options whose label has every word typed, first the one that is just those, and then those that start with them. */
 export function matching(options: Option[], typed: string): Option[] {
   const text = typed.trim().toLowerCase();
-  const rank = ({ label }: Option) => Number(!label.toLowerCase().startsWith(text));
+  const rank = ({ label }: Option) => Number(label !== typed.trim()) + Number(!label.toLowerCase().startsWith(text));
   return options
     .filter(({ label }) => text.split(/\s+/).every((word) => label.toLowerCase().includes(word)))
     .sort((a, b) => rank(a) - rank(b));

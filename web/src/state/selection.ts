@@ -24,3 +24,10 @@ export function targets(): string[] {
   const id = opened.value ?? pointed.value;
   return id ? [id] : [];
 }
+
+/** The props of the element that stands for an issue in a view. */
+export const standsFor = (id: string) => ({
+  "data-id": id,
+  "data-selected": selection.value.has(id),
+  "data-open": opened.value === id,
+});

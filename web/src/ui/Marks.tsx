@@ -1,19 +1,14 @@
 import type { Row } from "../api/types";
 import { minute } from "../state/clock";
-import { day, words } from "../state/format";
+import { date, words } from "../state/format";
 import { Icon } from "./Icon";
+import { Phase } from "./Phase";
 import { Progress } from "./Progress";
-
-export function phaseOf({ workflow, current_phase, attempt }: Pick<Row, "workflow" | "current_phase" | "attempt">) {
-  if (workflow) return workflow.state === "done" ? "closing" : `${workflow.phase} ${workflow.attempt}/${workflow.max_attempts}`;
-  return current_phase && `${current_phase} #${attempt}`;
-}
 
 /** What is worth knowing about an issue at a glance. */
 export function Marks({ row }: { row: Row }) {
   const [blocker, ...others] = row.blocked_by;
   const unfinished = row.status !== "closed";
-  const phase = row.status === "in_progress" && phaseOf(row);
   return (
     <>
       {row.stuck && (
@@ -30,18 +25,18 @@ export function Marks({ row }: { row: Row }) {
           {others.length > 0 && `+${others.length}`}
         </span>
       )}
-      {phase && <span class="chip">{phase}</span>}
+      {row.status === "in_progress" && <Phase of={row} />}
       {unfinished && row.last_verdict && !row.stuck && (
         <span class={`chip ${row.last_verdict === "approved" ? "good" : "warn"}`}>{words(row.last_verdict)}</span>
       )}
       {unfinished && row.defer_until && Date.parse(row.defer_until) > minute.value && (
         <span class="chip">
           <Icon name="clock" />
-          until {day(row.defer_until)}
+          until {date(row.defer_until)}
         </span>
       )}
       {unfinished && row.due_at && (
-        <span class={`chip ${Date.parse(row.due_at) < minute.value ? "bad" : ""}`}>due {day(row.due_at)}</span>
+        <span class={`chip ${Date.parse(row.due_at) < minute.value ? "bad" : ""}`}>due {date(row.due_at)}</span>
       )}
       {row.children_total > 0 && <Progress done={row.children_closed} total={row.children_total} />}
     </>

@@ -1,4 +1,5 @@
-import { href } from "../state/route";
+import { useCommands } from "../state/commands";
+import { go, href } from "../state/route";
 
 interface Props {
   label: string;
@@ -10,6 +11,13 @@ interface Props {
 }
 
 export function Segments({ label, param, current, choices }: Props) {
+  useCommands(
+    Object.entries(choices).map(([value, name]) => ({
+      label: `${label}: ${name}`,
+      group: "View",
+      run: () => go(href({ [param]: value })),
+    })),
+  );
   return (
     <nav class="segments" aria-label={label}>
       {Object.entries(choices).map(([value, name]) => (

@@ -1,4 +1,4 @@
-import { capital, words } from "../state/format";
+import { heading } from "../state/format";
 
 interface Props {
   status: string;
@@ -20,7 +20,7 @@ const looks: Record<string, { line?: string; fill?: string; mark?: string }> = {
   dropped: { line: ring, fill: ring, mark: "M5.8 5.8l4.4 4.4M10.2 5.8l-4.4 4.4" },
 };
 
-export function lookOf({ status, stage, resolution }: Props) {
+function lookOf({ status, stage, resolution }: Props) {
   if (status === "tombstone" || (resolution && resolution !== "done")) return "dropped";
   if (status === "hooked") return stage ?? "in_progress";
   if (status === "closed") return "done";
@@ -31,7 +31,7 @@ export function StatusIcon(props: Props) {
   const look = lookOf(props);
   const { line, fill, mark } = looks[look] ?? {};
   return (
-    <svg class={`icon status look-${look}`} viewBox="0 0 16 16" role="img" aria-label={capital(words(look))}>
+    <svg class={`icon status look-${look}`} viewBox="0 0 16 16" role="img" aria-label={heading(look)}>
       <path d={line} />
       {fill && <path class="fill" d={fill} />}
       {mark && <path class="mark" d={mark} />}

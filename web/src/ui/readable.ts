@@ -10,6 +10,8 @@ function said(value: unknown, key = "", depth = 0): string[] {
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are a terminal's colours
 const colours = /\u001b\[[0-9;?]*[A-Za-z]/g;
 
+export const uncoloured = (text: string) => text.replace(colours, "");
+
 /** Turns what an agent printed into lines to read. */
 export function readable(text: string): string {
   const lines = text.split("\n").flatMap((line) => {
@@ -19,5 +21,5 @@ export function readable(text: string): string {
       return [line];
     }
   });
-  return lines.join("\n").replace(colours, "");
+  return uncoloured(lines.join("\n"));
 }

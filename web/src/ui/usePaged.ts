@@ -1,6 +1,7 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { useQuery } from "../api/query";
 import { type Params, type Row, rowFields } from "../api/types";
+import { number } from "../state/format";
 import { useWindow } from "./useWindow";
 
 /** Gives back the same object for a row that has not changed, so that it is not drawn again. */
@@ -19,7 +20,6 @@ function useSameRows(fresh: Row[] | undefined) {
 export function usePaged(params: Params<"page">, rowHeight: number) {
   const step = Math.ceil(innerHeight / rowHeight);
   const offset = useRef(0);
-  const key = JSON.stringify(params);
   const { data, asked, failure } = useQuery("page", { ...params, offset: offset.current, limit: 4 * step, fields: rowFields });
   const total = data?.total ?? 0;
   const { ref, list, items } = useWindow<HTMLDivElement>(total, () => rowHeight, Math.ceil(150 / rowHeight));
@@ -30,7 +30,7 @@ export function usePaged(params: Params<"page">, rowHeight: number) {
     list.options.onChange(list, false);
   });
   // Another list starts at its top, and folding a branch is not another.
-  useLayoutEffect(() => ref.current?.scrollTo({ top: 0 }), [JSON.stringify({ ...JSON.parse(key), fold: 0 })]);
+  useLayoutEffect(() => ref.current?.scrollTo({ top: 0 }), [JSON.stringify({ ...params, fold: 0 })]);
   const rows = useSameRows(data?.rows);
   const first = asked?.offset ?? 0;
   return {
@@ -39,7 +39,8 @@ export function usePaged(params: Params<"page">, rowHeight: number) {
     total,
     failure,
     loaded: !!data,
-    more: !!data?.more,
+    /** The total as text. A search stops counting a little past its page. */
+    count: data ? number(total) + (data.more ? "+" : "") : "",
     height: total * rowHeight,
     pageSize: step - 3,
     rowAt: (index: number) => rows[index - first],

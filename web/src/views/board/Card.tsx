@@ -3,8 +3,8 @@ import type { Row } from "../../api/types";
 import { pickAssignee, pickPriority } from "../../edit/actions";
 import { Quick } from "../../edit/Quick";
 import { editable } from "../../state/project";
-import { issueHref, opened } from "../../state/route";
-import { selection } from "../../state/selection";
+import { issueHref } from "../../state/route";
+import { standsFor } from "../../state/selection";
 import { Avatar } from "../../ui/Avatar";
 import { Label } from "../../ui/Label";
 import { Marks } from "../../ui/Marks";
@@ -34,11 +34,9 @@ export function Card({ row, index, isCursor, on }: Props) {
     <li
       class={`card ${row.status === "closed" ? "faded" : ""}`}
       style={{ top: `${index * cardHeight}px` }}
-      data-id={row.id}
+      {...standsFor(row.id)}
       data-stage={row.stage}
       data-cursor={isCursor}
-      data-selected={selection.value.has(row.id)}
-      data-open={opened.value === row.id}
       draggable={editable.value}
       onDragStart={onDragStart}
       onDragEnd={endDrag}

@@ -1,7 +1,7 @@
 import { useLayoutEffect } from "preact/hooks";
 import type { Failure } from "../../api/rpc";
 import { chosen } from "../../state/filters";
-import { capital, number, words } from "../../state/format";
+import { heading } from "../../state/format";
 import { useCursor } from "../../ui/useCursor";
 import { useListKeys } from "../../ui/useListKeys";
 import { usePaged } from "../../ui/usePaged";
@@ -39,8 +39,8 @@ export function Column({ stage, active, onPoint, onFound }: Props) {
     paged.ref.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [active]);
   return (
-    <section class="column" aria-label={capital(words(stage))} {...dropTarget(stage)}>
-      <ColumnTitle stage={stage} count={loaded ? number(paged.total) + (paged.more ? "+" : "") : ""} />
+    <section class="column" aria-label={heading(stage)} {...dropTarget(stage)}>
+      <ColumnTitle stage={stage} count={paged.count} />
       <div ref={paged.ref} class="scroller">
         {loaded && !any && <p class="none">{whenEmpty[stage]}</p>}
         <ul class="cards" style={{ height: `${paged.height}px` }}>

@@ -1,4 +1,4 @@
-import { capital, words } from "../../state/format";
+import { heading } from "../../state/format";
 import { StatusIcon } from "../../ui/StatusIcon";
 
 export function ColumnTitle({ stage, count }: { stage: string; count: string }) {
@@ -7,7 +7,7 @@ export function ColumnTitle({ stage, count }: { stage: string; count: string }) 
       <span class="slot" aria-hidden="true">
         <StatusIcon status="open" stage={stage} />
       </span>
-      <h2>{capital(words(stage))}</h2>
+      <h2>{heading(stage)}</h2>
       <span class="count">{count}</span>
     </div>
   );

@@ -4,18 +4,18 @@ import { useCommands } from "../../state/commands";
 import { NoIssues } from "../../ui/NoIssues";
 import { Refusal } from "../../ui/Refusal";
 import { Column } from "./Column";
-import { stages } from "./stages";
+import { stages, stagesAfter } from "./stages";
 
 export function Columns() {
   const [active, setActive] = useState({ stage: "ready", byKey: false });
   const [found, setFound] = useState<Record<string, { any: boolean; failure?: Failure }>>({});
-  const step = (order: string[]) => {
-    const stage = order.slice(order.indexOf(active.stage) + 1).find((stage) => found[stage]?.any);
+  const step = (by: 1 | -1) => {
+    const stage = stagesAfter(active.stage, by).find((stage) => found[stage]?.any);
     if (stage) setActive({ stage, byKey: true });
   };
   useCommands([
-    { label: "Left", group: "Move", keys: ["ArrowLeft"], run: () => step(stages.toReversed()) },
-    { label: "Right", group: "Move", keys: ["ArrowRight"], run: () => step(stages) },
+    { label: "Left", group: "Move", keys: ["ArrowLeft"], run: () => step(-1) },
+    { label: "Right", group: "Move", keys: ["ArrowRight"], run: () => step(1) },
   ]);
   const failure = found.ready?.failure;
   const empty = stages.every((stage) => found[stage]?.any === false);

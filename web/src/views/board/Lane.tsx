@@ -1,5 +1,5 @@
 import type { Result } from "../../api/types";
-import { capital, number, words } from "../../state/format";
+import { heading, number } from "../../state/format";
 import { href, issueHref } from "../../state/route";
 import { Icon } from "../../ui/Icon";
 import { Card } from "./Card";
@@ -42,7 +42,7 @@ export function Lane({ lane: { epic, totals, cards }, top, height }: Props) {
           const left = (totals[column] ?? 0) - rows.length;
           return (
             <div key={stage} class="cell" data-cell={stage} {...dropTarget(stage, epic?.id ?? "")}>
-              <ul class="cards" aria-label={capital(words(stage))} style={{ height: `${rows.length * cardHeight}px` }}>
+              <ul class="cards" aria-label={heading(stage)} style={{ height: `${rows.length * cardHeight}px` }}>
                 {rows.map((row, i) => (
                   <Card key={row.id} row={row} index={i} />
                 ))}

@@ -1,12 +1,12 @@
 import { signal } from "@preact/signals";
-import { call, Failure } from "../../api/rpc";
+import { Failure, show } from "../../api/rpc";
 import { attempt } from "../../api/write";
 import { setStatus, update } from "../../edit/actions";
 import { editable, project } from "../../state/project";
 import { pointed, selection } from "../../state/selection";
-import { stages } from "./stages";
+import { stagesAfter } from "./stages";
 
-export interface Held {
+interface Held {
   id: string;
   stage: string;
   epic: string;
@@ -27,24 +27,22 @@ const refusal = (message: string, hint = "") => new Failure({ kind: "refused", m
 /** Moves a card, and the selection if it is part of that. epic is set if the place is in a lane. */
 async function move(card: Held, stage: string, epic = card.epic) {
   const ids = selection.value.has(card.id) ? [...selection.value] : [card.id];
-  const status = statusFor(stage);
-  if (stage !== card.stage) {
-    if (!status)
-      throw refusal("an issue is in review while its review is due", "it gets there when its agent ends the phase before");
-    await setStatus(ids, status);
-  }
-  if (epic !== card.epic) await update(ids, { parent: epic });
-  const [issue] = stage === "ready" ? [await call("show", { id: card.id, fields: ["not_ready"] })].flat() : [];
+  const status = stage === card.stage ? undefined : statusFor(stage);
+  if (!status && stage !== card.stage)
+    throw refusal("an issue is in review while its review is due", "it gets there when its agent ends the phase before");
+  // It is one write, so that it is refused or taken back as a whole.
+  if (epic !== card.epic) await update(ids, { parent: epic, status });
+  else if (status) await setStatus(ids, status);
+  const [issue] = stage === "ready" ? await show({ id: card.id, fields: ["not_ready"] }) : [];
   if (issue?.not_ready) throw refusal(`${card.id} is open, but not ready: ${issue.not_ready}`);
 }
 
-/** Moves the card under the cursor to the next column that takes one. */
+/** Moves the card under the cursor to the next column that takes one, and one that is done back to the start. */
 export function shift(step: 1 | -1) {
   const id = pointed.value ?? "";
   const stage = document.querySelector<HTMLElement>(`.card[data-id="${CSS.escape(id)}"]`)?.dataset.stage;
   if (!stage) return;
-  const order = step === 1 ? stages : stages.toReversed();
-  const next = order.slice(order.indexOf(stage) + 1).find(statusFor);
+  const next = stage === "done" && step === -1 ? "ready" : stagesAfter(stage, step).find(statusFor);
   if (!next) return;
   Object.assign(followed, { id, stage: next });
   return move({ id, stage, epic: "" }, next).catch((error) => {

@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Result } from "../../api/types";
 import { useCommands } from "../../state/commands";
 import { IconButton } from "../../ui/IconButton";
@@ -26,24 +26,29 @@ export function Canvas({ graph, root }: { graph: Result<"dep.graph">; root: stri
   const layout = useLayout(shape, () => (frame.current?.clientWidth || innerWidth) - 2 * margin);
   const [scale, setScale] = useState(1);
   const [corner, setCorner] = useState({ x: 0, y: 0 });
-  const zoom = (to: number) => setScale(Math.max(scales.least, Math.min(to, scales.most)));
+  /** The point of the drawing that a zoom leaves in the middle. */
+  const middle = useRef<Point | null>(null);
+  const zoom = (to: number) => {
+    const { scrollLeft = 0, scrollTop = 0, clientWidth = 0, clientHeight = 0 } = frame.current ?? {};
+    middle.current = { x: (scrollLeft + clientWidth / 2 - margin) / scale, y: (scrollTop + clientHeight / 2 - margin) / scale };
+    setScale(Math.max(scales.least, Math.min(to, scales.most)));
+  };
   const fit = (least: number) => {
     if (!layout || !frame.current) return;
     const { clientWidth, clientHeight } = frame.current;
     zoom(Math.max(least, Math.min(1, (clientWidth - 2 * margin) / layout.width, (clientHeight - 2 * margin) / layout.height)));
   };
-  // A later layout keeps the zoom that the user chose.
-  useLayoutEffect(() => fit(scales.legible), [!layout]);
-  // The graph of a long epic opens where its work is, and not among what is closed.
-  const placed = useRef(false);
-  useEffect(() => {
-    if (!layout || placed.current) return;
-    placed.current = true;
-    const start = layout.places.get(graph.chain[0] ?? root ?? "");
-    const { clientWidth = 0, clientHeight = 0 } = frame.current ?? {};
-    if (start)
-      frame.current?.scrollTo((start.x + box.width / 2) * scale + margin - clientWidth / 2, start.y * scale - clientHeight / 3);
-  });
+  // A later layout keeps the zoom and the place that the user chose.
+  useLayoutEffect(() => {
+    fit(scales.legible);
+    // The graph of a long epic opens where its work is, and not among what is closed.
+    const start = layout?.places.get(graph.chain[0] ?? root ?? "");
+    middle.current = start ? { x: start.x + box.width / 2, y: start.y + 2 * box.height } : null;
+  }, [!layout]);
+  useLayoutEffect(() => {
+    const [at, view] = [middle.current, frame.current];
+    if (at) view?.scrollTo(at.x * scale + margin - view.clientWidth / 2, at.y * scale + margin - view.clientHeight / 2);
+  }, [scale, !layout]);
   useSpatialKeys();
   useCommands([
     { label: "Zoom in", group: "View", keys: ["+", "="], run: () => zoom(scale * 1.25) },

@@ -1,6 +1,7 @@
 import type { Result } from "../../api/types";
 import { number } from "../../state/format";
-import { href, issueHref, opened } from "../../state/route";
+import { href, issueHref } from "../../state/route";
+import { standsFor } from "../../state/selection";
 import { StatusIcon } from "../../ui/StatusIcon";
 import { box, type Point } from "./shape";
 
@@ -16,8 +17,7 @@ export function GraphNode({ node: { id, title, status, stage, issue_type, folded
     <div
       class={`node ${status === "closed" ? "faded" : ""}`}
       style={{ left: `${place.x}px`, top: `${place.y}px`, width: `${box.width}px`, height: `${box.height}px` }}
-      data-id={id}
-      data-open={opened.value === id}
+      {...standsFor(id)}
       data-root={isRoot}
       data-chain={onChain}
     >

@@ -37,7 +37,7 @@ export function Attempt({ start, last, running }: Props) {
         {last.passed_over && <span class="chip">passed over</span>}
         <span class="spacer" />
         {start && start !== last && (
-          <span class="count">{duration((Date.parse(last.timestamp) - Date.parse(start.timestamp)) / 1000)}</span>
+          <span class="count">took {duration((Date.parse(last.timestamp) - Date.parse(start.timestamp)) / 1000)}</span>
         )}
         {!!usage?.cost_usd && <span class="count">{dollars(usage.cost_usd)}</span>}
         <Ago at={last.timestamp} />
@@ -47,7 +47,7 @@ export function Attempt({ start, last, running }: Props) {
         <div key={JSON.stringify(point)} class="point">
           <p>
             <b>{text(point, "severity")}</b> {text(point, "file") && <code>{text(point, "file")}</code>} {text(point, "title")}{" "}
-            {text(point, "description")}
+            {typeof point === "string" ? point : text(point, "description")}
           </p>
           {text(point, "suggestion") && <p class="none">{text(point, "suggestion")}</p>}
         </div>

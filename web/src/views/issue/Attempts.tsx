@@ -1,5 +1,7 @@
 import { useQuery } from "../../api/query";
 import type { Detail } from "../../api/types";
+import { Output } from "../../ui/Output";
+import { uncoloured } from "../../ui/readable";
 import { Section } from "../../ui/Section";
 import { Attempt, type PhaseRecord } from "./Attempt";
 
@@ -31,7 +33,7 @@ export function Attempts({ issue }: { issue: Detail }) {
       {failure?.output && (
         <details open>
           <summary>What the failed {failure.phase} printed</summary>
-          <pre class="output">{failure.output}</pre>
+          <Output text={failure.output} tidy={uncoloured} label="What it printed" />
         </details>
       )}
       {issue.work_ref && (

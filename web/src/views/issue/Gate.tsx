@@ -1,4 +1,6 @@
 import type { Detail } from "../../api/types";
+import { Output } from "../../ui/Output";
+import { uncoloured } from "../../ui/readable";
 import { Section } from "../../ui/Section";
 
 export function Gate({ issue: { verify, attempts, max_attempts, last_gate: run } }: { issue: Detail }) {
@@ -17,9 +19,8 @@ export function Gate({ issue: { verify, attempts, max_attempts, last_gate: run }
   );
   return (
     <Section title="Gate" actions={state}>
-      <pre class="output">
-        {[`$ ${run?.output ? run.command : (verify ?? run?.command)}`, run?.output].filter(Boolean).join("\n")}
-      </pre>
+      <pre class="command">$ {run?.output ? run.command : (verify ?? run?.command)}</pre>
+      {run?.output && <Output text={run.output} tidy={uncoloured} label="What the gate printed" />}
       {run?.output && verify && verify !== run.command && (
         <p class="none">
           The gate is now <code>{verify}</code>.

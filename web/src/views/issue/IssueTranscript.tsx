@@ -1,7 +1,9 @@
 import { useState } from "preact/hooks";
 import type { Detail } from "../../api/types";
+import { Output } from "../../ui/Output";
+import { readable } from "../../ui/readable";
 import { Section } from "../../ui/Section";
-import { Transcript, useTranscript } from "../../ui/Transcript";
+import { useTranscript } from "../../ui/useTranscript";
 
 const tail = 100_000;
 
@@ -16,7 +18,7 @@ export function IssueTranscript({ issue }: { issue: Detail }) {
   );
   return (
     <Section title="Transcript" actions={toggle}>
-      <Transcript text={text} raw={raw} label="What the agents said" />
+      <Output text={text} tidy={raw ? undefined : readable} label="What the agents said" />
     </Section>
   );
 }

@@ -1,6 +1,6 @@
 import type { Detail } from "../../api/types";
 import * as actions from "../../edit/actions";
-import { capital, dateTime, dollars, duration, tokens, words } from "../../state/format";
+import { capital, dateTime, dollars, duration, heading, tokens } from "../../state/format";
 import { artifacts, priorities } from "../../state/vocabulary";
 import { Avatar } from "../../ui/Avatar";
 import { Label } from "../../ui/Label";
@@ -17,7 +17,7 @@ export function Properties({ issue }: { issue: Detail }) {
         <span class="slot" aria-hidden="true">
           <StatusIcon status={issue.status} resolution={resolution} stage={issue.ready ? "ready" : null} />
         </span>
-        {capital(words(status))}
+        {heading(status)}
       </Property>
       <Property id={id} name="Priority" action={actions.pickPriority}>
         <PriorityIcon priority={issue.priority} /> {priorities[issue.priority]}
@@ -57,10 +57,12 @@ export function Properties({ issue }: { issue: Detail }) {
         {issue.estimated_minutes && duration(issue.estimated_minutes * 60)}
       </Property>
       <Property id={id} name="Cost">
-        {usage && `${dollars(usage.cost_usd)} · ${tokens(usage.tokens)} tokens`}
+        {[usage?.cost_usd && dollars(usage.cost_usd), usage?.tokens && `${tokens(usage.tokens)} tokens`]
+          .filter(Boolean)
+          .join(" · ")}
       </Property>
       {artifacts.map((key) => (
-        <Property key={key} id={id} name={capital(words(key))} action={issue[key] ? actions.pickArtifact(key) : undefined}>
+        <Property key={key} id={id} name={heading(key)} action={issue[key] ? actions.pickArtifact(key) : undefined}>
           {issue[key]}
         </Property>
       ))}

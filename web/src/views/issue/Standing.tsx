@@ -1,13 +1,14 @@
 import { useQuery } from "../../api/query";
 import type { Detail } from "../../api/types";
 import { attempt } from "../../api/write";
-import { pickRetry, reopen } from "../../edit/actions";
+import { reopen } from "../../edit/actions";
+import { RetryButton } from "../../edit/RetryButton";
 import { capital, dateTime } from "../../state/format";
 import { editable } from "../../state/project";
 import { Elapsed } from "../../ui/Elapsed";
 import { Icon } from "../../ui/Icon";
 import { IssueLink } from "../../ui/IssueLink";
-import { phaseOf } from "../../ui/Marks";
+import { Phase } from "../../ui/Phase";
 
 /** Says how the issue stands, and offers the one thing to do about it. */
 export function Standing({ issue }: { issue: Detail }) {
@@ -21,11 +22,7 @@ export function Standing({ issue }: { issue: Detail }) {
         <p>
           <b>Stuck.</b> {capital(stuck.message)}
         </p>
-        {editable.value && (
-          <button type="button" class="button" onClick={(event) => pickRetry([id], event)}>
-            <Icon name="retry" /> Retry
-          </button>
-        )}
+        <RetryButton id={id} />
       </div>
     );
   }
@@ -52,7 +49,7 @@ export function Standing({ issue }: { issue: Detail }) {
           <b>{claim.actor}</b> has held this for <Elapsed since={claim.since} />
           {claim.expired && ", and its lease has lapsed"}
         </p>
-        {phaseOf(issue) && <span class="chip">{phaseOf(issue)}</span>}
+        <Phase of={issue} />
       </div>
     );
   }

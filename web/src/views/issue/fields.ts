@@ -1,4 +1,4 @@
-import { asFailure, call } from "../../api/rpc";
+import { asFailure, show } from "../../api/rpc";
 import { type Detail, detailFields, type Params } from "../../api/types";
 import { update } from "../../edit/actions";
 import { stored } from "../../state/stored";
@@ -11,7 +11,7 @@ export interface Field {
   change: (issue: Detail, text: string) => Params<"update">;
 }
 
-export type TextKey = "title" | "description" | "user_story" | "design" | "notes";
+type TextKey = "title" | "description" | "user_story" | "design" | "notes";
 export type ListKey = "acceptance_criteria" | "deliverables";
 
 export const textField = (key: TextKey, label: string): Field => ({
@@ -50,15 +50,16 @@ export function startEditing(issue: Detail, field: Field) {
 }
 
 /** Writes text over base, and says whether it has. Changes to other fields meanwhile do not stand in its way. */
-export async function save(issue: Detail, field: Field, text: string, base: string, triesLeft = 5): Promise<boolean> {
-  const [latest = issue] = [await call("show", { id: `uid:${issue.uid}`, fields: detailFields })].flat();
+export async function save(issue: Detail, field: Field, text: string, base: string, triedAt = ""): Promise<boolean> {
+  const [latest = issue] = await show({ id: `uid:${issue.uid}`, fields: detailFields });
   if (field.read(latest) === text) return true;
   if (field.read(latest) !== base) return false;
   try {
     await update([`uid:${issue.uid}`], { ...field.change(latest, text), if_updated_at: latest.updated_at });
     return true;
   } catch (error) {
-    if (asFailure(error).kind !== "conflict" || triesLeft === 0) throw error;
-    return save(issue, field, text, base, triesLeft - 1);
+    // A conflict that comes again with no change in between is not one with another writer.
+    if (asFailure(error).kind !== "conflict" || latest.updated_at === triedAt) throw error;
+    return save(issue, field, text, base, latest.updated_at);
   }
 }

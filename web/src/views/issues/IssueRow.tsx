@@ -1,8 +1,8 @@
 import type { Row } from "../../api/types";
 import { pickAssignee, pickPriority, pickStatus } from "../../edit/actions";
 import { Quick } from "../../edit/Quick";
-import { issueHref, opened } from "../../state/route";
-import { selection } from "../../state/selection";
+import { issueHref } from "../../state/route";
+import { selection, standsFor } from "../../state/selection";
 import { Ago } from "../../ui/Ago";
 import { Avatar } from "../../ui/Avatar";
 import { Icon } from "../../ui/Icon";
@@ -31,15 +31,12 @@ interface Props {
 }
 
 export function IssueRow({ row, index, total, isCursor, isFolded, on }: Props) {
-  const selected = selection.value.has(row.id);
   return (
     <li
       class={`row ${row.context || row.status === "closed" ? "faded" : ""}`}
       style={{ top: `${index * rowHeight}px` }}
-      data-id={row.id}
+      {...standsFor(row.id)}
       data-cursor={isCursor}
-      data-selected={selected}
-      data-open={opened.value === row.id}
       aria-posinset={index + 1}
       aria-setsize={total}
     >
@@ -47,7 +44,7 @@ export function IssueRow({ row, index, total, isCursor, isFolded, on }: Props) {
         type="checkbox"
         tabIndex={-1}
         aria-label={`Select ${row.id}`}
-        checked={selected}
+        checked={selection.value.has(row.id)}
         onClick={(event) => on.select(index, row.id, event.shiftKey)}
       />
       <Quick id={row.id} action={pickPriority} label="priority">

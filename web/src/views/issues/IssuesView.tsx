@@ -5,7 +5,6 @@ import { attempt } from "../../api/write";
 import { ViewHeader } from "../../shell/ViewHeader";
 import { useCommands } from "../../state/commands";
 import { chosen } from "../../state/filters";
-import { number } from "../../state/format";
 import { go, href, query } from "../../state/route";
 import { select, selection, toggle } from "../../state/selection";
 import { stored } from "../../state/stored";
@@ -75,7 +74,7 @@ export function IssuesView() {
   });
   return (
     <>
-      <ViewHeader narrows="search" count={paged.loaded ? number(paged.total) + (paged.more ? "+" : "") : ""}>
+      <ViewHeader narrows="search" count={paged.count}>
         <Segments label="Which issues" param="show" current={shown()} choices={{ open: "Open", ready: "Ready", all: "All" }} />
         <Segments label="Layout" param="as" current={params.tree ? "tree" : "list"} choices={{ list: "List", tree: "Tree" }} />
         <SortButton />

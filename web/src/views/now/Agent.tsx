@@ -1,24 +1,27 @@
 import type { Row } from "../../api/types";
 import { dollars } from "../../state/format";
-import { issueHref, opened } from "../../state/route";
+import { issueHref } from "../../state/route";
+import { standsFor } from "../../state/selection";
 import { Ago } from "../../ui/Ago";
 import { Avatar } from "../../ui/Avatar";
 import { Elapsed } from "../../ui/Elapsed";
+import { Output } from "../../ui/Output";
+import { Phase } from "../../ui/Phase";
+import { readable } from "../../ui/readable";
 import { StatusIcon } from "../../ui/StatusIcon";
-import { Transcript, useTranscript } from "../../ui/Transcript";
+import { useTranscript } from "../../ui/useTranscript";
 
 /** Enough for the last lines, even of an agent that prints JSON. */
 const tail = 32_000;
 
 export function Agent({ row }: { row: Row }) {
-  const { id, claim, workflow, usage } = row;
+  const { id, claim, usage } = row;
   const text = useTranscript(id, !!claim, tail);
-  const phase = workflow?.state === "done" ? null : (workflow?.phase ?? row.current_phase);
   return (
-    <li class="entry agent box" data-id={id} data-open={opened.value === id}>
+    <li class="entry agent box" {...standsFor(id)}>
       <div class="line">
         <StatusIcon status={row.status} stage={row.stage} />
-        <a class="open clip" href={issueHref(id)}>
+        <a class="open clip" href={issueHref(id)} title={row.title}>
           {row.title}
         </a>
         <span class="id">{id}</span>
@@ -26,19 +29,14 @@ export function Agent({ row }: { row: Row }) {
       <div class="line facts">
         {row.assignee && <Avatar name={row.assignee} />}
         <span class="clip">{row.assignee ?? "Unassigned"}</span>
-        {phase && (
-          <span class="chip">
-            <b>{phase}</b> attempt {workflow ? `${workflow.attempt} of ${workflow.max_attempts}` : row.attempt}
-          </span>
-        )}
-        {workflow?.state === "done" && <span class="chip good">landing</span>}
+        <Phase of={row} long />
         {row.last_verdict === "needs_changes" && <span class="chip warn">rework</span>}
         {claim?.expired && <span class="chip bad">lease lapsed</span>}
         <span class="spacer" />
         {!!usage?.cost_usd && <span>{dollars(usage.cost_usd)}</span>}
         {claim ? <Elapsed since={claim.since} /> : <Ago at={row.updated_at} />}
       </div>
-      {text && <Transcript text={text.length < tail ? text : text.slice(text.indexOf("\n") + 1)} label={`Transcript of ${id}`} />}
+      {text && <Output text={text} tidy={readable} label={`Transcript of ${id}`} />}
     </li>
   );
 }

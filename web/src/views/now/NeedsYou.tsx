@@ -1,29 +1,24 @@
-import { useState } from "preact/hooks";
-import { useQuery } from "../../api/query";
-import { rowFields } from "../../api/types";
-import { pickRetry } from "../../edit/actions";
-import { criteria } from "../../state/filters";
+import { RetryButton } from "../../edit/RetryButton";
 import { capital } from "../../state/format";
-import { editable } from "../../state/project";
-import { issueHref, opened } from "../../state/route";
+import { issueHref } from "../../state/route";
+import { standsFor } from "../../state/selection";
 import { Ago } from "../../ui/Ago";
 import { Icon } from "../../ui/Icon";
-import { More } from "../../ui/More";
 import { Refusal } from "../../ui/Refusal";
 import { Section } from "../../ui/Section";
+import { useRows } from "./useRows";
 
 export function NeedsYou() {
-  const [limit, setLimit] = useState(5);
-  const { data, failure } = useQuery("page", { ...criteria.value, stuck: true, limit, fields: rowFields });
+  const { rows, total, failure, more } = useRows({ stuck: true }, 5);
   return (
-    <Section title="Needs you" count={data?.total}>
+    <Section title="Needs you" count={total}>
       {failure && <Refusal failure={failure} />}
-      {data?.total === 0 && (
+      {total === 0 && (
         <p class="none box">Nothing is stuck. An issue comes here when its gate, its review or its attempts give out.</p>
       )}
-      <ul class="stuck-list box" hidden={!data?.total}>
-        {data?.rows.map(({ id, title, stuck, updated_at }) => (
-          <li key={id} class="entry" data-id={id} data-open={opened.value === id}>
+      <ul class="entries stuck-list box" hidden={!total}>
+        {rows.map(({ id, title, stuck, updated_at }) => (
+          <li key={id} class="entry" {...standsFor(id)}>
             <Icon name="alert" />
             <div class="what">
               <div class="line">
@@ -37,15 +32,11 @@ export function NeedsYou() {
               </p>
             </div>
             <Ago at={updated_at} />
-            {editable.value && (
-              <button type="button" class="button" aria-label={`Retry ${id}`} onClick={(event) => pickRetry([id], event)}>
-                <Icon name="retry" /> Retry
-              </button>
-            )}
+            <RetryButton id={id} />
           </li>
         ))}
       </ul>
-      {data && <More left={data.total - data.rows.length} onClick={() => setLimit(limit * 4)} />}
+      {more}
     </Section>
   );
 }

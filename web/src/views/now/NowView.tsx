@@ -7,6 +7,7 @@ import { AtWork } from "./AtWork";
 import { NeedsYou } from "./NeedsYou";
 import { SinceLastVisit } from "./SinceLastVisit";
 import { Tallies } from "./Tallies";
+import { UpNext } from "./UpNext";
 
 export function NowView() {
   const { data: stats } = useQuery("stats", {});
@@ -23,6 +24,7 @@ export function NowView() {
             <div class="fleet">
               <NeedsYou />
               <AtWork />
+              <UpNext />
             </div>
             <SinceLastVisit />
           </div>

@@ -1,7 +1,6 @@
 import { useQuery } from "../../api/query";
-import { viewHref } from "../../shell/Sidebar";
-import { criteria } from "../../state/filters";
-import { capital, number, words } from "../../state/format";
+import { criteria, viewHref } from "../../state/filters";
+import { heading, number } from "../../state/format";
 import { StatusIcon } from "../../ui/StatusIcon";
 import { stages } from "../board/stages";
 
@@ -15,7 +14,7 @@ export function Tallies() {
             <span class="slot" aria-hidden="true">
               <StatusIcon status="open" stage={stage} />
             </span>
-            {capital(words(stage))}
+            {heading(stage)}
           </span>
           <b>{data ? number(data.columns[i]?.total ?? 0) : "–"}</b>
         </a>

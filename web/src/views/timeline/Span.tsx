@@ -1,6 +1,7 @@
 import type { Result } from "../../api/types";
 import { count, duration } from "../../state/format";
 import { issueHref } from "../../state/route";
+import { standsFor } from "../../state/selection";
 
 interface Props {
   span: Result<"timeline">["tracks"][number]["spans"][number];
@@ -24,7 +25,7 @@ export function Span({ span, actor, from, range, isStop }: Props) {
       class={`open span ${span.outcome} ${length / range < 0.006 ? "brief" : ""}`}
       style={style}
       href={issueHref(span.id)}
-      data-id={span.id}
+      {...standsFor(span.id)}
       title={about}
       aria-label={about}
       tabIndex={isStop ? 0 : -1}

@@ -134,6 +134,10 @@ func (p *Printer) edit(e crumb.Edit) string {
 		return strings.NewReplacer("tombstone", "deleted").Replace(e.Old + " → " + e.New)
 	case "claim":
 		return "claim taken up under a new token"
+	case "close_reason":
+		if e.Old == "" {
+			return "reason " + p.value(e.Field, e.New)
+		}
 	case "round":
 		return "round " + e.New
 	case crumb.EditLabel, crumb.EditDependency:

@@ -81,19 +81,19 @@ func (p *Printer) Labels(all []crumb.LabelCount) {
 // Overview prints the first of what is stuck, in progress and ready.
 func (p *Printer) Overview(stats crumb.Stats, stuck, started, ready []crumb.View) {
 	p.line(bold.of(Count(stats.Total-stats.Closed, "unfinished issue")), dim.f(", %d blocked, %d closed", stats.Blocked, stats.Closed))
-	list := func(name, command string, total int, views []crumb.View) {
+	list := func(name, command string, total int, views []crumb.View, draw func([]crumb.View)) {
 		if total == 0 {
 			return
 		}
 		p.heading(fmt.Sprintf("%s (%d)", name, total))
-		p.Issues(views)
+		draw(views)
 		if total > len(views) {
 			p.line(dim.f("… and %d more: cr %s", total-len(views), command))
 		}
 	}
-	list("Stuck", "stuck", stats.Stuck, stuck)
-	list("In progress", "list -s in_progress", stats.InProgress, started)
-	list("Ready", "ready", stats.Ready, ready)
+	list("Stuck", "stuck", stats.Stuck, stuck, p.stuckIssues)
+	list("In progress", "list -s in_progress", stats.InProgress, started, p.Issues)
+	list("Ready", "ready", stats.Ready, ready, p.Issues)
 	p.line()
 	if stats.Total == 0 {
 		p.line(dim.of(`File the first issue with: cr create "A title"`))

@@ -100,3 +100,18 @@ Longest chain (2, first to last)
 		t.Errorf("a chain of 100 should show ten at each end:\n%s", screen)
 	}
 }
+
+func TestTheOverviewSaysWhyAnIssueIsStuck(t *testing.T) {
+	stuck := crumb.View{Stuck: &crumb.Stuck{Why: crumb.StuckAsBlocked, Message: "Which time zone?"}}
+	stuck.ID, stuck.Title, stuck.Type, stuck.Status = "s-2", "Print times", crumb.Task, crumb.Blocked
+	wantScreen(t, 80, func(p *Printer) { p.Overview(crumb.Stats{Total: 1, Stuck: 1}, []crumb.View{stuck}, nil, nil) }, `
+1 unfinished issue, 0 blocked, 0 closed
+
+Stuck (1)
+! s-2  P0  task  Print times
+  blocked: Which time zone?
+
+What has happened: cr report
+All commands: cr --help
+`)
+}

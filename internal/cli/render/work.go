@@ -31,6 +31,14 @@ func (p *Printer) Released(views rpc.OneOrMany[crumb.View]) {
 
 // Stuck prints issues with all of the reason why they wait for a person.
 func (p *Printer) Stuck(views []crumb.View) {
+	p.stuckIssues(views)
+	p.tally(len(views), "stuck issue")
+	if len(views) > 0 {
+		p.Note("Once the cause is dealt with: cr retry ID --note TEXT")
+	}
+}
+
+func (p *Printer) stuckIssues(views []crumb.View) {
 	if !p.Terminal {
 		for i := range views {
 			p.plainIssue(&views[i], string(views[i].Stuck.Why), views[i].Stuck.Message)
@@ -42,10 +50,6 @@ func (p *Printer) Stuck(views []crumb.View) {
 		r.notes, r.extra, r.below = nil, span{}, red.of(string(v.Stuck.Why)+": "+v.Stuck.Message)
 		return r
 	})
-	p.tally(len(views), "stuck issue")
-	if len(views) > 0 {
-		p.Note("Once the cause is dealt with: cr retry ID --note TEXT")
-	}
 }
 
 // OfferOverride tells a person how to overrule a refusal. An agent would take it for an order, so a pipe gets nothing.

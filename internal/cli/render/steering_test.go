@@ -108,8 +108,7 @@ func TestTheOverviewSaysWhyAnIssueIsStuck(t *testing.T) {
 1 unfinished issue, 0 blocked, 0 closed
 
 Stuck (1)
-! s-2  P0  task  Print times
-  blocked: Which time zone?
+! s-2  P0  task  Print times  blocked: Which time zone?
 
 What has happened: cr report
 All commands: cr --help

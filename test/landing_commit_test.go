@@ -87,6 +87,22 @@ func TestLandingTestsTheVeryCommitAndKeepsTheWorkUntilThen(t *testing.T) {
 	}
 }
 
+func TestLandingTestsWithoutTheFilesThatGitLeftOut(t *testing.T) {
+	const rule = `[ ! -e app ] || cat "$(cat app)"`
+	for name, flags := range map[string]struct{ issue, run []string }{
+		"the check": {run: []string{"--check", rule}},
+		"the gate":  {issue: []string{"--verify", rule}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := landingProject(t)
+			landingSh(p, `echo lib/ > .gitignore; git add -A; git commit -qm Ignore`)
+			landingTask(p, "a", `if [ -e app ]; then mv lib src; echo src/part > app; else mkdir lib; echo a > lib/part; echo lib/part > app; fi`, flags.issue...)
+			landingBegin(p, flags.run...).end(0).wantFailures("t-a")
+			landingWant(p, landingFiles+`; git worktree list | grep -c .`, "app\nsrc/part\n1")
+		})
+	}
+}
+
 func TestLandingMakesTheChecksOfCloseAgain(t *testing.T) {
 	for name, change := range map[string]string{
 		"a new child":   `cr create --parent t-a --assignee someone More`,

@@ -94,21 +94,14 @@ func (j *job) checkLandable(ctx context.Context) (*failure, error) {
 
 // test runs the check, if anything is to land, and the gate.
 func (j *job) test(ctx context.Context, t *ticket) (failed *failure, err error) {
+	site := &site{run: j.run, tree: j.tree.forChecks, issue: j.issue}
 	if j.Check != "" && t.commit != t.base {
-		failed, err = j.testAt(ctx, "check", j.Check, t.commit)
+		failed, err = site.testAt(ctx, "check", j.Check, t.commit)
 	}
 	if j.issue.Verify != nil && failed == nil && err == nil {
-		failed, err = j.testAt(ctx, "gate", *j.issue.Verify, t.commit)
+		failed, err = site.testAt(ctx, "gate", *j.issue.Verify, t.commit)
 	}
 	return failed, err
-}
-
-// testAt starts from a clean checkout, since a check may change files before the gate runs.
-func (j *job) testAt(ctx context.Context, step, script string, at commit) (*failure, error) {
-	if failed, err := j.site().setUp(ctx, at); failed != nil || err != nil {
-		return failed, err
-	}
-	return j.site().command(ctx, step, script, at)
 }
 
 // sendBack gives the issue to its first phase again. A parent that has none is stuck.

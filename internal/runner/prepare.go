@@ -19,15 +19,19 @@ func (d *dispatcher) prepare(ctx context.Context) error {
 	}
 	// One after the other: a git that comes upon a worktree half made fails.
 	for number := range d.Workers {
-		tree, err := d.repo.addWorktree(ctx, number+1, tip)
+		tree, err := d.repo.addWorktree(ctx, number+1, "", tip)
 		if err != nil {
 			return err
 		}
 		d.idle = append(d.idle, tree)
+		tree.forChecks, err = d.repo.addWorktree(ctx, tree.number, "-check", tip)
+		if err != nil {
+			return err
+		}
 	}
 	var trials []func(*worktree) error
 	if d.Check != "" {
-		trials = append(trials, func(tree *worktree) error { return d.tryCheck(ctx, tree, tip) })
+		trials = append(trials, func(tree *worktree) error { return d.tryCheck(ctx, tree.forChecks, tip) })
 	}
 	for _, script := range d.scripts() {
 		trials = append(trials, func(tree *worktree) error { return d.tryAgent(ctx, tree, tip, script) })
@@ -65,11 +69,7 @@ func (r *run) scripts() (scripts []string) {
 }
 
 func (r *run) tryCheck(ctx context.Context, tree *worktree, tip commit) error {
-	site := &site{run: r, tree: tree}
-	failed, err := site.setUp(ctx, tip)
-	if failed == nil && err == nil {
-		failed, err = site.command(ctx, "check", r.Check, tip)
-	}
+	failed, err := (&site{run: r, tree: tree}).testAt(ctx, "check", r.Check, tip)
 	if failed != nil {
 		return failed.before("the run did not start", r.mendHint())
 	}
@@ -101,9 +101,12 @@ func (d *dispatcher) removeWorktrees() {
 	var all sync.WaitGroup
 	errs := make([]error, len(d.idle))
 	for i, tree := range d.idle {
-		if tree.unsaved == nil {
-			all.Go(func() { errs[i] = tree.remove() })
-		}
+		all.Go(func() {
+			errs[i] = tree.forChecks.remove()
+			if tree.unsaved == nil {
+				errs[i] = errors.Join(errs[i], tree.remove())
+			}
+		})
 	}
 	all.Wait()
 	if err := errors.Join(errs...); err != nil {

@@ -51,6 +51,14 @@ func (s *site) setUp(ctx context.Context, at commit) (*failure, error) {
 	return s.command(ctx, "setup", s.Setup, at)
 }
 
+// testAt runs the check or the gate. Each starts from a clean checkout, since a check may change files before the gate runs.
+func (s *site) testAt(ctx context.Context, step, script string, at commit) (*failure, error) {
+	if failed, err := s.setUp(ctx, at); failed != nil || err != nil {
+		return failed, err
+	}
+	return s.command(ctx, step, script, at)
+}
+
 // command runs the setup, the check or the gate.
 func (s *site) command(ctx context.Context, step, script string, at commit) (*failure, error) {
 	s.say(Event{Kind: Working, Phase: step})

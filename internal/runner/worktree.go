@@ -23,11 +23,14 @@ const (
 	unsavedName = "crumbs-unsaved.json"
 )
 
-// worktree is one worker's checkout. It is used again for each issue, so that what git ignores, such as build caches, stays.
+// worktree is a worker's checkout. It is used again for each issue, so that what git ignores, such as build caches, stays.
 type worktree struct {
 	*repo
 	number      int
 	dir, gitDir string
+	// forChecks is the worker's other worktree, in which no agent works. A file that an
+	// agent has made and git ignores is in no commit, so no check or gate may see it.
+	forChecks *worktree
 	// at is the commit that was last checked out.
 	at commit
 	// unsaved is set while the files hold work that no commit does.
@@ -45,17 +48,18 @@ func (r *repo) worktreeHome() string {
 }
 
 // worktreeGitDir is the git directory of a worker's worktree, which git names after the worktree's folder.
-func (r *repo) worktreeGitDir(number string) string {
-	return filepath.Join(r.ws.WorktreeList(), client.WorktreePrefix+event.HashEventID(r.files.Dir)[:8]+"-"+number)
+func (r *repo) worktreeGitDir(name string) string {
+	return filepath.Join(r.ws.WorktreeList(), client.WorktreePrefix+event.HashEventID(r.files.Dir)[:8]+"-"+name)
 }
 
-func (r *repo) addWorktree(ctx context.Context, number int, at commit) (*worktree, error) {
-	w := &worktree{repo: r, number: number, gitDir: r.worktreeGitDir(strconv.Itoa(number))}
+// addWorktree returns one that can be removed, also if it fails.
+func (r *repo) addWorktree(ctx context.Context, number int, suffix string, at commit) (*worktree, error) {
+	w := &worktree{repo: r, number: number, gitDir: r.worktreeGitDir(strconv.Itoa(number) + suffix)}
 	w.dir = filepath.Join(r.worktreeHome(), filepath.Base(w.gitDir))
-	if err := cmp.Or(os.MkdirAll(r.worktreeHome(), 0o700), w.remove()); err != nil {
-		return nil, err
+	err := cmp.Or(os.MkdirAll(r.worktreeHome(), 0o700), w.remove())
+	if err == nil {
+		_, err = r.git(ctx, "-c", "core.sparseCheckout=false", "worktree", "add", "--quiet", "--detach", "--no-checkout", w.dir, at.id)
 	}
-	_, err := r.git(ctx, "-c", "core.sparseCheckout=false", "worktree", "add", "--quiet", "--detach", "--no-checkout", w.dir, at.id)
 	return w, err
 }
 

@@ -145,14 +145,30 @@ func (w *Workspace) LoadConfig() (Config, error) {
 		return config, crumb.Errorf(crumb.Failure, "this store has format %d, and this build of Crumbs reads up to %d", config.Format, Format).
 			WithHint("upgrade cr and crumbsd")
 	}
-	if err == nil {
-		err = config.normalize()
-	}
 	if err != nil {
-		return config, crumb.Errorf(crumb.Failure, "%s/config.yaml: %s", StoreName, strings.Join(strings.Fields(err.Error()), " ")).
-			WithHint("correct %s", w.ConfigPath())
+		return config, yamlFault(data, err).WithHint("correct %s", w.ConfigPath())
 	}
+	if err := config.normalize(); err != nil {
+		return config, crumb.Errorf(crumb.Failure, "%s: %s", ConfigFile, strings.Join(strings.Fields(err.Error()), " ")).WithHint("correct %s", w.ConfigPath())
+	}
+	config.findStrayWorkflows()
 	return config, nil
+}
+
+func yamlFault(data []byte, err error) *crumb.Error {
+	line, cause := codec.YAMLFault(data, err)
+	return crumb.Errorf(crumb.Failure, "%s:%d: %s", ConfigFile, max(line, 1), cause) // the parser names no line for the first
+}
+
+// findStrayWorkflows notices lines that are indented with no-break spaces. YAML takes them for keys of their own, and the workflows for empty.
+func (c *Config) findStrayWorkflows() {
+	for _, key := range slices.Sorted(maps.Keys(c.Unknown)) {
+		if c.Workflows.Kind != 0 && strings.HasPrefix(key, codec.NoBreakSpace) {
+			c.WorkflowsFault = crumb.Errorf(crumb.Failure, "%s:%d: the workflows are indented with no-break spaces", ConfigFile, c.Workflows.Line).
+				WithHint("indent with plain spaces, and check with: cr workflow")
+			delete(c.Unknown, key)
+		}
+	}
 }
 
 // readPastWorkflows reads the settings of a file that has a fault, which it returns unless that lies in the workflows.
@@ -162,12 +178,7 @@ func (c *Config) readPastWorkflows(data []byte, fault error) error {
 	if yaml.Unmarshal(rest, c) != nil {
 		return fault
 	}
-	cause := strings.Join(strings.Fields(fault.Error()), " ")
-	if _, fromLine, found := strings.Cut(cause, " line "); found {
-		cause = fromLine
-	}
-	c.WorkflowsFault = crumb.Errorf(crumb.Failure, "%s:%s", ConfigFile, cause).
-		WithHint("indent with spaces, put quotes around a value that has a colon, and check with: cr workflow")
+	c.WorkflowsFault = yamlFault(data, fault).WithHint("indent with spaces, put quotes around a value that has a colon, and check with: cr workflow")
 	return nil
 }
 

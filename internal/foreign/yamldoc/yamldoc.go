@@ -14,9 +14,6 @@ import (
 	"io/fs"
 	"os"
 	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -89,7 +86,8 @@ func Parse(data []byte) (*Value, error) {
 		if err := decoder.Decode(&doc); errors.Is(err, io.EOF) {
 			return root, nil
 		} else if err != nil {
-			return nil, syntaxError(data, err)
+			line, cause := codec.YAMLFault(data, err)
+			return nil, &Error{line, cause}
 		}
 		value, err := (&builder{anchors: map[*yaml.Node]*Value{}}).build(doc.Content[0], 1)
 		switch {
@@ -104,30 +102,6 @@ func Parse(data []byte) (*Value, error) {
 	}
 }
 
-func syntaxError(data []byte, err error) *Error {
-	fault, cause := new(Error), strings.TrimPrefix(err.Error(), "yaml: ")
-	if _, err := fmt.Sscanf(cause, "line %d:", &fault.Line); err == nil {
-		_, cause, _ = strings.Cut(cause, ": ")
-	}
-	// What editors and chat windows do to a file, the parser describes in terms that help nobody.
-	number := 0
-	for line := range strings.Lines(codec.Shared(data)) {
-		number++
-		near, indent := max(number-fault.Line, fault.Line-number) <= 1, line[:len(line)-len(strings.TrimLeftFunc(line, unicode.IsSpace))]
-		switch {
-		case !utf8.ValidString(line) || strings.Contains(line, "\x00"):
-			return &Error{number, "is not UTF-8 text; save it as UTF-8"}
-		case near && strings.HasPrefix(line, "```"):
-			return &Error{number, "is not valid YAML (it has a Markdown code fence)"}
-		case near && strings.Contains(indent, "\t"):
-			return &Error{number, "is not valid YAML (it is indented with a tab, where YAML takes only spaces)"}
-		case near && (strings.Contains(indent, "\u00a0") || strings.Contains(line, ":\u00a0") || strings.Contains(line, "-\u00a0")):
-			return &Error{number, "is not valid YAML (it has a no-break space, where YAML takes only a plain one)"}
-		}
-	}
-	fault.Cause = "is not valid YAML (" + cause + ")"
-	return fault
-}
 
 // builder makes each anchored value once, and lets its aliases share it.
 type builder struct{ anchors map[*yaml.Node]*Value }

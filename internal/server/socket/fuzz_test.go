@@ -77,7 +77,8 @@ func checkRequest(t *testing.T, message []byte, valid bool) {
 	if broken := failure != nil && failure.Code == jsonrpc2.CodeParseError; broken == valid {
 		t.Fatalf("%q gave %v", message, failure)
 	}
-	if c.result = (rpc.JSON{[]byte("null")}); failure == nil {
+	c.result = rpc.JSON{[]byte("null")}
+	if failure == nil {
 		if op := rpc.Lookup(*c.Method); op != nil {
 			if _, err := op.DecodeParams(c.Params); err != nil {
 				failure = apiError(err)

@@ -74,14 +74,14 @@ func (s *Store) resume(fresh Source) bool {
 		c.on = false
 		return false
 	}
-	size := fresh.Size()
-	if size >= c.least && s.openCache(size) {
-		// A resumed index reads as it is queried, and what it reads is mapped from a file that anyone can cut short.
-		free, panicked := parallel.Confine(), debug.SetPanicOnFault(true)
-		c.release, c.caughtUp = func() { free(); debug.SetPanicOnFault(panicked) }, false
+	// A resumed index reads as it is queried. What it reads, as opening does, is mapped from a file that anyone can cut short.
+	free, panicked := parallel.Confine(), debug.SetPanicOnFault(true)
+	c.release, c.caughtUp = func() { free(); debug.SetPanicOnFault(panicked) }, false
+	if size := fresh.Size(); size >= c.least && s.openCache(size) {
 		s.source, s.state.Index = s.resumeSource(size), index.Resume(c.file)
 		return true
 	}
+	c.release()
 	c.on = false
 	return false
 }
@@ -165,10 +165,8 @@ func (s *Store) commitCache() {
 func (s *Store) closeCache() {
 	c := &s.cache
 	c.file.Close()
-	if c.release != nil {
-		c.release()
-	}
-	c.file, c.release, s.source, s.state.Index, s.loaded = nil, nil, nil, nil, nil
+	c.release()
+	c.file, s.source, s.state.Index, s.loaded = nil, nil, nil, nil
 }
 
 // BuildCache saves the index if the cache was wanted and of no use. That takes

@@ -141,6 +141,20 @@ func TestABadCacheChangesNoAnswerAndIsBuiltAgain(t *testing.T) {
 	}
 }
 
+func TestACacheCutShortAtAnyPageChangesNoAnswer(t *testing.T) {
+	p := newCachedProject(t, issuesLog)
+	// Past the end of a file, the rest of its mapping faults.
+	for pages := 2; pages <= 48; pages += 2 {
+		p.check(p.rewriteUnseen(func(data []byte) []byte { return data[:min(len(data), pages*4096)] }))
+		if pages%4 == 0 {
+			p.close("u399", func(*Outcome) {})
+		}
+		if got, _ := p.ask(); got != asMade {
+			t.Fatalf("with %d pages: %q", pages, got)
+		}
+	}
+}
+
 // rewriteUnseen changes the cache as a failing disk would, leaving its time.
 func (p cachedProject) rewriteUnseen(change func([]byte) []byte) error {
 	info, _ := os.Stat(p.file())

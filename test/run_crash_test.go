@@ -117,7 +117,7 @@ func TestRunStopsAtCtrlCAndKeepsOutASecond(t *testing.T) {
 	f := newFleet(t, "", waitingAgent)
 	f.cr("create", "--id", "t-a", "Long")
 	r := f.start()
-	f.await("began")
+	f.awaitAgent()
 	if second := f.try("cr", f.runArgs(nil)...); second.status != 4 || !strings.Contains(second.stderr, "already has a run") {
 		t.Errorf("a second run gave %+v", second)
 	}
@@ -144,7 +144,7 @@ func TestRunEndsTheAgentsThatAKilledOneLeft(t *testing.T) {
 `+waitingAgent)
 	f.cr("create", "--id", "t-a", "Long")
 	r := f.start()
-	f.await("began")
+	f.awaitAgent()
 	f.killSupervisors(r.cmd.Process.Pid)
 	_ = r.cmd.Wait()
 	isBareLeft := func() bool { return f.try("cat", "/proc/"+strings.TrimSpace(f.noted("bare"))+"/cmdline").stdout != "" }
@@ -163,7 +163,7 @@ func TestRunGivesAnIssueBackToItsAssigneeAfterACrash(t *testing.T) {
 	f := newFleet(t, "", `echo yes >>"$NOTES/began"; sleep 100`)
 	f.cr("create", "--id", "t-a", "His", "--assignee", "bob")
 	killed := f.start("--assignee", "ann,bob")
-	f.await("began")
+	f.awaitAgent()
 	check(t, killed.cmd.Process.Kill())
 	_ = killed.cmd.Wait()
 	r := f.start("--assignee", "ann,bob")
@@ -180,7 +180,7 @@ func TestRunKeepsTheCostOfAPhaseThatWasCutShort(t *testing.T) {
 	f := newFleet(t, "", `echo '{"type":"result","total_cost_usd":0.25}'`+"\n"+waitingAgent)
 	f.cr("create", "--id", "t-a", "Long")
 	r := f.start()
-	f.await("began")
+	f.awaitAgent()
 	r.interrupt()
 	r.wait()
 	f.finish()
@@ -194,7 +194,7 @@ func TestRunKeepsWorkWithNoTextThatEraseWouldMiss(t *testing.T) {
 	f := newFleet(t, "", waitingAgent)
 	f.cr("create", "--id", "t-a", "Rotate hunter2")
 	r := f.start()
-	f.await("began")
+	f.awaitAgent()
 	r.interrupt()
 	r.wait()
 	if message := f.run("git", "log", "-1", "--format=%B", *f.issue("t-a").WorkRef); strings.TrimSpace(message) != "Work on t-a" {

@@ -182,7 +182,7 @@ func TestRunEndsAnAgentWhoseClaimIsTakenAway(t *testing.T) {
 			f.cr("create", "--id", "t-b", "Other")
 			ref := "refs/crumbs/work/" + f.issue("t-a").UID
 			r := f.start()
-			f.await("began")
+			f.awaitAgent()
 			f.cr(take...)
 			s := r.wait()
 			if !slices.Equal(f.landed(), []string{"t-b"}) || s.Stopped != nil || f.noted("calls") != "t-a cook 1\nt-b cook 1\n" || len(f.processes()) > 0 {

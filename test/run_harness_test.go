@@ -116,9 +116,9 @@ func (f fleet) noted(name string) string {
 	return string(data)
 }
 
-func (f fleet) await(name string) {
+func (f fleet) awaitAgent() {
 	f.t.Helper()
-	eventually(f.t, "an agent has noted "+name, func() bool { return f.noted(name) != "" })
+	eventually(f.t, "an agent has begun", func() bool { return f.noted("began") != "" })
 }
 
 func (f fleet) issue(id string) crumb.Detail { return ask[crumb.Detail](f.project, "show", id) }

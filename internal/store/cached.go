@@ -71,7 +71,7 @@ func (s *Store) resume(fresh Source) bool {
 		c.useless, c.on = true, false
 	}
 	if !c.on || !c.visiting {
-		c.on = false
+		s.LeaveCache()
 		return false
 	}
 	// A resumed index reads as it is queried. What it reads, as opening does, is mapped from a file that anyone can cut short.

@@ -46,8 +46,8 @@ func (s *Store) append(ctx context.Context, draft func(*State) (event.Batch, err
 	if err != nil {
 		return err
 	}
-	if l, own := s.source.(*logs); own && s.cache.file != nil {
-		s.cache.before = new(l.ends())
+	if s.cache.file != nil { // then no other goroutine has the source, and it is the logs
+		s.cache.before = new(s.source.(*logs).ends())
 	}
 	var delta index.Delta
 	s.collect(&delta)

@@ -80,6 +80,15 @@ func TestLandingPushesTheCodeAndTheCloseOrNeither(t *testing.T) {
 	}
 }
 
+func TestLandingUploadsLargeFiles(t *testing.T) {
+	needs(t, "git-lfs")
+	p := landingClones(t, 1)[0]
+	landingSh(p, `git lfs install --local; git lfs track '*.bin'; git add -A; git commit -qm Track; git push -q`)
+	landingTask(p, "a", `echo picture > a.bin`)
+	landingBegin(p, "--sync").end(0).wantFailures()
+	landingWant(p, `git -C ../remote.git show crumbs/landed:a.bin | grep -c '^oid sha256'; cat ../remote.git/lfs/objects/*/*/*`, "1\npicture")
+}
+
 func TestLandingWaitsForARemoteThatHasGone(t *testing.T) {
 	p := landingClones(t, 1)[0]
 	landingTask(p, "a", `mv "$CHECKOUT/../remote.git" "$NOTES"; echo a > a`)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/client/git"
@@ -65,7 +67,21 @@ func (b *branch) current(ctx context.Context) (commit, error) {
 	}
 }
 
+// uploadLarge does what Git LFS's pre-push hook would. Without it the remote would get only the pointers to large files.
+func (b *branch) uploadLarge(ctx context.Context, to commit) error {
+	if held, _ := os.ReadDir(filepath.Join(b.ws.GitDir, "lfs", "objects")); !b.hasLFS || len(held) == 0 { // most clones have no such folder
+		return nil
+	}
+	return b.overNetwork(ctx, func(ctx context.Context) error {
+		_, err := b.program.Run(ctx, nil, "lfs", "push", b.remote, to.id)
+		return err
+	})
+}
+
 func (b *branch) moveRemote(ctx context.Context, from, to commit, push func(*git.Move) error) (err error) {
+	if err := b.uploadLarge(ctx, to); err != nil {
+		return err
+	}
 	move := &git.Move{Branch: b.name, From: from.id, To: to.id}
 	if push != nil {
 		err = push(move)

@@ -33,6 +33,7 @@ type repo struct {
 	tag     string
 	program *git.Program
 	sign    bool
+	hasLFS  bool
 }
 
 func openRepo(ctx context.Context, ws *workspace.Workspace, files store.RunFiles, actor string) (*repo, error) {
@@ -41,7 +42,7 @@ func openRepo(ctx context.Context, ws *workspace.Workspace, files store.RunFiles
 	if err != nil {
 		return nil, err
 	}
-	r.sign = settings.IsOn("commit.gpgsign")
+	r.sign, r.hasLFS = settings.IsOn("commit.gpgsign"), settings.Value("filter.lfs.clean") != ""
 	r.program.Setenv(r.tag)
 	if _, err := r.git(ctx, "-c", "user.useConfigOnly=true", "var", "GIT_COMMITTER_IDENT"); err != nil {
 		email := actor + "@crumbs.invalid"

@@ -217,8 +217,7 @@ func checkAnyOrder(t *testing.T, draw func(*rapid.T) []logLine) {
 		want := describe(load(t, 40, lines...))
 
 		ix := load(t, 20, pad...)
-		for !ix.IndexSomeText() {
-		}
+		indexText(ix)
 		describe(ix)
 		feed := slices.Concat(lines, rapid.SliceOfN(rapid.SampledFrom(lines), 0, 8).Draw(t, "duplicates"))
 		now := 20

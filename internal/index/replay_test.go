@@ -117,8 +117,13 @@ func TestSearchSeesThroughEscapesAndCase(t *testing.T) {
 			if len(ix.Search([]string{word}, index.Query{}, 0)) != 1 || len(ix.Search([]string{word, "uid"}, index.Query{}, 0)) != 0 {
 				t.Errorf("%q must be found in %s, and a key of the line must not", word, description)
 			}
-			for !ix.IndexSomeText() {
-			}
+			indexText(ix)
 		}
+	}
+}
+
+func indexText(ix *index.Index) {
+	for done := false; !done; {
+		done = ix.IndexSomeText()
 	}
 }

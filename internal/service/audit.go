@@ -35,7 +35,7 @@ func (s *Service) Audit(ctx context.Context, p *rpc.AuditParams) (crumb.Report, 
 			Closed: closed,
 			// An import frees the hierarchy of beads that do not fit the tiers.
 			Full: p.Scope == "full", FreeHierarchy: state.Config.Hierarchy == workspace.Free || state.InPlace,
-			Root: cmp.Or(p.Root, s.store.Workspace().Tree), Now: state.Now,
+			Root: cmp.Or(p.Root, s.store.Workspace().Tree), Now: state.Now, Pause: state.GiveWay,
 		}), fixed)
 		report.Findings = slices.DeleteFunc(report.Findings, func(f crumb.Problem) bool {
 			return slices.Index(severities, f.Severity) > slices.Index(severities, least)

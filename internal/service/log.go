@@ -56,9 +56,15 @@ func (s *Service) Log(ctx context.Context, p *rpc.LogParams) ([]crumb.LogEntry, 
 
 // entries says what each write changed. It replays each issue once, however many of them it is in.
 func entries(state *store.State, writes []*op) []crumb.LogEntry {
+	giveWay := func() {
+		if len(writes) > largeAnswer {
+			state.GiveWay()
+		}
+	}
 	var issues []*index.Node
 	wanted := map[*event.Line]bool{}
 	for _, w := range writes {
+		giveWay()
 		for _, l := range w.lines {
 			wanted[l.Line] = true
 			if l.Issue != nil {
@@ -68,7 +74,8 @@ func entries(state *store.State, writes []*op) []crumb.LogEntry {
 	}
 	issues = distinct(issues)
 	edits := make(map[*index.Node]map[*event.Line][]crumb.Edit, len(issues))
-	for i, some := range slices.Concat(parallel.Chunks(issues, 32, func(issues []*index.Node) (all []map[*event.Line][]crumb.Edit) {
+	for i, some := range slices.Concat(parallel.Relay(issues, 32, func(issues []*index.Node) (all []map[*event.Line][]crumb.Edit) {
+		giveWay()
 		for _, n := range issues {
 			all = append(all, present.Edits(state.Index, n, func(l *event.Line) bool { return wanted[l] }))
 		}
@@ -78,6 +85,7 @@ func entries(state *store.State, writes []*op) []crumb.LogEntry {
 	}
 	all := make([]crumb.LogEntry, len(writes))
 	for i, w := range writes {
+		giveWay()
 		all[i] = crumb.LogEntry{Op: w.id, At: w.at.Std(), Actor: w.actor, Undoes: w.undoes, Undone: w.undone, Issues: []crumb.Edited{}}
 		for _, group := range w.byIssue() {
 			n := group[0].Issue

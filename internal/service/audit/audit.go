@@ -22,6 +22,8 @@ type Options struct {
 	// Root is the folder that artifact paths start from.
 	Root string
 	Now  time.Time
+	// Pause, if not nil, is called between the steps of a long audit. It may panic.
+	Pause func()
 }
 
 // subject is an issue under audit.
@@ -75,8 +77,11 @@ func Run(issues []*index.Node, options Options) []crumb.Problem {
 			findings = append(findings, crumb.Problem{Check: "CLOSED_AGAINST_REVIEW", Severity: crumb.Warn, IssueID: n.ID, Message: message})
 		}
 	}
-	all := checks()
-	return append(findings, slices.Concat(parallel.Chunks(issues, 256, func(issues []*index.Node) (found []crumb.Problem) {
+	all, long := checks(), len(issues) > 256
+	return append(findings, slices.Concat(parallel.Relay(issues, 256, func(issues []*index.Node) (found []crumb.Problem) {
+		if options.Pause != nil && long {
+			options.Pause()
+		}
 		s := &subject{Options: &options}
 		for _, n := range issues {
 			s.Node, s.text = n, n.Text()

@@ -102,7 +102,6 @@ func Parse(data []byte) (*Value, error) {
 	}
 }
 
-
 // builder makes each anchored value once, and lets its aliases share it.
 type builder struct{ anchors map[*yaml.Node]*Value }
 

@@ -3,8 +3,8 @@ import { launchOptions } from "./test/chromium.mjs";
 
 export default defineConfig({
   testDir: "test",
-  fullyParallel: true,
-  workers: 2,
+  // A browser and its server keep two cores busy.
+  workers: 1,
   forbidOnly: !!process.env.CI,
   // Each wait is for a condition, so these only bound a failure.
   timeout: 600_000,

@@ -9,12 +9,15 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/codec"
 	"github.com/crumbs-tracker/crumbs/internal/event"
 	"github.com/crumbs-tracker/crumbs/pkg/crumb"
+	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
 // answers are what a tracker must say about a project. They are worked out
 // here from the rules, with none of the product's code.
 type answers struct {
 	total, unfinished, blocked, closeEligible, rare int
+	// labelled counts the issues with the label api, and closedBy those that are closed and assigned to agent-1.
+	labelled, closedBy int
 	// selfBlocked leaves out those that are blocked only through an ancestor, as bd does.
 	selfBlocked int
 	// next is the issue that claim --next takes.
@@ -50,6 +53,8 @@ func (g *generator) answers() *answers {
 		count(&a.selfBlocked, is.hasBlocker())
 		count(&a.closeEligible, open && is.children > 0 && is.openChildren == 0)
 		count(&a.rare, is.rare)
+		count(&a.labelled, is.label == "api")
+		count(&a.closedBy, !open && is.assignee == "agent-1")
 		count(&a.family, inFamily)
 		count(&a.familyReady, inFamily && isReady && is != a.root)
 	}
@@ -129,6 +134,19 @@ func (a *answers) checkLog(out []byte) error {
 }
 
 const week = 7 * 24 * time.Hour
+
+func (a *answers) checkAssignees(out []byte) error {
+	var all []rpc.Assignee
+	err := codec.Unmarshal(out, &all)
+	got := 0
+	if i := slices.IndexFunc(all, func(one rpc.Assignee) bool { return one.Name == "agent-1" }); i >= 0 {
+		got = all[i].Closed
+	}
+	if err == nil && got != a.closedBy {
+		err = fmt.Errorf("agent-1 should have closed %d, and has closed %d", a.closedBy, got)
+	}
+	return err
+}
 
 func (a *answers) checkTotals(out []byte) error {
 	var totals struct{ Filed, Closed int }

@@ -114,8 +114,8 @@ func surveys(a *answers) []command {
 		{name: "totals --since 1w", method: "totals", params: `{"since":"1w"}`, check: a.checkTotals},
 		{name: "lanes", method: "lanes", check: has(`"stage":"ready",` + pair("total", len(a.ready)) + "}")},
 		{name: "timeline", method: "timeline", check: has(pair("filed", a.total) + "," + pair("closed", a.total-a.unfinished) + ",")},
-		{name: "label list", method: "label.list", check: has(pair("label", "api"))},
-		{name: "assignee list", method: "assignee.list", check: has(pair("name", "agent-1"))},
+		{name: "label list", method: "label.list", check: has(pair("label", "api") + "," + pair("count", a.labelled) + "}")},
+		{name: "assignee list", method: "assignee.list", check: a.checkAssignees},
 		{name: byImpact, method: "ready", params: `{"sort":"impact","limit":10}`, check: inOrder(a.byImpact[:min(10, len(a.byImpact))])},
 	}
 }

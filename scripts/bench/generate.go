@@ -60,17 +60,17 @@ func findShape(name string, n int) (shape, error) {
 // issue is what the generator remembers of an issue once its text is written out.
 type issue struct {
 	event.Ref
-	kind            crumb.Type
-	status          crumb.Status
-	priority        crumb.Priority
-	parent, blocker *issue
-	children        int
-	openChildren    int
-	rare            bool
-	verdict         crumb.Verdict
-	comments        int
-	phases          int
-	title           string
+	kind                   crumb.Type
+	status                 crumb.Status
+	priority               crumb.Priority
+	parent, blocker        *issue
+	children               int
+	openChildren           int
+	rare                   bool
+	verdict                crumb.Verdict
+	comments               int
+	phases                 int
+	title, label, assignee string
 	// filed and closed are when it was.
 	filed, closed event.Time
 }
@@ -259,6 +259,7 @@ func (g *generator) plan(i int) story {
 	}
 	if g.chance(60) {
 		f.LabelsAdd = []string{pick(g.Rand, "backend", "frontend", "api", "docs", "infra", "tests", "security", "ux")}
+		is.label = f.LabelsAdd[0]
 	}
 	if is.kind == crumb.Feature {
 		f.UserStory = event.To("As a user, I want this so that work goes on: " + g.line())
@@ -285,6 +286,7 @@ func (g *generator) work(s *story) {
 	from, isProbe := crumb.Open, s.issue == g.probe
 	if s.kind.IsLeaf() && s.status != crumb.Open {
 		add(step{change: event.Fields{FromStatus: from, Status: crumb.InProgress, Assignee: event.To(actor)}})
+		s.assignee = actor
 		from = crumb.InProgress
 	}
 	for isProbe && s.comments < 2 || g.chance(35) {

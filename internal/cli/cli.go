@@ -44,6 +44,7 @@ var errReported = errors.New("reported")
 
 // Main runs cr and returns its exit status.
 func Main(args []string) int {
+	memory.GrowStack()
 	memory.PostponeGC()
 	a := &app{out: render.New(os.Stdout)}
 	finish := func() {}

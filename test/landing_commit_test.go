@@ -11,8 +11,8 @@ func TestLandingMakesOneCommitOfTheWorkAlone(t *testing.T) {
 	landingTask(p, "a", `
 		if [ $CRUMBS_PHASE = serve ]; then echo x > review; echo x >> a; git add -A; git commit -qm Review; echo '{"verdict":"approved"}' > "$CRUMBS_RESULT"; exit; fi
 		test -e made; echo a > a; echo {} > "$CRUMBS_RESULT"; git add -A; git commit -qm One
-		{ echo first; cat list; } > new; mv new list; echo b > b`)
-	landingBegin(p, "--review", "--setup", "echo x > made; echo local >> config; echo local >> list").end(0).wantFailures()
+		{ echo first; cat list; } > new; mv new list; echo b > b; echo y >> made`)
+	landingBegin(p, "--review", "--setup", "echo x > made; echo local >> config; echo local >> list").end(0, "unless you commit those first: made").wantFailures()
 	landingWant(p, `git log --format=%B main..crumbs/landed`, "Do a\n\nCrumbs-Issue: t-a\nCrumbs-Round: "+landingShowA(p).UID+"/1")
 	landingWant(p, landingFiles, "a\nb\nlist")
 	landingWant(p, `git show crumbs/landed:a crumbs/landed:list | xargs`, "a first 1 2 3 4 5 6 7 8 9")

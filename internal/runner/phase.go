@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/crumbs-tracker/crumbs/internal/codec"
@@ -130,6 +131,9 @@ func (j *job) takeTurn(ctx context.Context, step crumb.Step, script string, next
 	saved, unsaved, saveErr := j.tree.save(ctx)
 	if saveErr != nil {
 		return t, fmt.Errorf("cannot save the work in %s, where it stays: %w", j.tree.dir, saveErr)
+	}
+	if paths := j.tree.leftOut; len(paths) > 0 {
+		j.say(Event{Kind: Note, Message: fmt.Sprintf("its edits do not land in files that --setup made, unless you commit those first: %.200s", strings.Join(paths, ", "))})
 	}
 	j.work, t.failed = saved, cmp.Or(t.failed, unsaved)
 	if err == nil && t.failed == nil {

@@ -73,6 +73,7 @@ func (w *worktree) snapshot(ctx context.Context) (tree, skipped string, err erro
 // save commits the files, and points the ref at it. The failure tells of what it could not take as it was.
 func (w *worktree) save(ctx context.Context) (saved work, failed *failure, err error) {
 	d := w.unsaved
+	w.leftOut = nil
 	if err := w.repair(); err != nil {
 		return saved, nil, err
 	}

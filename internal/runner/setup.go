@@ -24,6 +24,8 @@ func (w *worktree) withoutSetup(ctx context.Context, tree string) (string, error
 		mode, id := c.oldMode, c.oldID
 		if edit, isEdited := edits[c.path]; isEdited && c.oldMode != noMode {
 			mode, id = edit.newMode, cmp.Or(w.mergeFile(ctx, c.oldID, c.newID, edit.newID), edit.newID)
+		} else if isEdited && edit.newMode != noMode {
+			w.leftOut = append(w.leftOut, c.path)
 		}
 		entries.WriteString(mode + " " + id + "\t" + c.path + "\x00")
 	}

@@ -35,6 +35,8 @@ type worktree struct {
 	at commit
 	// unsaved is set while the files hold work that no commit does.
 	unsaved *unsaved
+	// leftOut are the files that --setup made and the agent edited, which the last save passed over.
+	leftOut []string
 }
 
 // worktreeHome is outside the project, where tools would find the worktrees' files, and outside .git, which sandboxes protect.

@@ -31,6 +31,10 @@ func (e *edit) setStatus(n *index.Node, fields *event.Fields, status crumb.Statu
 	if n.Status.Finished() && status != crumb.Closed && !fields.CloseReason.Set {
 		fields.CloseReason = event.Clear[string]()
 	}
+	// The try that closed it counted too, and the new round would start out stuck.
+	if n.Status.Finished() && !status.Finished() && n.MaxAttempts > 0 && n.Attempts > 0 && !fields.Attempts.Set {
+		fields.Attempts = event.To(0)
+	}
 	if n.Status == crumb.Closed && status == crumb.Open && n.AssignedByClaim() && !fields.Assignee.Set {
 		fields.Assignee = event.Clear[string]()
 	}

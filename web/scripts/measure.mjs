@@ -103,6 +103,8 @@ for (let round = 0; round < rounds; round++) {
     // A new context has nothing cached.
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     await page.addInitScript(prepare, { token: hash.slice(1), id });
+    // The browser goes on starting the context's processes, which is no part of loading a page.
+    await pause(700);
     await page.goto(origin + path + hash, { waitUntil: "commit" });
     note("first", await awaited(page, "first.then((at) => at - performance.timeOrigin)"));
     await pause(400);

@@ -33,3 +33,6 @@ func (n *Node) Holes() (holes []erase.Hole) {
 	}
 	return holes
 }
+
+// HasErasures reports whether any line of a fully loaded index is an erasure.
+func (ix *Index) HasErasures() bool { return !ix.erasures.Empty() || !ix.MemoryErasures().Empty() }

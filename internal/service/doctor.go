@@ -28,15 +28,19 @@ func (s *Service) Doctor(ctx context.Context, p *rpc.DoctorParams) (crumb.Report
 		}
 	}
 	findings := s.checkLines()
+	erased := true
 	err = s.store.Read(func(state *store.State) error {
-		findings = append(findings, s.checkStore(state)...)
+		findings, erased = append(findings, s.checkStore(state)...), state.HasErasures()
 		return nil
 	})
 	if err != nil {
 		failure := crumb.AsError(err)
 		findings = append(findings, crumb.Problem{Check: "STORE", Severity: crumb.Critical, Message: failure.Message, Hint: failure.Hint})
 	}
-	unscrubbed, _ := s.store.Unscrubbed() // a log that cannot be read is a finding already
+	var unscrubbed []event.Log
+	if erased { // this reads all the logs again
+		unscrubbed, _ = s.store.Unscrubbed() // a log that cannot be read is a finding already
+	}
 	for _, log := range unscrubbed {
 		findings = append(findings, crumb.Problem{
 			Check: "ERASED_TEXT", Severity: crumb.Warn,

@@ -1,7 +1,6 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -123,28 +122,4 @@ func (s *Service) lanes(state *store.State, p *rpc.LanesParams) ([]*lane, error)
 		open = append(open, loose)
 	}
 	return append(open, finished...), nil
-}
-
-// AssigneeList implements rpc.API.
-func (s *Service) AssigneeList(ctx context.Context, _ *rpc.NoParams) ([]rpc.Assignee, error) {
-	return read(ctx, s, func(state *store.State) ([]rpc.Assignee, error) {
-		all, place := []rpc.Assignee{}, map[string]int{}
-		for n := range state.Select(index.Query{}, false) {
-			if n.Assignee == "" {
-				continue
-			}
-			if _, known := place[n.Assignee]; !known {
-				place[n.Assignee], all = len(all), append(all, rpc.Assignee{Name: n.Assignee})
-			}
-			if a := &all[place[n.Assignee]]; n.Unfinished() {
-				a.Unfinished++
-			} else {
-				a.Closed++
-			}
-		}
-		slices.SortFunc(all, func(a, b rpc.Assignee) int {
-			return cmp.Or(cmp.Compare(b.Unfinished, a.Unfinished), cmp.Compare(a.Name, b.Name))
-		})
-		return all, nil
-	})
 }

@@ -30,14 +30,19 @@ func (s *Service) Ready(ctx context.Context, p *rpc.ReadyParams) (rpc.Encoded[[]
 // List implements rpc.API.
 func (s *Service) List(ctx context.Context, p *rpc.ListParams) (rpc.Encoded[[]crumb.View], error) {
 	return s.list(ctx, &p.Filter, func(state *store.State, q index.Query) ([]*index.Node, error) {
-		if !p.All && len(p.Status) == 0 && p.ClosedSince == nil {
-			q.Scope = index.UnfinishedIssues
-		}
-		if p.ClosedSince != nil || slices.Equal(q.Statuses, []crumb.Status{crumb.Closed}) {
-			q.Order = index.ByClosed
-		}
-		return sorted(state, q, p.Sort, p.Reverse, p.Limit)
+		return sorted(state, withListDefaults(q, &p.Criteria, p.All), p.Sort, p.Reverse, p.Limit)
 	})
+}
+
+// withListDefaults keeps to unfinished issues unless others are asked for, and puts the last closed first.
+func withListDefaults(q index.Query, c *rpc.Criteria, all bool) index.Query {
+	if !all && len(c.Status) == 0 && c.ClosedSince == nil {
+		q.Scope = index.UnfinishedIssues
+	}
+	if c.ClosedSince != nil || slices.Equal(q.Statuses, []crumb.Status{crumb.Closed}) {
+		q.Order = index.ByClosed
+	}
+	return q
 }
 
 // Blocked implements rpc.API.

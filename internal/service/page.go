@@ -20,13 +20,6 @@ const (
 	searchAhead = 100
 )
 
-// placed is an issue and its place in a tree.
-type placed struct {
-	*index.Node
-	level, branches int
-	context         bool
-}
-
 // Page implements rpc.API.
 func (s *Service) Page(ctx context.Context, p *rpc.PageParams) (rpc.Encoded[rpc.PageResult], error) {
 	trim, err := project[crumb.Row](p.Projection)
@@ -78,27 +71,13 @@ func bounds(w rpc.Window) (from, to int, err error) {
 	return w.Offset, to, nil
 }
 
-func encodeRows(state *store.State, trim projection[crumb.Row], rows []placed) (rpc.JSON, error) {
-	nodes := make([]*index.Node, len(rows))
-	for i, row := range rows {
-		nodes[i] = row.Node
-	}
-	view := trim.views(state, nodes)
-	out, err := encodeEach(trim, rows, func(r placed) crumb.Row {
-		return crumb.Row{View: view(r.Node), Stage: present.OptionalStage(r.Node, state.Workflows), Level: r.level, Branches: r.branches, Context: r.context}
-	})
-	return bracket(out), err
-}
-
 // paged yields the whole list of which p asks for a page.
 func (s *Service) paged(state *store.State, p *rpc.PageParams) (iter.Seq[*index.Node], error) {
 	q, err := query(state, &p.Criteria, "")
 	if err != nil {
 		return nil, err
 	}
-	if p.ClosedSince != nil || slices.Equal(q.Statuses, []crumb.Status{crumb.Closed}) {
-		q.Order = index.ByClosed
-	}
+	q = withListDefaults(q, &p.Criteria, p.All)
 	stage := crumb.Stage(p.Stage)
 	switch {
 	case stage != "":
@@ -110,8 +89,6 @@ func (s *Service) paged(state *store.State, p *rpc.PageParams) (iter.Seq[*index.
 		q.Scope = index.StuckIssues
 	case p.Working:
 		q = narrowToStage(q, crumb.StageInProgress)
-	case !p.All && len(p.Status) == 0 && p.ClosedSince == nil:
-		q.Scope = index.UnfinishedIssues
 	}
 	order, err := parseSort(p.Sort, &q)
 	if err != nil {
@@ -156,73 +133,12 @@ func (s *Service) selected(state *store.State, sel *rpc.Selection, all iter.Seq[
 	if len(words) == 0 {
 		return all
 	}
-	if s.searched.Swap(true) {
-		state.IndexText()
-	}
+	s.noteSearch(state)
 	return state.Matches(words, all, ranked)
 }
 
 func keeping(all iter.Seq[*index.Node], keep func(*index.Node) bool) iter.Seq[*index.Node] {
 	return func(yield func(*index.Node) bool) {
 		all(func(n *index.Node) bool { return !keep(n) || yield(n) })
-	}
-}
-
-func asList(chosen iter.Seq[*index.Node]) iter.Seq[placed] {
-	return func(yield func(placed) bool) {
-		chosen(func(n *index.Node) bool { return yield(placed{Node: n}) })
-	}
-}
-
-// above returns the parent that an issue hangs from in a tree. The members of a parent loop have none.
-func above(n *index.Node) *index.Node {
-	if n.Depth() == 0 {
-		return nil
-	}
-	return n.LiveParent()
-}
-
-// asTree hangs each issue from its first parent, and adds the ancestors that were not chosen.
-func asTree(chosen iter.Seq[*index.Node], folded []string) iter.Seq[placed] {
-	type branch struct {
-		node   *index.Node
-		chosen bool
-		below  []*branch
-	}
-	top := &branch{}
-	branches := map[*index.Node]*branch{nil: top}
-	for n := range chosen {
-		var lower *branch
-		for at, known := n, false; !known; {
-			b := branches[at]
-			known = b != nil
-			if !known {
-				b = &branch{node: at}
-				branches[at], at = b, above(at)
-			}
-			if lower == nil {
-				b.chosen = true
-			} else {
-				b.below = append(b.below, lower)
-			}
-			lower = b
-		}
-	}
-	return func(yield func(placed) bool) {
-		for stack := [][]*branch{top.below}; len(stack) > 0; {
-			level := len(stack) - 1
-			if len(stack[level]) == 0 {
-				stack = stack[:level]
-				continue
-			}
-			b := stack[level][0]
-			stack[level] = stack[level][1:]
-			if !yield(placed{b.node, level, len(b.below), !b.chosen}) {
-				return
-			}
-			if len(b.below) > 0 && !slices.Contains(folded, b.node.ID) {
-				stack = append(stack, b.below)
-			}
-		}
 	}
 }

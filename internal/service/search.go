@@ -16,9 +16,14 @@ func (s *Service) Search(ctx context.Context, p *rpc.SearchParams) (rpc.Encoded[
 		return nil, crumb.Errorf(crumb.Invalid, "search needs a word to look for")
 	}
 	return s.listMatches(ctx, &p.Filter, words, func(state *store.State, q index.Query) ([]*index.Node, error) {
-		if s.searched.Swap(true) {
-			state.IndexText() // a process that searches twice is here to stay
-		}
+		s.noteSearch(state)
 		return state.Search(words, q, p.Limit), nil
 	})
+}
+
+// noteSearch has the text indexed from the second search on: a process that searches twice is here to stay.
+func (s *Service) noteSearch(state *store.State) {
+	if s.searched.Swap(true) {
+		state.IndexText()
+	}
 }

@@ -42,7 +42,8 @@ func buildAndRun(m *testing.M) (status int, err error) {
 	if err := os.Chmod(bin, 0o755); err != nil { // some tests run them as another user
 		return 0, err
 	}
-	build := exec.Command("go", "build", "-o", bin, "../cmd/cr", "../cmd/crumbsd")
+	// A test program is not stamped with the commit, and a daemon of another version would decline its calls.
+	build := exec.Command("go", "build", "-buildvcs=false", "-o", bin, "../cmd/cr", "../cmd/crumbsd")
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		build.Args = slices.Insert(build.Args, 2, "-race")
 	}

@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -19,7 +18,6 @@ import (
 	"github.com/crumbs-tracker/crumbs/internal/service"
 	"github.com/crumbs-tracker/crumbs/internal/store"
 	"github.com/crumbs-tracker/crumbs/internal/workspace"
-	"github.com/crumbs-tracker/crumbs/pkg/crumb"
 	"github.com/crumbs-tracker/crumbs/pkg/rpc"
 )
 
@@ -136,11 +134,5 @@ func (c *Client) callHere(ctx context.Context, op *rpc.Op, params any) (rpc.JSON
 		c.ownStore()
 	}
 	// A call that the cache fails is made again, and must not warn twice.
-	var given []crumb.Warning
-	return c.local().Call(rpc.OnWarning(ctx, func(w crumb.Warning) {
-		if !slices.Contains(given, w) {
-			given = append(given, w)
-			rpc.Warn(ctx, w)
-		}
-	}), op, params)
+	return c.local().Call(rpc.WarnOnce(ctx), op, params)
 }

@@ -23,6 +23,17 @@ func Warn(ctx context.Context, warnings ...crumb.Warning) {
 	}
 }
 
+// WarnOnce returns a context under which each warning is passed on only the first time.
+func WarnOnce(ctx context.Context) context.Context {
+	said := map[crumb.Warning]bool{}
+	return OnWarning(ctx, func(w crumb.Warning) {
+		if !said[w] {
+			said[w] = true
+			Warn(ctx, w)
+		}
+	})
+}
+
 // Logger is told what a write changed.
 type Logger func(crumb.LogEntry)
 

@@ -132,18 +132,8 @@ func (s *Shim) Run(ctx context.Context, args []string) error {
 	if err := cmp.Or(s.checkProject(), s.checkReadOnly()); err != nil {
 		return err
 	}
-	return command.run(warnOnce(ctx), s)
-}
-
-// warnOnce keeps a command that makes several calls from repeating what each says about the store.
-func warnOnce(ctx context.Context) context.Context {
-	said := map[crumb.Warning]bool{}
-	return rpc.OnWarning(ctx, func(w crumb.Warning) {
-		if !said[w] {
-			said[w] = true
-			rpc.Warn(ctx, w)
-		}
-	})
+	// A command makes several calls, and each says the same about the store.
+	return command.run(rpc.WarnOnce(ctx), s)
 }
 
 func noCounterpart(name string) error {

@@ -37,11 +37,7 @@ func (c *call) listen(ctx context.Context) context.Context {
 	if c.Meta.Log {
 		ctx = rpc.OnWrite(ctx, func(entry crumb.LogEntry) { c.entry = &entry })
 	}
-	return rpc.OnWarning(ctx, func(w crumb.Warning) {
-		if !slices.Contains(c.warnings, w) {
-			c.warnings = append(c.warnings, w)
-		}
-	})
+	return rpc.WarnOnce(rpc.OnWarning(ctx, func(w crumb.Warning) { c.warnings = append(c.warnings, w) }))
 }
 
 // parseCall returns the request in a message, or the error that JSON-RPC 2.0 requires.

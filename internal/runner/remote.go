@@ -69,7 +69,10 @@ func (b *branch) current(ctx context.Context) (commit, error) {
 
 // uploadLarge does what Git LFS's pre-push hook would. Without it the remote would get only the pointers to large files.
 func (b *branch) uploadLarge(ctx context.Context, to commit) error {
-	if held, _ := os.ReadDir(filepath.Join(b.ws.GitDir, "lfs", "objects")); !b.hasLFS || len(held) == 0 { // most clones have no such folder
+	if !b.hasLFS {
+		return nil
+	}
+	if held, _ := os.ReadDir(filepath.Join(b.ws.GitDir, "lfs", "objects")); len(held) == 0 { // most clones have no such folder
 		return nil
 	}
 	return b.overNetwork(ctx, func(ctx context.Context) error {

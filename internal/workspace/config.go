@@ -162,7 +162,7 @@ func yamlFault(data []byte, err error) *crumb.Error {
 
 // findStrayWorkflows notices lines that are indented with no-break spaces. YAML takes them for keys of their own, and the workflows for empty.
 func (c *Config) findStrayWorkflows() {
-	for _, key := range slices.Sorted(maps.Keys(c.Unknown)) {
+	for key := range c.Unknown {
 		if c.Workflows.Kind != 0 && strings.HasPrefix(key, codec.NoBreakSpace) {
 			c.WorkflowsFault = crumb.Errorf(crumb.Failure, "%s:%d: the workflows are indented with no-break spaces", ConfigFile, c.Workflows.Line).
 				WithHint("indent with plain spaces, and check with: cr workflow")
